@@ -65,6 +65,23 @@ Definition symmetric_psd n (K : 'M[R]_n) :=
 Definition is_kernel X (k : X -> X -> R) :=
   forall n (x : 'I_n -> X), symmetric_psd (\matrix_(i, j) k (x i) (x j)).
 
+(** Problems whose loss and constraint see only the scores and b. *)
+Section Scores.
+Variables (n m : nat) (phi : 'I_n -> 'cV[R]_m).
+Variables (allowed : 'cV[R]_n -> R -> Prop) (loss : 'cV[R]_n -> R -> R).
+Local Notation scores w := (\col_i dot w (phi i)).
+Local Notation K := (gram phi).
+
+Definition score_optimum w b :=
+  minimiser (fun '(w, b) => allowed (scores w) b)
+            (fun '(w, b) => sqnorm w / 2 + loss (scores w) b) (w, b).
+
+Definition representer_optimum beta b :=
+  minimiser (fun '(beta, b) => allowed (K *m beta) b)
+            (fun '(beta, b) => quad K beta / 2 + loss (K *m beta) b) (beta, b).
+
+End Scores.
+
 (** * Linear features, with any loss of (z, b) and any constraint on (z, b) *)
 
 Section LinearFeatures.

@@ -80,7 +80,8 @@ Proof.
 move=> b_ok alpha_ok; have no_bias_term : (\sum_i y i * alpha i) * b = 0.
   by case: bias b_ok alpha_ok => [_ ->|-> // _]; rewrite ?mul0r ?mulr0.
 rewrite -[RHS]addr0 -[X in _ = _ + X]no_bias_term dot_combination mulr_suml.
-by rewrite -big_split; apply: eq_bigr => i _; rewrite /Definitions.margin dotZr /=; ring.
+rewrite -big_split; apply: eq_bigr => i _.
+by rewrite /Definitions.margin dotZr /=; ring.
 Qed.
 
 Lemma hard_gap w b alpha : bias_allowed bias b -> balanced bias y alpha ->

@@ -118,19 +118,28 @@ have [u [v [[[u_in v_in] _] distance]]] :=
 by exists u, v; split=> //; rewrite distance /sqnorm dot_points; apply/eqP.
 Qed.
 
-(** Theorem 10: with the labels -, + and + instead, the hulls meet. *)
-Example relabelled_hulls_meet : let y' := triple (-1) 1 1 in
-  exists u, in_hull (fun i => y' i == 1) x u /\ in_hull (fun i => y' i == -1) x u.
+Definition y' := triple (-1) 1 1.
+
+Example relabelled_inseparable bias : ~ separable bias x y'.
 Proof.
-move=> y'; apply/hulls_meet; first by each_sample; [right | left | left].
 case/separableP => w [b feasible].
-have dual : hard_dual_feasible true y' (triple 3 1 2).
+have dual : hard_dual_feasible bias y' (triple 3 1 2).
   by split; [move=> _; rewrite sum_of_three; apply/eqP | each_sample].
 have : \sum_i triple 3 1 2 i <= \sum_i triple 3 1 2 i * margin x y' w b i.
   by apply: ler_sum => i _; apply: ler_pemulr (dual.2 i) (feasible.2 i).
 rewrite (weighted_margins _ _ feasible.1 dual.1).
 suff -> : dual_weights x y' (triple 3 1 2) = 0 by rewrite dot0r sum_of_three.
 by apply/colP => k; rewrite summxE sum_of_three !mxE; apply/eqP.
+Qed.
+
+(** Theorem 10: with the labels -, + and + instead, the hulls meet. *)
+Example relabelled_hulls_meet :
+  (exists u, in_hull (fun i => y' i == 1) x u /\ in_hull (fun i => y' i == -1) x u)
+  /\ in_hull predT (fun i => y' i *: x i) 0.
+Proof.
+have y'_labels : labels y' by each_sample; [right | left | left].
+split; first exact: (hulls_meet x y'_labels).1 (@relabelled_inseparable true).
+exact: (hull_holds_origin x y').1 (@relabelled_inseparable false).
 Qed.
 
 (** Theorem 12: the three retrained machines exist, and b stays put. *)
@@ -150,6 +159,25 @@ exists (fun j => (fit j).1), (fun j => (fit j).2); split=> //.
 apply: (leave_one_out_bound line_labels (fun=> ltr01) primal dual retrained).
 move=> j /(retraining_agrees line_labels (fun=> ltr01) primal dual).
 by case/(_ _ _ (retrained j)) => _; apply; right; exists ord0.
+Qed.
+
+(** Theorem 12, for the hard margin. *)
+Example line_hard_leave_one_out bias : exists w_out b_out,
+  (forall j, hard_optimum bias (without j x) (without j y) (w_out j) (b_out j)) /\
+  (#|[set j | (margin x y (w_out j) (b_out j) j <= 0)%R]|
+     <= #|[set j | (0 < alpha j)%R]|)%N.
+Proof.
+have [primal dual] := line_hard_optimum bias.
+have /fin_all_exists[fit retrained] j : exists fit : 'cV[Q]_1 * Q,
+    hard_optimum bias (without j x) (without j y) fit.1 fit.2.
+  have apart : separable bias (without j x) (without j y).
+    have [w [b [b_ok apart]]] := line_separable bias.
+    by exists w, b; split=> [|i]; [apply: b_ok | apply: (apart (lift j i))].
+  have [w [b [_ [optimal _ _]]]] :=
+    hard_strong_duality (labels_without line_labels j) apart.
+  by exists (w, b).
+exists (fun j => (fit j).1), (fun j => (fit j).2); split=> //.
+exact: (hard_leave_one_out_bound line_labels primal dual one_neq0 retrained).
 Qed.
 
 (** Theorem 12 needs its proviso. With C = 1/10 the third sample has alpha = 0,
@@ -187,7 +215,8 @@ Qed.
 
 (** Theorem 16. *)
 Example line_subgradient w b : exists g, forall w',
-  soft_objective x y (fun=> 1) w b + dot g (w' - w) <= soft_objective x y (fun=> 1) w' b.
+  soft_objective x y (fun=> 1) w b + dot g (w' - w)
+    <= soft_objective x y (fun=> 1) w' b.
 Proof. by eexists; apply: subgradient. Qed.
 
 (** * The feature map A = [1 0], which loses a direction *)
@@ -202,8 +231,8 @@ Qed.
 (** Theorem 1. *)
 Example A_pseudo_inverse : pinv A = A^T.
 Proof.
-have [||||] := @pseudo_inverse_by_svd _ _ _ 1 1%:M 1%:M A^T;
-  rewrite ?trmxK ?trmx1 ?invmx1 ?mulmx1 ?mul1mx ?unitmx1 ?A_orthonormal //.
+by have [||||] := @pseudo_inverse_by_svd _ _ _ 1 1%:M 1%:M A^T;
+  rewrite ?trmxK ?trmx1 ?invmx1 ?mulmx1 ?mul1mx ?unitmx1 ?A_orthonormal.
 Qed.
 
 (** Theorem 3: all three problems have a minimiser, for any three samples. *)

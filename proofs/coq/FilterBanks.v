@@ -118,7 +118,8 @@ Lemma spectrum_of_parts (J : finType) (g : J -> pixel -> complex R) omega :
   real_spectrum (parts g) omega = (spectrum g omega + spectrum g (- omega)) / 2.
 Proof.
 rewrite -big_split mulr_suml /=.
-rewrite -[LHS](pair_bigA _ (fun j c => sqmodulus (real_fourier (parts g (j, c)) omega))).
+pose power j c := sqmodulus (real_fourier (parts g (j, c)) omega).
+rewrite -[LHS](pair_bigA _ power) /power.
 apply: eq_bigr => j _; rewrite big_bool /parts /= !(fourier_of_parts (g j)).
 rewrite !real_fourier_opp //.
 case: (real_fourier _ omega) => a b; case: (real_fourier _ omega) => a' b'.
@@ -169,7 +170,8 @@ move=> root A; have even omega : r (- omega) = r omega.
 have [filter filterE] := even_weights_filter zeta_primitive eta_primitive even.
 have same_gram : (circulant filter)^T *m circulant filter = A^T *m A.
   apply: equal_on_transforms => x omega.
-  by rewrite transform_one_filter bank_is_diagonal filterE sqmodulus_real (root omega).2.
+  rewrite transform_one_filter bank_is_diagonal filterE sqmodulus_real.
+  by rewrite (root omega).2.
 exists (circulant filter); split=> // [x omega|allowed loss z b value].
   by rewrite transform_circulant filterE.
 by split=> -[w [optimal <- <-]]; apply: only_the_gram_matters optimal.

@@ -144,8 +144,10 @@ have balance : balanced true y a.
   move=> _; rewrite -[RHS](vanish 0 1); apply: eq_bigr => i _.
   by rewrite /margin dot0l; ring.
 have weights0 : dual_weights phi y a = 0.
-  by apply: sqnorm_le0; rewrite /sqnorm -(weighted_margins phi _ (b := 0) _ balance) ?vanish.
-have [|u [v [u_in v_in]]] := hull_points (conj balance a_ge0); first by rewrite total ltr01.
+  apply: sqnorm_le0.
+  by rewrite /sqnorm -(weighted_margins phi _ (b := 0) _ balance) ?vanish.
+have [|u [v [u_in v_in]]] := hull_points (conj balance a_ge0).
+  by rewrite total ltr01.
 by rewrite weights0 scaler0 => /subr0_eq same; exists u; rewrite {2}same.
 Qed.
 

@@ -225,21 +225,13 @@ End SquareRoots.
 
 Section Representer.
 Variables (R : realFieldType) (n m : nat) (phi : 'I_n -> 'cV[R]_m).
-
-(** The loss and the constraint see the scores and b, and nothing else. *)
 Variables (allowed : 'cV[R]_n -> R -> Prop) (loss : 'cV[R]_n -> R -> R).
 
 Local Notation scores w := (\col_i dot w (phi i)).
 Local Notation K := (gram phi).
+Local Notation score_optimum := (score_optimum phi allowed loss).
+Local Notation representer_optimum := (representer_optimum phi allowed loss).
 Local Notation span beta := (combination (fun i => beta i ord0) phi).
-
-Definition score_optimum w b :=
-  minimiser (fun '(w, b) => allowed (scores w) b)
-            (fun '(w, b) => sqnorm w / 2 + loss (scores w) b) (w, b).
-
-Definition representer_optimum beta b :=
-  minimiser (fun '(beta, b) => allowed (K *m beta) b)
-            (fun '(beta, b) => quad K beta / 2 + loss (K *m beta) b) (beta, b).
 
 (** Apply theorem 2 to the matrix whose columns are the phi_i. *)
 Lemma project_on_span w : exists beta : 'cV[R]_n,
