@@ -127,22 +127,31 @@ rewrite (hard_optimal_gap y_labels primal dual) !dual_objectiveE.
 by rewrite weights_without // (sum_without alpha0).
 Qed.
 
-(** Theorem 12, hard margin. The same bound holds, and b stays put by itself as
-    long as w is not 0. *)
+(** Theorem 12, hard margin. Retraining without that sample gives the same
+    weights, and the same b as long as w is not 0. *)
+Theorem hard_retraining_agrees j w' b' : alpha j = 0 -> optimum_without j w' b' ->
+  w' = w /\ (w != 0 -> b' = b).
+Proof.
+move=> /hard_removal_keeps_optimum[kept kept_dual] retrained.
+have [w_eq sides] := hard_kinds_of_sample (labels_without j) kept kept_dual.
+have [+ sides'] := hard_kinds_of_sample (labels_without j) retrained kept_dual.
+rewrite -w_eq => same_w; split=> // w_neq0.
+have [k support] : exists k, 0 < without j alpha k.
+  by move: w_neq0; rewrite w_eq; apply: support_vector_exists kept_dual.1.2.
+have := (sides' k).2 support; rewrite -[RHS]((sides k).2 support) same_w.
+by move/(mulfI (label_neq0 k (labels_without j)))/addrI.
+Qed.
+
+(** Theorem 12, hard margin. So if w is not 0, there are at most as many
+    leave-one-out errors as support vectors. *)
 Theorem hard_leave_one_out_bound w_out b_out : w != 0 ->
   (forall j, optimum_without j (w_out j) (b_out j)) ->
   (#|[set j | (margin phi y (w_out j) (b_out j) j <= 0)%R]|
      <= #|[set j | (0 < alpha j)%R]|)%N.
 Proof.
 move=> w_neq0 retrained; apply: count_errors => [|j alpha0]; first exact: dual.1.2.
-have [kept kept_dual] := hard_removal_keeps_optimum alpha0.
-have [w_eq sides] := hard_kinds_of_sample (labels_without j) kept kept_dual.
-have [+ sides'] := hard_kinds_of_sample (labels_without j) (retrained j) kept_dual.
-rewrite -w_eq => same_w; suff -> : b_out j = b by rewrite same_w primal.1.2.
-have [k support] : exists k, 0 < without j alpha k.
-  by move: w_neq0; rewrite w_eq; apply: support_vector_exists kept_dual.1.2.
-have := (sides' k).2 support; rewrite -[RHS]((sides k).2 support) same_w.
-by move/(mulfI (label_neq0 k (labels_without j)))/addrI.
+have [-> /(_ w_neq0) ->] := hard_retraining_agrees alpha0 (retrained j).
+exact: primal.1.2.
 Qed.
 
 End HardMargin.
