@@ -1,0 +1,55 @@
+"""Everything that cvxsvm raises or warns."""
+
+import numpy as np
+
+
+class Error(Exception):
+    """The root of every cvxsvm error."""
+
+
+class InputError(Error, ValueError):
+    """The input cannot be used as given. The message names the cause and the remedy."""
+
+
+class TooLargeError(InputError):
+    """The input is past a size limit."""
+
+
+class InvalidKernelError(InputError):
+    """The Gram matrix K is not symmetric and positive semidefinite.
+
+    Attributes:
+        witness: A vector v with vᵀKv < 0, or None if the fault is asymmetry.
+    """
+
+    def __init__(self, message: str, witness: np.ndarray | None = None) -> None:
+        super().__init__(message)
+        self.witness = witness
+
+
+class NotApplicableError(Error):
+    """The request has no meaning for this problem. The message says what to use instead."""
+
+
+class SolveError(Error):
+    """No answer was found at all."""
+
+
+class NotSeparableError(Error):
+    """A hard margin was asked of data that no plane separates.
+
+    Attributes:
+        weights: The witness, one non-negative weight a row, with Σ weightᵢ yᵢ φ(xᵢ) = 0.
+            They sum to 1 over each class, or over all rows when there is no bias.
+    """
+
+    def __init__(self, message: str, weights: np.ndarray) -> None:
+        super().__init__(message)
+        self.weights = weights
+
+    def __reduce__(self) -> tuple[type, tuple[str, np.ndarray]]:
+        return type(self), (str(self), self.weights)
+
+
+class InaccurateWarning(UserWarning):
+    """An answer was returned that is not certified."""

@@ -1,0 +1,1 @@
+"""Linear feature maps φ(x) = Ax: matrices, the identity and filter banks."""

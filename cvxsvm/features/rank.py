@@ -1,0 +1,67 @@
+"""The one rank rule, and the factorisations that apply it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.linalg import lapack
+
+from cvxsvm import limits
+
+EPS = float(np.finfo(float).eps)
+
+
+def negligible(scale: Any, size: int) -> Any:
+    """The level at or below which a value is only rounding from ``size`` terms of that scale."""
+    return max(size, 16) * EPS * scale
+
+
+def pivoted_cholesky(K: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """A row order, and a lower-trapezoidal L of full column rank with K[order, order] = LLᵀ."""
+    tolerance = negligible(scale, len(K))
+    if not K.size or K.diagonal().max() <= tolerance:  # LAPACK takes its first pivot unchecked
+        return np.arange(len(K)), K[:, :0]
+    L, order, rank, _ = lapack.dpstrf(K, tol=tolerance, lower=True)
+    return order - 1, np.tril(L[:, :rank])
+
+
+def gram_factor(K: np.ndarray) -> np.ndarray:
+    """An L with K = LLᵀ, and as many columns as K's rank (at least one)."""
+    order, L = pivoted_cholesky(K, K.diagonal().max())
+    return L[np.argsort(order)] if L.size else np.zeros((len(K), 1))
+
+
+@dataclass(frozen=True)
+class SVD:
+    """A = U diag(S) Vᵀ, cut at the rank of A, with bases of null(Aᵀ) and null(A) on request."""
+
+    U: Any
+    S: np.ndarray
+    V: Any
+
+    @classmethod
+    def of(cls, A: np.ndarray) -> "SVD":
+        U, S, Vt = np.linalg.svd(A, full_matrices=False)
+        kept = negligible(S[0], max(A.shape)) < S
+        return cls(U[:, kept], S[kept], Vt[kept].T)
+
+    @property
+    def rank(self) -> int:
+        return len(self.S)
+
+    @cached_property
+    def U_perp(self) -> np.ndarray:
+        return _complement(self.U)
+
+    @cached_property
+    def V_perp(self) -> np.ndarray:
+        return _complement(self.V)
+
+
+def _complement(basis: Any) -> np.ndarray:
+    size, rank = basis.shape
+    if rank == size:
+        return np.zeros((size, 0))
+    limits.DENSE.check(size * size, "A basis of the null space of A")
+    return np.linalg.qr(basis, mode="complete").Q[:, rank:]

@@ -1,0 +1,35 @@
+"""The size limits. Each is checked from shapes alone, before anything large is allocated."""
+
+from dataclasses import dataclass
+
+from cvxsvm.errors import TooLargeError
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most that one kind of work takes, and what to use past it."""
+
+    most: int
+    unit: str
+    remedy: str
+
+    def check(self, size: int, what: str) -> None:
+        if size > self.most:
+            raise TooLargeError(
+                f"{what} needs {size:,} {self.unit}, past the limit of {self.most:,}. {self.remedy}"
+            )
+
+
+_LARGE_SCALE = "Use fewer rows or features, or scikit-learn's LinearSVC or SGDClassifier."
+_FLOATING = "Use cvxsvm.optimum, which is certified in floating point."
+
+DENSE = Limit(200_000_000, "dense entries", _LARGE_SCALE)
+GRAM = Limit(
+    20_000,
+    "rows",
+    "Use fewer rows, or no kernel on explicit features such as scikit-learn's Nystroem.",
+)
+CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum, which needs no CVXPY problem.")
+EXACT_ENTRIES = Limit(500_000, "fractions", _FLOATING)
+EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
+FILE = Limit(200_000_000, "bytes", "Load the data in Python and pass it to cvxsvm.SVM.")

@@ -1,0 +1,158 @@
+"""The answer to one problem."""
+
+import html
+import inspect
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cvxsvm import kernels
+from cvxsvm.errors import InaccurateWarning, NotApplicableError
+from cvxsvm.features.maps import LinearMap
+from cvxsvm.validation import as_matrix, frozen
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """f(x) = zᵀ(x − centre) + offset, with w held as its coordinates u."""
+
+    feature_map: LinearMap
+    u: np.ndarray
+    z: np.ndarray
+    centre: np.ndarray
+    offset: float
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return (X - self.centre) @ self.z + self.offset
+
+
+@dataclass(frozen=True, eq=False)
+class LiftedPlane:
+    """f(x) = uᵀ(φ(x) − origin) + offset, for a polynomial kernel with few features."""
+
+    kernel: kernels.Polynomial
+    inputs: Callable[[np.ndarray], np.ndarray]
+    u: np.ndarray
+    origin: np.ndarray
+    offset: float
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return (self.kernel.features(self.inputs(X)) - self.origin) @ self.u + self.offset
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σ βᵢ k(x, xᵢ) + offset. If precomputed, ``support`` holds column numbers."""
+
+    kernel: Any
+    inputs: Callable[[np.ndarray], np.ndarray]
+    support: np.ndarray
+    beta: np.ndarray
+    offset: float
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        if isinstance(self.kernel, str):
+            return X[:, self.support] @ self.beta + self.offset
+        blocks = (self.inputs(X[start : start + 4096]) for start in range(0, len(X), 4096))
+        scores = [kernels.evaluate(self.kernel, Z, self.support) @ self.beta for Z in blocks]
+        return np.concatenate(scores) + self.offset
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Solution:
+    """An answer with its certificate. It is frozen and picklable, and holds no CVXPY object.
+
+    Attributes:
+        objective: The value reached, on the common scale ½‖w‖² + C Σ hinge.
+        b: The midpoint of ``b_interval``.
+        b_interval: The least and greatest of the best biases for this w.
+        alpha: The optimal dual point from the reference, one entry a row. Its zeros are exact.
+        kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α = C·s).
+        margin: 1/‖w‖. The slab between the classes is twice as wide.
+        gap: The relative duality gap, recomputed from the data.
+        certified: Whether the gap and the error in ``objective`` are both within 1e-6.
+        solver: What produced the answer.
+    """
+
+    objective: float
+    b: float
+    b_interval: tuple[float, float]
+    alpha: np.ndarray
+    kinds: np.ndarray
+    margin: float
+    gap: float
+    certified: bool
+    solver: str
+    _model: Plane | LiftedPlane | Expansion
+    _classes: np.ndarray
+    _n_inputs: int
+    _has_kernel: bool
+
+    @property
+    def w(self) -> np.ndarray:
+        """The weights on the features φ(x). A filter bank forms them only here."""
+        plane = self._plane()
+        return frozen(plane.feature_map.to_w(plane.u))
+
+    @property
+    def z(self) -> np.ndarray:
+        """The weights on the inputs x: z = Aᵀw."""
+        return frozen(self._plane().z)
+
+    @property
+    def support(self) -> np.ndarray:
+        """The indices of the rows with α > 0."""
+        return np.flatnonzero(self.alpha)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """wᵀφ(x) + b for each row. If precomputed, X holds k(x, xᵢ) for every training row."""
+        return self._model(as_matrix(X, "X", columns=self._n_inputs))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The second class where the score is positive, and the first elsewhere."""
+        return self._classes[(self.decision_function(X) > 0).astype(int)]
+
+    def __repr__(self) -> str:
+        return "\n".join(["Solution", *(f"  {name:<10} {text}" for name, text in self._summary())])
+
+    def _repr_html_(self) -> str:
+        left = 'style="text-align:left"'
+        rows = (
+            f"<tr><th {left}>{name}</th><td {left}>{html.escape(text)}</td></tr>"
+            for name, text in self._summary()
+        )
+        return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
+
+    def _summary(self) -> list[tuple[str, str]]:
+        low, high = (f"{end:.7g}" for end in self.b_interval)
+        free, bound = (np.count_nonzero(self.kinds == kind) for kind in ("free", "bound"))
+        verdict = "certified" if self.certified else "NOT certified"
+        return [
+            ("objective", f"{self.objective:.10g}"),
+            ("gap", f"{self.gap:.1e} ({verdict})"),
+            ("b", f"{self.b:.7g}" + ("" if low == high else f", or any in [{low}, {high}]")),
+            ("margin", f"{self.margin:.7g}" if self.margin < math.inf else "inf (w = 0)"),
+            ("support", f"{free + bound} of {len(self.alpha)} rows: {free} free, {bound} bound"),
+            ("solver", self.solver),
+        ]
+
+    def _plane(self) -> Plane:
+        if self._has_kernel or not isinstance(self._model, Plane):
+            raise NotApplicableError(
+                "With a kernel, w and z are not formed. Use alpha and decision_function, "
+                "or state the SVM on explicit features."
+            )
+        return self._model
+
+
+def warn_inaccurate(message: str) -> None:
+    """Issue an ``InaccurateWarning`` that points at the first caller outside the package."""
+    package, frame, level = Path(__file__).parent, inspect.currentframe(), 1
+    while frame and Path(frame.f_code.co_filename).is_relative_to(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, InaccurateWarning, stacklevel=level)

@@ -1,0 +1,131 @@
+"""The one place where users' values become checked, read-only arrays and numbers."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm import limits
+from cvxsvm.errors import InputError
+
+# Past this, a product of two entries overflows float64.
+_LARGEST = 1e150
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """The same array, made read-only."""
+    array.setflags(write=False)
+    return array
+
+
+def as_array(value: Any, name: str, dtype: type = float) -> np.ndarray:
+    """A finite, read-only copy of ``value``."""
+    limits.DENSE.check(math.prod(getattr(value, "shape", ())), name)
+    if np.ma.is_masked(value):
+        raise InputError(f"{name} has masked entries. Fill them in, or remove their rows.")
+    try:
+        given = value.toarray() if sparse.issparse(value) else np.asarray(value)
+        if given.dtype.kind in ("mM" if dtype is complex else "mMc"):
+            raise TypeError(f"its type is {given.dtype}")
+        array: np.ndarray = np.array(given, dtype=dtype, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{name} must hold real numbers in rows of equal length ({error}). "
+            "Encode or drop text columns, and fill in missing cells."
+        ) from None
+    sizes = np.abs(array) if dtype is complex else array
+    if array.size and not -_LARGEST <= sizes.min() <= sizes.max() <= _LARGEST:
+        index = np.argwhere(~(np.abs(np.atleast_1d(array)) <= _LARGEST))[0]
+        entry = np.atleast_1d(array)[tuple(index)]
+        cause = "NaN" if np.isnan(entry) else "infinite" if np.isinf(entry) else "too large"
+        raise InputError(
+            f"{name}{index.tolist()} is {cause}. Every entry must be finite and at most "
+            f"{_LARGEST:g} in size: fill it in, rescale, or remove the row."
+        )
+    return frozen(array)
+
+
+def as_matrix(value: Any, name: str, *, columns: int | None = None) -> np.ndarray:
+    """A non-empty matrix, with ``columns`` columns if that is given."""
+    matrix = as_array(value, name)
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise InputError(
+            f"{name} must be a non-empty 2-D table, but has shape {matrix.shape}. "
+            "Use reshape(-1, 1) for one column, or reshape(1, -1) for one row."
+        )
+    if columns is not None and matrix.shape[1] != columns:
+        raise InputError(f"{name} must have {columns} columns, but has shape {matrix.shape}.")
+    return matrix
+
+
+def as_vector(value: Any, name: str, length: int) -> np.ndarray:
+    """A flat vector of ``length`` entries, given flat or as one row or column."""
+    vector = as_array(value, name)
+    if vector.size != length or vector.squeeze().ndim > 1:
+        raise InputError(f"{name} must be a vector of length {length}, not shape {vector.shape}.")
+    return vector.reshape(length)
+
+
+def as_labels(y: Any, length: int) -> tuple[np.ndarray, np.ndarray]:
+    """The two classes, sorted, and each row's label as ±1."""
+    try:
+        labels = np.asarray(y)
+    except ValueError:
+        raise InputError("y must hold one label a row, flat or as one column.") from None
+    if labels.shape not in [(length,), (length, 1)]:
+        raise InputError(
+            f"y must hold one label for each of the {length} rows of X, "
+            f"but has shape {labels.shape}."
+        )
+    labels = labels.reshape(length)
+    # Among strings NumPy would turn NaN into the label "nan", so look at the originals.
+    originals = np.asarray(y, dtype=object).ravel() if labels.dtype.kind in "OUS" else labels
+    try:
+        missing = (originals != originals) | (originals.dtype == object and originals == None)  # noqa: E711
+        if missing.any():
+            raise InputError(f"y[{missing.argmax()}] is missing (NaN or None). Remove that row.")
+        classes = np.unique(labels)
+    except TypeError:
+        raise InputError(
+            "y has missing labels or mixes types. Give every row a label of one type."
+        ) from None
+    if len(classes) != 2:
+        found = "only one class" if len(classes) == 1 else f"{len(classes)} classes"
+        remedy = "Add rows of another." if len(classes) == 1 else "Keep two, or use CertifiedSVC."
+        raise InputError(f"y must have two classes, but has {found}: {listed(classes)}. {remedy}")
+    return frozen(classes), frozen(np.where(labels == classes[1], 1.0, -1.0))
+
+
+def as_weights(value: Any, length: int) -> np.ndarray:
+    """One non-negative weight a row."""
+    weights = as_vector(value, "sample_weight", length)
+    if weights.min() < 0:
+        raise InputError(f"sample_weight[{weights.argmin()}] is negative. Use 0 to remove a row.")
+    if not weights.any():
+        raise InputError("Every sample_weight is zero. Give some rows a positive weight.")
+    return weights
+
+
+def as_positive(value: Any, name: str, *, zero: bool = False, infinite: bool = False) -> float:
+    """A positive number; ``zero`` and ``infinite`` admit the two ends."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number = float(value)
+        if 0 < number < math.inf or (zero and number == 0) or (infinite and number == math.inf):
+            return number
+    wanted = "a positive" + ("" if infinite else ", finite") + " number" + (" or 0" if zero else "")
+    raise InputError(f"{name} must be {wanted}, not {value!r}.")
+
+
+def as_count(value: Any, name: str) -> int:
+    """A whole number from 1 up."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number, 1 or more, not {value!r}.")
+    return int(value)
+
+
+def listed(values: Any, most: int = 8) -> str:
+    """The first few values, for a message."""
+    shown = ", ".join(repr(value) for value in np.asarray(values)[:most].tolist())
+    return shown + (f" and {len(values) - most} more" if len(values) > most else "")
