@@ -1,0 +1,190 @@
+"""The reference optimum: a start, the active-set finish, and the certificate."""
+
+import math
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cvxsvm.errors import Error, InputError, NotSeparableError, SolveError
+from cvxsvm.reference.active_set import Unbounded, Vertex, finish
+from cvxsvm.reference.certificate import (
+    CERTIFIED,
+    lower_bound,
+    relative_gap,
+    upper_bound,
+    worst_error,
+)
+from cvxsvm.reference.instance import Frame, Instance
+from cvxsvm.reference.starts import starts
+from cvxsvm.reference.witness import not_separable, refusal
+from cvxsvm.solution import Solution, warn_inaccurate
+from cvxsvm.svm import SVM
+from cvxsvm.validation import frozen
+
+TARGET = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The optimum of an instance, with bounds on its value. The biases are the instance's."""
+
+    alpha: np.ndarray
+    point: np.ndarray
+    biases: tuple[float, float]
+    value: float
+    lower: float
+    upper: float
+    solver: str = "active set"
+    z: np.ndarray | None = None
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.lower, self.upper)
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """What every judgement of one SVM starts from."""
+
+    frame: Frame
+    best: Optimum
+
+
+_SOLVED: WeakKeyDictionary[SVM, Reference] = WeakKeyDictionary()
+
+
+def optimum(svm: SVM) -> Solution:
+    """The reference optimum of ``svm``, found without CVXPY, with a duality gap ≤ 1e-9.
+
+    If neither float64 nor exact arithmetic reaches that gap, an ``InaccurateWarning`` says so.
+
+    Raises:
+        NotSeparableError: If C = ∞ and no plane separates the classes.
+    """
+    return reported(svm, reference(svm))
+
+
+def reference(svm: SVM) -> Reference:
+    """The solved SVM. An SVM is immutable, so each is solved once."""
+    if require_svm(svm) not in _SOLVED:
+        _SOLVED[svm] = solve_frame(svm, Frame.of(svm))
+    return _SOLVED[svm]
+
+
+def require_svm(svm: SVM) -> SVM:
+    if not isinstance(svm, SVM):
+        raise InputError(f"Expected cvxsvm.SVM(X, y), but got a {type(svm).__name__}.")
+    return svm
+
+
+def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Reference:
+    """The optimum in float64, finished in fractions where float64 falls short."""
+    try:
+        best = solve_instance(frame.instance, warm)
+    except Unbounded as unbounded:
+        error = refusal(svm, frame, unbounded.ray)
+        if isinstance(error, NotSeparableError) or not _fits_fractions(svm, frame):
+            raise error from None
+        best = None
+    if (best is None or best.gap > TARGET) and _fits_fractions(svm, frame):
+        best = _in_fractions(svm, frame, best)
+    if best is None:
+        raise SolveError("The active set did not settle. Standardise the features, or lower C.")
+    return Reference(frame, best)
+
+
+def solve_instance(instance: Instance, warm: np.ndarray | None = None) -> Optimum | None:
+    """The best that float64 gives, trying each start until the gap is on target."""
+    best = None
+    with np.errstate(all="ignore"):  # an overflow shows as an infinite gap
+        for guess, max_pivots in starts(instance, warm):
+            vertex = finish(instance, np.nan_to_num(guess), max_pivots)
+            found = vertex and _bounded(instance, vertex)
+            if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
+                best = found
+            if best and best.gap <= TARGET:
+                break
+    return best
+
+
+def reported(svm: SVM, solved: Reference) -> Solution:
+    """The reference's own ``Solution``, with a warning if it missed its target."""
+    if solved.best.gap > TARGET:
+        warn_inaccurate(
+            f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
+            "digits. Standardise the features, or lower C."
+        )
+    return as_solution(svm, solved.frame, solved.best)
+
+
+def as_solution(svm: SVM, frame: Frame, answer: Optimum) -> Solution:
+    """An answer in the user's rows and units."""
+    alpha, n = answer.alpha, len(svm.y)
+    codes = frame.spread((alpha > 0).astype(np.int8) + (alpha >= frame.instance.cost), n)
+    low, high = (float(end - frame.origin @ answer.point) for end in answer.biases)
+    norm = math.sqrt(frame.instance.space.squared_norm(answer.point))
+    return Solution(
+        objective=float(answer.value),
+        b=(low + high) / 2,
+        b_interval=(low, high),
+        alpha=frozen(frame.spread(alpha, n)),
+        kinds=frozen(np.array(["none", "free", "bound"])[codes]),
+        margin=1 / norm if norm else math.inf,
+        gap=float(answer.gap),
+        certified=bool(worst_error(answer.value, answer.lower, answer.upper) <= CERTIFIED),
+        solver=answer.solver,
+        _model=frame.model(svm, answer.point, sum(answer.biases) / 2, answer.z),
+        _classes=svm.classes,
+        _n_inputs=svm.X.shape[1],
+        _has_kernel=svm.kernel is not None,
+    )
+
+
+def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
+    space, alpha, point = instance.space, vertex.alpha, vertex.point
+    scores, squared_norm = space.scores(point), space.squared_norm(point)
+    if squared_norm <= 16 * space.blur(alpha) and np.abs(scores).max() < 1e-12:
+        point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0  # noise
+    low, high = instance.best_biases(scores)
+    b = (low + high) / 2
+    if np.any((alpha > 0) & (alpha < instance.cost)):  # a free row pins b
+        low = high = b
+    lower = lower_bound(instance, alpha)
+    primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
+    t = primal.stretch
+    return Optimum(alpha, t * point, (t * low, t * high), primal.value, lower, primal.bound)
+
+
+def _fits_fractions(svm: SVM, frame: Frame) -> bool:
+    from cvxsvm.reference import rational
+
+    try:
+        rational.check_size(svm)
+    except Error:
+        return False
+    return frame.centre is not None
+
+
+def _in_fractions(svm: SVM, frame: Frame, rough: Optimum | None) -> Optimum:
+    """The exact optimum, rounded once."""
+    from cvxsvm.reference import rational
+
+    guess = rough.alpha if rough else np.zeros(len(frame.rows))
+    try:
+        proof = rational.prove(svm, guess, rational.as_stored)
+    except Unbounded as unbounded:
+        raise exact_refusal(svm, unbounded.ray) from None
+    point, value = proof.point.astype(float), float(proof.objective)
+    low, high = (float(end) + frame.origin @ point for end in proof.b_interval)
+    alpha = proof.alpha.astype(float)
+    alpha = np.where(alpha >= frame.instance.cost * (1 - 1e-15), frame.instance.cost, alpha)
+    found = Optimum(alpha, point, (low, high), value, value, value, "exact arithmetic")
+    return replace(found, z=proof.z.astype(float))
+
+
+def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
+    """The error for a ray in fractions, which needs no check."""
+    weights = np.zeros(len(svm.y))
+    weights[svm._rows] = (ray * (1 + svm.bias) / ray.sum()).astype(float)
+    return not_separable(svm, weights)

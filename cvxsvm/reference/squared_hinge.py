@@ -1,0 +1,35 @@
+"""The squared-hinge SVM, the one neighbouring problem that is not a hinge SVM in disguise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class SquaredHinge:
+    """min ½‖θ‖² + Σ costᵢ max(0, 1 − Zᵢθ)², with θ's last entry unpenalised if ``free_last``."""
+
+    Z: np.ndarray
+    cost: np.ndarray
+    free_last: bool
+
+    def value(self, theta: np.ndarray) -> float:
+        penalised = theta[:-1] if self.free_last else theta
+        return penalised @ penalised / 2 + self.cost @ np.maximum(1 - self.Z @ theta, 0) ** 2
+
+    def minimiser(self) -> np.ndarray | None:
+        """Newton's method: least squares on the rows inside the margin, until they stay put."""
+        p = self.Z.shape[1]
+        theta, penalty = np.zeros(p), np.eye(p - self.free_last, p)
+        for _ in range(200):
+            inside = self.Z @ theta < 1
+            root = np.sqrt(2 * self.cost[inside])
+            system = np.vstack([root[:, None] * self.Z[inside], penalty])
+            sizes = np.maximum(np.linalg.norm(system, axis=0), 1)
+            target = np.linalg.lstsq(system / sizes, np.append(root, np.zeros(len(penalty))))[0]
+            trials = [theta + (target / sizes - theta) / 2**k for k in range(30)]
+            better = min(trials, key=self.value)
+            if self.value(better) >= self.value(theta) * (1 - 1e-13):
+                return theta
+            theta = better
+        return None

@@ -1,0 +1,50 @@
+"""From an unbounded dual ray to a point in both convex hulls (theorem 10)."""
+
+import numpy as np
+
+from cvxsvm import kernels
+from cvxsvm.errors import Error, NotSeparableError, SolveError
+from cvxsvm.features.rank import negligible
+from cvxsvm.reference.instance import Frame
+from cvxsvm.svm import SVM
+from cvxsvm.validation import frozen, listed
+
+
+def refusal(svm: SVM, frame: Frame, ray: np.ndarray) -> Error:
+    """``NotSeparableError`` if the ray is a witness, and ``SolveError`` if it cannot be trusted."""
+    y = frame.instance.y
+    if kernels.separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
+        ray = _contradiction(svm._kernel_inputs(svm.X[frame.rows]), y)
+    weights = np.where(ray > negligible(ray.max(), 0), ray, 0)
+    groups = [y < 0, y > 0] if svm.bias else [y != 0]
+    if all(weights[group].any() for group in groups):
+        for group in groups:
+            weights[group] /= weights[group].sum()
+        if frame.instance.space.vanishes(y * weights):
+            return not_separable(svm, frame.spread(weights, len(svm.y)))
+    return SolveError(
+        "The margin is too thin for float64 to find. Use a finite C, or rescale the features."
+    )
+
+
+def not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
+    """The error for a checked witness, with the rows that it names."""
+    first, second = (
+        f"rows [{listed(np.flatnonzero((weights > 0) & (svm.y == sign)))}] of class {label!r}"
+        for sign, label in zip((-1, 1), svm.classes.tolist(), strict=True)
+    )
+    if svm.bias:
+        cause = f"a weighted mean of {first} is also a weighted mean of {second}"
+    else:
+        cause = f"with no bias, the origin is a weighted mean of y·φ(x) over {first} and {second}"
+    return NotSeparableError(
+        f"The data are not separable: {cause} (counting from 0). Use a finite C, such as C=1.",
+        frozen(weights),
+    )
+
+
+def _contradiction(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The indicator of one set of equal rows that holds both labels, or of no row."""
+    _, group = np.unique(inputs, axis=0, return_inverse=True)
+    mixed = np.intersect1d(group[y < 0], group[y > 0])
+    return np.isin(group, mixed[:1]).astype(float)
