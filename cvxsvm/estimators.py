@@ -1,0 +1,230 @@
+"""The reference optimum as a scikit-learn classifier."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from cvxsvm import kernels
+from cvxsvm.errors import InputError
+from cvxsvm.reference.optimum import optimum
+from cvxsvm.svm import SVM, as_feature_map
+from cvxsvm.validation import as_matrix, as_positive, as_weights
+
+__all__ = ["CertifiedSVC"]
+
+
+class CertifiedSVC(ClassifierMixin, BaseEstimator):
+    """A support vector classifier like ``sklearn.svm.SVC``, solved to a certified optimum.
+
+    It minimises ½‖w‖² + C Σᵢ sᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b)) for each pair of classes, and
+    predicts by their votes. An integer sample weight equals that many copies of the row, in
+    ``gamma="scale"`` and ``class_weight="balanced"`` too.
+
+    Args:
+        C: The price of a unit of slack. ``math.inf`` is the hard margin.
+        kernel: ``"linear"``, ``"poly"``, ``"rbf"``, ``"sigmoid"``, ``"precomputed"`` or a
+            callable. One that breaks Mercer's condition on the data is refused.
+        degree: The degree of ``"poly"``.
+        gamma: A number, ``"scale"`` for 1/(m × the variance of Ax), or ``"auto"`` for 1/m.
+        coef0: The constant of ``"poly"`` and ``"sigmoid"``.
+        class_weight: A factor on C for each class, or ``"balanced"``.
+        A: A matrix or ``FilterBank``. The kernel acts on Ax.
+        fit_intercept: Whether b is free.
+        decision_function_shape: ``"ovr"`` for a column a class, or ``"ovo"`` for one a pair.
+
+    Attributes:
+        gap_: The largest relative duality gap over the pairs.
+        classes_: The labels that have any weight, sorted.
+        class_weight_: The factor on C for each class.
+        support_: The indices of the support vectors, class by class.
+        support_vectors_: Their rows of X.
+        n_support_: How many each class has.
+        dual_coef_: Their yα, laid out as in ``SVC``.
+        intercept_: b for each pair.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: Any = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        class_weight: Any = None,
+        A: Any = None,
+        fit_intercept: bool = True,
+        decision_function_shape: str = "ovr",
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.class_weight = class_weight
+        self.A = A
+        self.fit_intercept = fit_intercept
+        self.decision_function_shape = decision_function_shape
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "CertifiedSVC":
+        """Solve one SVM for each pair of classes."""
+        if self.decision_function_shape not in ("ovr", "ovo"):
+            raise InputError("decision_function_shape must be 'ovr' or 'ovo'.")
+        with _input_errors():
+            X, y = validate_data(self, X, y, accept_sparse="csr")
+            check_classification_targets(y)
+            X = as_matrix(X, "X")
+            weights = (
+                np.ones(len(y)) if sample_weight is None else as_weights(sample_weight, len(y))
+            )
+            kept = weights > 0
+            self.classes_ = np.unique(y[kept])
+            self.class_weight_ = compute_class_weight(
+                self.class_weight, classes=self.classes_, y=y[kept], sample_weight=weights[kept]
+            )
+        if len(self.classes_) < 2:
+            raise InputError("y has only one class with any weight. Add rows of another.")
+        if self.kernel == "precomputed":
+            as_matrix(X, "A precomputed Gram matrix", columns=len(X))
+        codes = np.where(kept, np.searchsorted(self.classes_, y), -1)
+        kernel = self._kernel(X, weights)
+        weights = weights * self.class_weight_[codes]
+
+        # Row i's coefficient against class j is in row j of the table, or j − 1 past its own.
+        table = np.zeros((len(self.classes_) - 1, len(y)))
+        self._fits = []
+        for first, second in self._pairs():
+            rows = np.flatnonzero((codes == first) | (codes == second))
+            svm = SVM(
+                X[np.ix_(rows, rows)] if kernel == "precomputed" else X[rows],
+                codes[rows],
+                C=self.C,
+                A=self.A,
+                kernel=kernel,
+                bias=self.fit_intercept,
+                sample_weight=weights[rows],
+            )
+            solution = optimum(svm)
+            table[np.where(svm.y < 0, second - 1, first), rows] = svm.y * solution.alpha
+            self._fits.append((solution, rows if kernel == "precomputed" else slice(None)))
+
+        support = np.flatnonzero(table.any(axis=0))
+        self.support_ = support[np.argsort(codes[support], kind="stable")].astype(np.int32)
+        self.support_vectors_ = np.empty((0, 0)) if kernel == "precomputed" else X[self.support_]
+        self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_)).astype(np.int32)
+        self.dual_coef_ = self._sign() * table[:, self.support_]
+        self.intercept_ = self._sign() * np.array([solution.b for solution, _ in self._fits])
+        self.gap_ = max(solution.gap for solution, _ in self._fits)
+        self.shape_fit_, self.fit_status_ = (
+            X.shape,
+            int(not all(s.certified for s, _ in self._fits)),
+        )
+        return self
+
+    @property
+    def coef_(self) -> np.ndarray:
+        """For the linear kernel, z = Aᵀw for each pair, so that it applies to X itself."""
+        if self.kernel != "linear":
+            raise AttributeError("coef_ exists only with kernel='linear'.")
+        check_is_fitted(self)
+        return self._sign() * np.array([solution.z for solution, _ in self._fits])
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The scores: flat for two classes, and otherwise by ``decision_function_shape``."""
+        scores = self._scores(X)
+        if len(self.classes_) == 2:
+            return scores[:, 0]
+        if self.decision_function_shape == "ovo":
+            return -scores
+        confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes
+        return self._votes(scores) + confidence / (3 * (1 + np.abs(confidence)))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the most votes, and the first of them in a tie, as ``SVC`` has it."""
+        votes = self._votes(self._scores(X))
+        return self.classes_[votes.argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+    def _kernel(self, X: np.ndarray, weights: np.ndarray) -> Any:
+        if self.kernel not in ("poly", "rbf", "sigmoid"):
+            if callable(self.kernel) or self.kernel in ("linear", "precomputed"):
+                return None if self.kernel == "linear" else self.kernel
+            raise InputError(
+                "kernel must be 'linear', 'poly', 'rbf', 'sigmoid', 'precomputed' or a callable, "
+                f"not {self.kernel!r}."
+            )
+        gamma = self._gamma(X, weights)
+        if self.kernel == "rbf":
+            return kernels.RBF(gamma)
+        if self.kernel == "poly" and self.coef0 >= 0:
+            return kernels.Polynomial(self.degree, gamma, self.coef0)
+        return _Unproven(gamma, self.coef0, self.degree if self.kernel == "poly" else None)
+
+    def _gamma(self, X: np.ndarray, weights: np.ndarray) -> float:
+        if self.gamma not in ("scale", "auto"):
+            return as_positive(self.gamma, "gamma, unless 'scale' or 'auto',")
+        feature_map = as_feature_map(self.A, X.shape[1])
+        if self.gamma == "auto":
+            return 1 / feature_map.shape[0]
+        blocks = (feature_map.apply(X[i : i + 256]) for i in range(0, len(X), 256))
+        means, variances = np.hstack([(F.mean(axis=1), F.var(axis=1)) for F in blocks])
+        spread = (means - np.average(means, weights=weights)) ** 2
+        variance = np.average(variances + spread, weights=weights)
+        return 1 / (feature_map.shape[0] * variance) if variance else 1.0
+
+    def _scores(self, X: Any) -> np.ndarray:
+        """A column for each pair, positive for its second class."""
+        check_is_fitted(self)
+        with _input_errors():
+            X = as_matrix(validate_data(self, X, accept_sparse="csr", reset=False), "X")
+        return np.column_stack(
+            [fit.decision_function(X[:, columns]) for fit, columns in self._fits]
+        )
+
+    def _votes(self, scores: np.ndarray) -> np.ndarray:
+        wins = np.where(scores > 0, 1, -1) @ self._incidence()
+        return (wins + len(self.classes_) - 1) / 2
+
+    def _pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(len(self.classes_)), 2))
+
+    def _incidence(self) -> np.ndarray:
+        """For each pair, −1 at its first class and +1 at its second."""
+        unit = np.eye(len(self.classes_))
+        return np.array([unit[second] - unit[first] for first, second in self._pairs()])
+
+    def _sign(self) -> int:
+        """``SVC`` counts the second class as positive if there are two, and otherwise the first."""
+        return 1 if len(self.classes_) == 2 else -1
+
+
+class _Unproven:
+    """(γxᵀx′ + c)ᵖ with c < 0, or tanh(γxᵀx′ + c). Each is a kernel on some data only."""
+
+    def __init__(self, gamma: float, coef0: float, degree: int | None) -> None:
+        self.gamma, self.coef0, self.degree = gamma, coef0, degree
+
+    def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        inner = self.gamma * X @ Z.T + self.coef0
+        return np.tanh(inner) if self.degree is None else inner**self.degree
+
+
+@contextmanager
+def _input_errors() -> Iterator[None]:
+    """scikit-learn's complaints about the input, as cvxsvm's own error."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from None

@@ -1,0 +1,86 @@
+"""An SVM on the features Ax is an SVM on x with a weighted margin.
+
+The result is due to Ashraf, Lucey and Chen (IEEE TPAMI 32(7), 2010). It is proved in
+proofs/linear_features.md.
+"""
+
+import cvxpy as cp
+
+from cvxsvm.formulations.applicability import built_in, finite_C, full_column_rank, no_kernel
+from cvxsvm.formulations.formulation import Formulation
+from cvxsvm.formulations.terms import bias, features, hinge, matrix, svd
+from cvxsvm.svm import SVM
+
+
+@built_in(no_kernel, finite_C)
+def primal(svm: SVM) -> Formulation:
+    """The SVM on the features themselves::
+
+        minimise    ½‖w‖² + C Σᵢ max(0, 1 − yᵢ(wᵀAxᵢ + b))
+
+    It applies when C is finite. Theorem 3 ties it to the three forms in z.
+    """
+    Phi = features(svm)
+    w, b = cp.Variable(Phi.shape[1], name="w"), bias(svm)
+    objective = cp.sum_squares(w) / 2 + svm.C * hinge(svm, Phi, w, b)
+    return Formulation(svm, cp.Problem(cp.Minimize(objective)), name="primal", w=w, b=b)
+
+
+@built_in(no_kernel, finite_C)
+def constrained(svm: SVM) -> Formulation:
+    """The loss sees w only through z = Aᵀw, so give z a name::
+
+        minimise    ½‖w‖² + C Σᵢ max(0, 1 − yᵢ(zᵀxᵢ + b))
+        subject to  z = Aᵀw
+
+    It applies when C is finite (theorem 3).
+    """
+    A = matrix(svm)
+    m, d = A.shape
+    w, z, b = cp.Variable(m, name="w"), cp.Variable(d, name="z"), bias(svm)
+    objective = cp.sum_squares(w) / 2 + svm.C * hinge(svm, svm.X, z, b)
+    problem = cp.Problem(cp.Minimize(objective), [z == A.T @ w])
+    return Formulation(svm, problem, name="constrained", w=w, z=z, b=b)
+
+
+@built_in(no_kernel, finite_C, full_column_rank)
+def weighted_norm(svm: SVM) -> Formulation:
+    """An SVM on x whose margin is measured by (AᵀA)⁻¹::
+
+        minimise    ½ zᵀ(AᵀA)⁻¹z + C Σᵢ max(0, 1 − yᵢ(zᵀxᵢ + b)) + ½‖a‖²
+        where       w = (Aᵀ)†z + U⊥a
+
+    It applies when C is finite and A = USVᵀ has rank d (theorems 2 and 4). The variable a exists
+    when m > d. It appears in no other term, so the problem separates and a = 0.
+    """
+    A = svd(svm)
+    m, d = A.U.shape
+    z, b = cp.Variable(d, name="z"), bias(svm)
+    whitened = (A.V / A.S).T @ z  # ‖S⁻¹Vᵀz‖² = zᵀ(AᵀA)⁻¹z
+    objective = cp.sum_squares(whitened) / 2 + svm.C * hinge(svm, svm.X, z, b)
+    w = A.U @ whitened
+    if m > d:
+        a = cp.Variable(m - d, name="a")
+        objective, w = objective + cp.sum_squares(a) / 2, w + A.U_perp @ a
+    problem = cp.Problem(cp.Minimize(objective))
+    return Formulation(svm, problem, name="weighted_norm", w=w, z=z, b=b)
+
+
+@built_in(no_kernel, finite_C)
+def subspace(svm: SVM) -> Formulation:
+    """The weighted margin for any A, with z kept to the templates that some w can make::
+
+        minimise    ½ zᵀ(AᵀA)†z + C Σᵢ max(0, 1 − yᵢ(zᵀxᵢ + b))
+        subject to  z ∈ col(Aᵀ), that is V⊥ᵀz = 0
+
+    It applies when C is finite (theorem 3). Then w = (Aᵀ)†z.
+    """
+    A = svd(svm)
+    d = svm.X.shape[1]
+    z, b = cp.Variable(d, name="z"), bias(svm)
+    norm = cp.sum_squares((A.V / A.S).T @ z) if A.rank else 0  # ‖S⁻¹Vᵀz‖² = zᵀ(AᵀA)†z
+    objective = norm / 2 + svm.C * hinge(svm, svm.X, z, b)
+    constraints = [A.V_perp.T @ z == 0] if A.rank < d else []
+    return Formulation(
+        svm, cp.Problem(cp.Minimize(objective), constraints), name="subspace", z=z, b=b
+    )

@@ -1,0 +1,81 @@
+"""The solvers' settings, and the only call of ``Problem.solve``."""
+
+import warnings
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import cvxpy as cp
+
+from cvxsvm.errors import InputError, NotApplicableError, SolveError
+
+COMPARED = ("CLARABEL", "ECOS", "OSQP")
+
+_QP_ONLY = ("OSQP", "HIGHS", "PIQP", "PROXQP", "DAQP", "QPALM")
+_UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
+
+# In order of preference. Each solver has one or more rounds of settings, each with an iteration
+# bound. Tolerances are far below the defaults, as the certificate asks more than a small residual.
+_CLARABEL = {"tol_gap_abs": 1e-13, "tol_gap_rel": 1e-11, "tol_feas": 1e-11, "accept_unknown": True}
+_OSQP = {"polishing": True, "polish_refine_iter": 20, "eps_prim_inf": 1e-12, "eps_dual_inf": 1e-12}
+_ROUNDS: dict[str, list[dict[str, Any]]] = {
+    "CLARABEL": [_CLARABEL | {"max_iter": 200}],
+    "ECOS": [{"abstol": 1e-12, "reltol": 1e-11, "feastol": 1e-11, "max_iters": 200}],
+    "OSQP": [
+        _OSQP | {"eps_abs": 1e-5, "eps_rel": 1e-5, "max_iter": 4_000},
+        _OSQP | {"eps_abs": 1e-9, "eps_rel": 1e-9, "max_iter": 40_000},
+    ],
+    "HIGHS": [{"qp_iteration_limit": 20_000, "simplex_iteration_limit": 100_000}],
+    "SCS": [{"eps_abs": 1e-10, "eps_rel": 1e-10, "max_iters": 20_000}],
+}
+
+
+@cache
+def installed() -> tuple[str, ...]:
+    """The installed solvers that take a quadratic objective, the preferred ones first."""
+    names = [name for name in cp.installed_solvers() if name not in _UNSUITED]
+    return (*(n for n in _ROUNDS if n in names), *(n for n in names if n not in _ROUNDS))
+
+
+def as_solver(name: Any) -> str:
+    """A solver's name as CVXPY spells it."""
+    if not isinstance(name, str) or name.upper() not in installed():
+        hint = " Get ECOS with: pip install ecos" if str(name).upper() == "ECOS" else ""
+        raise InputError(
+            f"The solver {name!r} is unknown, not installed, or takes no quadratic objective. "
+            f"Use one of {', '.join(installed())}.{hint}"
+        )
+    return name.upper()
+
+
+def suited(problem: cp.Problem, solver: str | None) -> list[str]:
+    """The named solver, or else every installed one with known settings that can take it."""
+    if not problem.is_dcp():
+        raise SolveError("CVXPY cannot see that this problem is convex. Restate it by DCP's rules.")
+    names = [as_solver(solver)] if solver is not None else [n for n in _ROUNDS if n in installed()]
+    able = [name for name in names if name not in _QP_ONLY or problem.is_qp()]
+    if not able:
+        raise NotApplicableError(f"{names[0]} cannot take a cone problem. Use CLARABEL or ECOS.")
+    return able
+
+
+def rounds(solver: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The settings to try in turn, with the user's options over each."""
+    return [{"warm_start": False, **ours, **options} for ours in _ROUNDS.get(solver, [{}])]
+
+
+def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
+    """Fill the problem's variables, or raise ``SolveError``. No status is taken as proof."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            problem.solve(solver=solver, **settings)
+    except (
+        cp.SolverError,
+        cp.error.ParameterError,
+        ValueError,
+        TypeError,
+        ArithmeticError,
+    ) as error:
+        raise SolveError(f"{solver} failed: {error}") from error
+    if problem.status not in cp.settings.SOLUTION_PRESENT:
+        raise SolveError(f"{solver} reported {problem.status!r} and gave no answer.")

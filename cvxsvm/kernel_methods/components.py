@@ -1,0 +1,68 @@
+"""Kernel principal component analysis."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+
+from cvxsvm import kernels
+from cvxsvm.errors import InputError
+from cvxsvm.features.rank import negligible
+from cvxsvm.validation import as_count, as_matrix, frozen
+
+_LINEAR = kernels.Linear()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Components:
+    """Unit directions vⱼ = Σᵢ βᵢⱼ φ(xᵢ) of greatest variance, found by ``pca``.
+
+    Attributes:
+        variances: The variance of the training features along each direction, dividing by n.
+        coefficients: β, with a row for each sample and a column for each direction.
+    """
+
+    variances: np.ndarray
+    coefficients: np.ndarray
+    _kernel: Callable[..., Any]
+    _X: np.ndarray
+    _mean: np.ndarray
+
+    def transform(self, X: Any) -> np.ndarray:
+        """vⱼᵀ(φ(x) − the mean of φ), for each row and direction."""
+        K = kernels.evaluate(self._kernel, as_matrix(X, "X", columns=self._X.shape[1]), self._X)
+        return (K - self._mean) @ self.coefficients
+
+    def __repr__(self) -> str:
+        return f"Components(variances={self.variances})"
+
+
+def pca(X: Any, *, kernel: Callable[..., Any] = _LINEAR, components: int = 2) -> Components:
+    """Principal components of φ(x), from the centred Gram matrix: HKH u = λu and β = u/√λ.
+
+    Here H = I − 11ᵀ/n. Each direction is signed so that its largest coefficient is positive.
+    """
+    X, count = as_matrix(X, "X"), as_count(components, "components")
+    if not callable(kernel):
+        raise InputError(f"kernel must be a callable k(X, Z), such as RBF(1.0), not {kernel!r}.")
+    K, n = kernels.gram_matrix(kernel, X), len(X)
+    mean = K.mean(axis=0)
+    centred = K - mean - mean[:, None] + mean.mean()
+    values, vectors = linalg.eigh(centred, subset_by_index=(max(n - count, 0), n - 1))
+    rank = np.count_nonzero(values > negligible(np.linalg.norm(K), n))
+    if rank < count:
+        raise InputError(
+            f"components={count}, but the features vary in only {rank} directions beyond "
+            "rounding. Ask for fewer, or centre the data."
+        )
+    beta = (vectors / np.sqrt(values))[:, ::-1]
+    beta = (beta - beta.mean(axis=0)) * np.sign(beta[np.abs(beta).argmax(axis=0), range(count)])
+    return Components(
+        variances=frozen(values[::-1] / n),
+        coefficients=frozen(beta),
+        _kernel=kernel,
+        _X=X,
+        _mean=mean,
+    )

@@ -1,0 +1,137 @@
+"""Ridge and logistic regression, each in w and in β. By theorem 14 the two forms agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cvxpy as cp
+import numpy as np
+from scipy.special import expit
+
+from cvxsvm import kernels, limits
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.features.rank import gram_factor
+from cvxsvm.formulations import solvers
+from cvxsvm.reference.certificate import CERTIFIED
+from cvxsvm.solution import warn_inaccurate
+from cvxsvm.validation import as_labels, as_matrix, as_positive, as_vector, frozen
+
+_LINEAR = kernels.Linear()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Fit:
+    """A function f(x) = wᵀφ(x) = Σ βᵢ k(x, xᵢ), fitted by ``ridge`` or ``logistic``.
+
+    Attributes:
+        problem: The solved ``cvxpy.Problem``.
+        coefficients: w or β, according to the form.
+        objective: The value reached, recomputed from the data.
+        gap: A bound on its relative error, from the gradient and strong convexity.
+    """
+
+    problem: cp.Problem
+    coefficients: np.ndarray
+    objective: float
+    gap: float
+    _design: Callable[[np.ndarray], np.ndarray]
+    _n_inputs: int
+    _classes: np.ndarray | None = None
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """f(x) for each row. In logistic regression it is the log-odds of the second class."""
+        return self._design(as_matrix(X, "X", columns=self._n_inputs)) @ self.coefficients
+
+    def predict(self, X: Any) -> np.ndarray:
+        """f(x) in ridge regression, and the more likely label in logistic regression."""
+        f = self.decision_function(X)
+        return f if self._classes is None else self._classes[(f > 0).astype(int)]
+
+    def __repr__(self) -> str:
+        return f"Fit(objective={self.objective:.10g}, gap={self.gap:.1e})"
+
+
+def ridge(
+    X: Any,
+    y: Any,
+    *,
+    kernel: Callable[..., Any] = _LINEAR,
+    penalty: float = 1.0,
+    form: str = "beta",
+) -> Fit:
+    """Minimise Σᵢ (f(xᵢ) − yᵢ)² + λ‖w‖², with λ = ``penalty``.
+
+    ``form="w"`` solves for w on ``kernel.features(X)``. ``form="beta"`` solves for β on the Gram
+    matrix, where f = Kβ and ‖w‖² = βᵀKβ. There is no bias: add a constant to the kernel.
+    """
+    X = as_matrix(X, "X")
+    y, penalty = as_vector(y, "y", len(X)), as_positive(penalty, "penalty")
+    return _fit(X, kernel, form, penalty, lambda f: cp.sum_squares(f - y), lambda f: 2 * (f - y))
+
+
+def logistic(
+    X: Any, y: Any, *, kernel: Callable[..., Any] = _LINEAR, C: float = 1.0, form: str = "beta"
+) -> Fit:
+    """Minimise ½‖w‖² + C Σᵢ log(1 + exp(−yᵢ f(xᵢ))), for any two labels.
+
+    ``form`` and the bias are as in ``ridge``.
+    """
+    X, C = as_matrix(X, "X"), as_positive(C, "C")
+    classes, y = as_labels(y, len(X))
+
+    def loss(f: cp.Expression) -> cp.Expression:
+        return C * cp.sum(cp.logistic(-cp.multiply(y, f)))
+
+    fit = _fit(X, kernel, form, 0.5, loss, lambda f: -C * y * expit(-y * f))
+    return replace(fit, _classes=classes)
+
+
+def _fit(
+    X: np.ndarray,
+    kernel: Any,
+    form: str,
+    penalty: float,
+    loss: Callable[[Any], cp.Expression],
+    slope: Callable[[np.ndarray], np.ndarray],
+) -> Fit:
+    """Minimise loss(f) + penalty·‖w‖², where ``slope`` is the gradient of the loss."""
+    if form not in ("w", "beta") or not callable(kernel):
+        raise InputError(f"form must be 'w' or 'beta' and kernel a callable: {form!r}, {kernel!r}.")
+    if form == "w":
+        if not hasattr(kernel, "features"):
+            raise NotApplicableError(f"{kernel!r} has no explicit features. Use form='beta'.")
+        design, Phi = kernel.features, kernel.features(X)
+        limits.CVXPY.check(Phi.size, "The problem in w")
+        w = cp.Variable(Phi.shape[1], name="w")
+        problem = cp.Problem(cp.Minimize(loss(Phi @ w) + penalty * cp.sum_squares(w)))
+        found = _solved(problem, w)
+        f, squared_norm = Phi @ found, found @ found
+        squared_gradient = np.sum((slope(f) @ Phi + 2 * penalty * found) ** 2)
+    else:
+        limits.CVXPY.check(len(X) ** 2, "The problem in β")
+        K = kernels.gram_matrix(kernel, X)
+        design, L = lambda Z: kernels.evaluate(kernel, Z, X), gram_factor(K)
+        beta, v = cp.Variable(len(X), name="beta"), cp.Variable(L.shape[1], name="v")
+        objective = loss(L @ v) + penalty * cp.sum_squares(v)  # Kβ = Lv and βᵀKβ = ‖v‖²
+        problem = cp.Problem(cp.Minimize(objective), [v == L.T @ beta])
+        found = _solved(problem, beta)
+        f, squared_norm = K @ found, found @ K @ found
+        gradient = slope(f) + 2 * penalty * found
+        squared_gradient = abs(gradient @ K @ gradient)
+    value = float(loss(f).value + penalty * squared_norm)
+    gap = float(squared_gradient / (4 * penalty) / (value or 1))
+    if not gap <= CERTIFIED:
+        warn_inaccurate(f"The fit may be off by {gap:.1e}, relatively. Standardise the features.")
+    return Fit(
+        problem=problem,
+        coefficients=found,
+        objective=value,
+        gap=gap,
+        _design=design,
+        _n_inputs=X.shape[1],
+    )
+
+
+def _solved(problem: cp.Problem, variable: cp.Variable) -> np.ndarray:
+    solvers.run(problem, "CLARABEL", solvers.rounds("CLARABEL", {})[0])
+    return frozen(variable.value.copy())

@@ -1,0 +1,104 @@
+"""Subgradients of the primal objective (theorem 16), and descent along them."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cvxsvm import limits
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.progress import track
+from cvxsvm.reference.answers import judge
+from cvxsvm.reference.optimum import reference, require_svm
+from cvxsvm.solution import Solution, warn_inaccurate
+from cvxsvm.svm import SVM
+from cvxsvm.validation import as_count, as_vector, frozen
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Subgradient:
+    """A subgradient of the primal objective, as its part in ``w`` and its part in ``b``."""
+
+    w: np.ndarray
+    b: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Descent:
+    """A run of ``subgradient_descent``.
+
+    Attributes:
+        solution: The best w of the run, with the best b for it, and its certificate.
+        history: The objective after each step. It need not fall at every one.
+    """
+
+    solution: Solution
+    history: np.ndarray
+
+
+def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
+    """(w − C Σ sᵢyᵢφ(xᵢ), −C Σ sᵢyᵢ), each sum over the rows with yᵢ(wᵀφ(xᵢ) + b) < 1.
+
+    Without a bias, b must be 0, and so is its part.
+    """
+    _require_explicit_and_soft(svm)
+    w, b = as_vector(w, "w", svm._map.shape[0]), float(as_vector(b, "b", 1)[0])
+    if b and not svm.bias:
+        raise InputError(f"b must be 0 when bias=False, not {b!r}.")
+    Phi = svm._map.apply(svm.X)
+    pull = _pull(svm.y, svm.C * svm._weights, Phi @ w + b)
+    return Subgradient(w=frozen(w - pull @ Phi), b=-float(pull.sum()) if svm.bias else 0.0)
+
+
+def subgradient_descent(
+    svm: SVM, *, steps: int, batch_size: int | None = None, seed: int | None = None
+) -> Descent:
+    """Minimise the primal by (w, b) ← (w, b) − ηₜ × a subgradient, from w = 0.
+
+    With G² the sum of the squared subgradients so far, and R the typical size of a feature, the
+    step is ηₜ = 1/(t + RG) in w and 1/G in b. The 1/t suits a 1-strongly convex function, and G
+    keeps the first steps short. It converges slowly, so expect an ``InaccurateWarning``.
+
+    Args:
+        svm: A soft-margin problem with no kernel.
+        steps: How many steps to take.
+        batch_size: How many rows to draw for each step. The default is all of them.
+        seed: The seed of those draws.
+    """
+    _require_explicit_and_soft(svm)
+    limits.DENSE.check(as_count(steps, "steps"), "The history")
+    frame = reference(svm).frame  # its centred features keep the steps in b and w apart
+    F, y, cost = frame.instance.space.F, frame.instance.y, frame.instance.cost
+    n, random = len(y), np.random.default_rng(seed)
+    size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
+    spread = float(np.average(np.square(F).mean(axis=1), weights=cost))
+    w, b, history = np.zeros(F.shape[1]), 0.0, np.empty(steps)
+    best, seen_w, seen_b = (math.inf, w), 0.0, 0.0
+    for t in track(range(steps), "Descending"):
+        batch = slice(None) if size == n else random.choice(n, size, replace=False)
+        pull = _pull(y[batch], cost[batch], F[batch] @ w + b) * n / size
+        g_w, g_b = w - pull @ F[batch], -pull.sum() * svm.bias
+        seen_w, seen_b = seen_w + g_w @ g_w, seen_b + g_b**2
+        w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
+        b = b - g_b / (math.sqrt(seen_b) or 1)
+        history[t] = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
+        if history[t] < best[0]:
+            best = history[t], w
+    judged = judge(svm, w=svm._map.to_w(best[1]))
+    solution = judged.solution(svm, judged.value, "subgradient descent")
+    if not solution.certified:
+        warn_inaccurate(f"After {steps} steps the gap is {solution.gap:.1e}, so not certified.")
+    return Descent(solution=solution, history=frozen(history))
+
+
+def _pull(y: np.ndarray, cost: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """cost·y for the rows inside the margin, and 0 for the rest."""
+    return cost * y * (y * scores < 1)
+
+
+def _require_explicit_and_soft(svm: SVM) -> None:
+    if require_svm(svm).kernel is not None or math.isinf(svm.C):
+        raise NotApplicableError(
+            "Subgradients need a finite C and explicit features, with no kernel. Use optimum."
+        )
