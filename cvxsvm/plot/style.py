@@ -1,0 +1,75 @@
+"""What every picture shares: colours, markers, axes and the legend."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from cvxsvm.errors import InputError
+
+# Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+BLUE, VERMILION, GREEN, PURPLE = COLOURS[:4]
+MARKERS = ("o", "^", "s", "D", "v", "P")
+LINES = ("-", "--", "-.", ":")
+
+# For any text that a user wrote, so that a dollar sign starts no formula.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+
+def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
+    """The given axes or new ones, labelled, in a figure that leaves room for the legend."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure().add_subplot()
+    figure = ax.figure.figure
+    if figure.get_layout_engine() is None and all(a.get_subplotspec() for a in figure.axes):
+        figure.set_layout_engine("constrained")
+    ax.set_xlabel(xlabel, **LITERAL)
+    ax.set_ylabel(ylabel, **LITERAL)
+    return ax
+
+
+def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
+    """List the artists by their labels, below the axes, where no data can be covered."""
+    labels = [str(handle.get_label()) for handle in handles]
+    box = ax.legend(
+        handles,
+        [" "] * len(handles),  # Matplotlib may drop a label that starts with an underscore
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=4.2,
+        ncols=int(np.clip(72 // (max(map(len, labels)) + 6), 1, 3)),
+        columnspacing=1.2,
+        fontsize="small",
+        frameon=False,
+    )
+    for text, label in zip(box.get_texts(), labels, strict=True):
+        text.set(text=label, **LITERAL)
+    return ax
+
+
+def names(given: Iterable[Any] | None, default: Sequence[Any], argument: str) -> list[str]:
+    """The user's names as text, as many as there are defaults."""
+    if given is None:
+        return [str(name) for name in default]
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    found = [str(name) for name in (given if several else [given])]
+    if len(found) != len(default):
+        raise InputError(f"{argument} must hold {len(default)} name(s), not {len(found)}.")
+    return found
+
+
+def frame(ax: Axes, points: np.ndarray, *, equal: bool) -> np.ndarray:
+    """Fit the view around the points, and return its lower and upper corners as two rows."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    span = high - low
+    if equal:  # keep the box from becoming a sliver
+        span = np.maximum(span, np.array([0.9, 0.6]) * span.max())
+    span = np.where(span > 0, span, np.maximum(np.abs(low), 1))
+    view = (low + high) / 2 + np.outer([-0.58, 0.58], span)
+    ax.set(xlim=view[:, 0], ylim=view[:, 1], aspect="equal" if equal else "auto")
+    return view
