@@ -1,9 +1,24 @@
 """Pictures of margins, hulls, paths, comparisons and filter banks.
 
 Each function draws on the Matplotlib ``ax`` that it is given, or on a new figure, and returns it.
-Legends sit below the axes, so a figure with no layout engine is given the constrained one.
+Legends sit below the axes, so a figure with no layout engine is given the compressed one.
 """
 
+from cvxsvm.plot.agreement import errors
+from cvxsvm.plot.banks import spectrum, template
+from cvxsvm.plot.convex_hulls import hulls
 from cvxsvm.plot.decision import boundary
+from cvxsvm.plot.linear_features import subspace, weighted_margin
+from cvxsvm.plot.paths import support_path, weight_path
 
-__all__ = ["boundary"]
+__all__ = [
+    "boundary",
+    "errors",
+    "hulls",
+    "spectrum",
+    "subspace",
+    "support_path",
+    "template",
+    "weight_path",
+    "weighted_margin",
+]

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 
 from cvxsvm.errors import InputError
 from cvxsvm.plot import style
@@ -67,10 +68,17 @@ def draw_kinds(ax: Axes, points: np.ndarray, kinds: np.ndarray) -> list[Artist]:
         ("bound", "s", 3, "0.45", "bound: α = C"),
     ]:
         if kind in kinds:
-            look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "zorder": 3}
+            look: dict[str, Any] = {
+                "facecolors": "none",
+                "edgecolors": colour,
+                "lw": 0.8,
+                "zorder": 3,
+            }
             area = scale * _area(len(kinds))
-            chosen = points[kinds == kind].T
-            handles.append(ax.scatter(*chosen, area, marker=marker, lw=0.8, label=label, **look))
+            x1, x2 = points[kinds == kind].T
+            handles.append(
+                ax.scatter(x1, x2, area, marker=MarkerStyle(marker), label=label, **look)
+            )
     return handles
 
 

@@ -13,10 +13,11 @@ from cvxsvm.errors import InputError
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 BLUE, VERMILION, GREEN, PURPLE = COLOURS[:4]
 MARKERS = ("o", "^", "s", "D", "v", "P")
-LINES = ("-", "--", "-.", ":")
 
 # For any text that a user wrote, so that a dollar sign starts no formula.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+_SHAPE = np.array([1.25, 1])
 
 
 def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
@@ -27,7 +28,7 @@ def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
         ax = pyplot.figure().add_subplot()
     figure = ax.figure.figure
     if figure.get_layout_engine() is None and all(a.get_subplotspec() for a in figure.axes):
-        figure.set_layout_engine("constrained")
+        figure.set_layout_engine("compressed")
     ax.set_xlabel(xlabel, **LITERAL)
     ax.set_ylabel(ylabel, **LITERAL)
     return ax
@@ -41,7 +42,7 @@ def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
         [" "] * len(handles),  # Matplotlib may drop a label that starts with an underscore
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
-        borderaxespad=4.2,
+        borderaxespad=4.6,
         ncols=int(np.clip(72 // (max(map(len, labels)) + 6), 1, 3)),
         columnspacing=1.2,
         fontsize="small",
@@ -50,6 +51,11 @@ def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
     return ax
+
+
+def series(k: int) -> dict[str, Any]:
+    """The colour and marker of the k-th of several curves."""
+    return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)], "ms": 4.5}
 
 
 def names(given: Iterable[Any] | None, default: Sequence[Any], argument: str) -> list[str]:
@@ -67,8 +73,8 @@ def frame(ax: Axes, points: np.ndarray, *, equal: bool) -> np.ndarray:
     """Fit the view around the points, and return its lower and upper corners as two rows."""
     low, high = points.min(axis=0), points.max(axis=0)
     span = high - low
-    if equal:  # keep the box from becoming a sliver
-        span = np.maximum(span, np.array([0.9, 0.6]) * span.max())
+    if equal:  # one shape for every box, so that panels line up
+        span = _SHAPE * np.max(span / _SHAPE)
     span = np.where(span > 0, span, np.maximum(np.abs(low), 1))
     view = (low + high) / 2 + np.outer([-0.58, 0.58], span)
     ax.set(xlim=view[:, 0], ylim=view[:, 1], aspect="equal" if equal else "auto")

@@ -1,0 +1,33 @@
+"""Flat data stay flat under a linear map, however many features it makes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvxsvm.errors import NotApplicableError
+from cvxsvm.features.rank import SVD
+from cvxsvm.plot.samples import require_flat
+from cvxsvm.svm import SVM
+
+
+@dataclass(frozen=True)
+class FeaturePlane:
+    """Two orthonormal coordinates of the features: x ↦ ``matrix`` x, which keeps ‖Ax‖."""
+
+    matrix: np.ndarray
+    labels: tuple[str, str]
+
+    @classmethod
+    def of(cls, svm: SVM, picture: str) -> "FeaturePlane":
+        d = require_flat(svm, picture)
+        if svm.kernel is not None:
+            raise NotApplicableError(
+                f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
+            )
+        A = svm._map.apply(np.eye(d)).T
+        labels = ("x₁", "x₂") if svm.A is None else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
+        if len(A) > 2:
+            svd = SVD.of(A)
+            A = svd.V * svd.S @ svd.V.T  # (AᵀA)^½
+            labels = ("Ax, coordinate 1 in col(A)", "Ax, coordinate 2 in col(A)")
+        return cls(np.pad(A, [(0, 2 - len(A)), (0, 0)]), labels)

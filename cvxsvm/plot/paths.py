@@ -1,0 +1,87 @@
+"""The weights and the support vectors along a path in C."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.plot import style
+from cvxsvm.reference.optimum import require_svm
+from cvxsvm.refits import path
+from cvxsvm.svm import SVM
+from cvxsvm.validation import as_array
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def weight_path(
+    svm: SVM,
+    Cs: Iterable[float],
+    *,
+    ax: Axes | None = None,
+    feature_names: Iterable[Any] | None = None,
+) -> Axes:
+    """Draw each weight on the inputs, z = Aᵀw, against C. With no A, z is w.
+
+    The six weights that grow largest are named, and any others are grey.
+
+    Args:
+        svm: A problem with no kernel, in any number of dimensions.
+        Cs: The finite values of C to solve at.
+        ax: Where to draw. The default is a new figure.
+        feature_names: A name for each column of X.
+    """
+    if require_svm(svm).kernel is not None:
+        raise NotApplicableError("With a kernel, w is not formed. Use plot.support_path.")
+    symbol, d = "w" if svm.A is None else "z", svm.X.shape[1]
+    default = [f"{symbol}{j + 1}".translate(_SUBSCRIPTS) for j in range(d)]
+    labels, Cs = style.names(feature_names, default, "feature_names"), _ascending(Cs)
+    Z = np.array([solution.z for solution in path(svm, Cs)])
+    named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])
+
+    ax = style.axes(ax, "C", f"weight {symbol}")
+    others = ax.plot(Cs, np.delete(Z, named, axis=1), color="0.8", lw=0.8, label="the others")
+    handles: list[Artist] = []
+    for k, j in enumerate(named):
+        handles += ax.plot(
+            Cs, Z[:, j], label=labels[j], markevery=len(Cs) // 12 + 1, **style.series(k)
+        )
+    ax.set_xscale("log")
+    return style.legend(ax, [*handles, *others[:1]])
+
+
+def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Axes:
+    """Draw the number of support vectors against C: all, free (0 < α < C) and bound (α = C).
+
+    Args:
+        svm: Any problem.
+        Cs: The finite values of C to solve at.
+        ax: Where to draw. The default is a new figure.
+    """
+    Cs = _ascending(Cs)
+    kinds = np.array([solution.kinds for solution in path(svm, Cs)])
+    counted = {
+        "all: α > 0": kinds != "none",
+        "free: 0 < α < C": kinds == "free",
+        "bound: α = C": kinds == "bound",
+    }
+    ax = style.axes(ax, "C", "support vectors")
+    handles: list[Artist] = []
+    for k, (label, rows) in enumerate(counted.items()):
+        handles += ax.plot(
+            Cs, rows.sum(axis=1), label=label, markevery=len(Cs) // 12 + 1, **style.series(k)
+        )
+    ax.set_xscale("log")
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    return style.legend(ax, handles)
+
+
+def _ascending(Cs: Iterable[float]) -> list[float]:
+    values = as_array(list(Cs) if isinstance(Cs, Iterable) else [], "Cs")
+    if values.ndim != 1 or not values.size:
+        raise InputError("Cs must be a list of at least one value of C.")
+    return sorted(values.tolist())
