@@ -1,0 +1,90 @@
+"""The manual: Markdown pages, the written proofs, and the lessons, which each build runs."""
+
+import html
+import re
+import shutil
+import tomllib
+import warnings
+from pathlib import Path
+
+import cvxsvm
+
+DOCS = Path(__file__).parent
+ROOT = DOCS.parent
+
+project = html_title = "cvxsvm"
+release = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+language = "en_GB"
+
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx.ext.viewcode",
+    "sphinx-mathjax-offline",  # ships MathJax and its fonts with the site
+    "sphinx_gallery.gen_gallery",
+]
+exclude_patterns = ["_build"]
+default_role = "literal"  # so that `name` in a lesson means the same here as in a notebook
+
+myst_enable_extensions = ["dollarmath"]
+myst_heading_anchors = 3
+
+autodoc_default_options = {
+    "members": True,
+    "exclude-members": "set_fit_request, set_score_request",  # scikit-learn adds these
+}
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+toc_object_entries_show_parents = "hide"
+
+sphinx_gallery_conf = {
+    "examples_dirs": "../examples",
+    "gallery_dirs": "lessons",
+    "filename_pattern": r"\d\d_\w+\.py",
+    "within_subsection_order": "FileNameSortKey",
+    "run_stale_examples": True,
+    "abort_on_example_error": True,
+    "ignore_repr_types": r"matplotlib\.",
+    "write_computation_times": False,
+    "show_signature": False,
+}
+warnings.filterwarnings("error", category=cvxsvm.InaccurateWarning)
+
+html_theme = "furo"
+html_static_path = ["_static"]
+html_css_files = ["manual.css"]
+html_show_copyright = False
+
+
+def copy_proofs(app):
+    """Sphinx reads only below docs/, so bring the written proofs there."""
+    shutil.rmtree(DOCS / "proofs", ignore_errors=True)
+    (DOCS / "proofs").mkdir()
+    for page in (ROOT / "proofs").glob("*.md"):
+        shutil.copy2(page, DOCS / "proofs")
+
+
+def link_within_site(app, name, source):
+    """Links are written for the repository. Point those to proofs and lessons at their pages."""
+    for in_repository, on_site in [
+        (r"\]\(\.\./proofs/(\w+\.md)", r"](/proofs/\1"),
+        (r"\]\(\.\./examples/README\.rst", "](/lessons/index.rst"),
+        (r"\]\(\.\./examples/(\w+)\.py", r"](/lessons/\1.rst"),
+    ]:
+        source[0] = re.sub(in_repository, on_site, source[0])
+
+
+def formulation_as_html(form):
+    """The gallery captures HTML but not LaTeX, so wrap what a notebook would show."""
+    latex = form._repr_latex_()
+    return latex and rf'<div class="math">\[{html.escape(latex.strip("$"))}\]</div>'
+
+
+def setup(app):
+    cvxsvm.Formulation._repr_html_ = formulation_as_html
+    app.set_html_assets_policy("always")  # Sphinx cannot see the mathematics in a lesson's output
+    app.connect("builder-inited", copy_proofs)
+    app.connect("source-read", link_within_site)
