@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-1. The hard margin
-==================
+Lesson 1. The hard margin
+=========================
 
 **Claim.** Of all the planes that separate two classes, the one with the shortest w is the farthest
 from its nearest sample. That distance, the margin γ = 1/‖w‖, is half the distance between the

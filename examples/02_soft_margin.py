@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-2. The soft margin
-==================
+Lesson 2. The soft margin
+=========================
 
 **Claim.** Once samples may cross their margin at a price, the multiplier α of each one says where
 it lies. If α = 0 then yf ≥ 1, if 0 < α < C then yf = 1, and if α = C then yf ≤ 1 (theorem 9).

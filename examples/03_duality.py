@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-3. Duality and certificates
-===========================
+Lesson 3. Duality and certificates
+==================================
 
 **Claim.** Every feasible α gives a value D(α) below the optimum, and every (w, b) gives a value
 P(w, b) above it. The two meet at the optimum, so the gap P − D proves how good an answer is,

@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-4. Linear features and the weighted margin
-==========================================
+Lesson 4. Linear features and the weighted margin
+=================================================
 
 **Claim.** An SVM on the linear features Ax is an SVM on x itself, with ‖w‖² replaced by
 zᵀ(AᵀA)⁻¹z. The features give it no new boundaries to choose from. They change only how the margin

@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-5. The subspace case
-====================
+Lesson 5. The subspace case
+===========================
 
 **Claim.** When A has rank below d, the weighted margin needs the constraint z ∈ col(Aᵀ). With the
 pseudo-inverse alone, it is a different problem with a lower optimum (theorem 3).

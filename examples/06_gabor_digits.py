@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-6. Gabor banks on real digits
-=============================
+Lesson 6. Gabor banks on real digits
+====================================
 
 **Claim.** Training on the responses of a whole bank of filters is the same as training on one
 reweighted copy of each image, however many filters there are (theorem 15).

@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-7. The kernel trick and Mercer's condition
-==========================================
+Lesson 7. The kernel trick and Mercer's condition
+=================================================
 
 **Claim.** The SVM needs only the inner products k(x, x′) = φ(x)ᵀφ(x′), never the features. A
 function can stand in for them exactly when its Gram matrices are symmetric and positive

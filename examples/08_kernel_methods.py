@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-8. Kernels beyond the SVM
-=========================
+Lesson 8. Kernels beyond the SVM
+================================
 
 **Claim.** The kernel trick owes nothing to the hinge. For any loss of the scores, plus a penalty on
 ‖w‖², the best w is Σ βᵢφ(xᵢ), so solving for β gives the same function as solving for w

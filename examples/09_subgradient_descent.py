@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-9. Subgradient descent, and primal against dual
-===============================================
+Lesson 9. Subgradient descent, and primal against dual
+======================================================
 
 **Claim.** The primal can be minimised with no solver, by stepping against a subgradient
 (theorem 16). The steps are cheap, and the first digits come quickly, but each further digit costs

@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-10. Leave-one-out
-=================
+Lesson 10. Leave-one-out
+========================
 
 **Claim.** Leave each sample out in turn, train on the others, and test on that one. The number of
 errors is at most the number of support vectors, provided that b stays put (theorem 12).

@@ -1,7 +1,7 @@
 # %% [markdown]
 """
-11. Your own formulation, and marking a solver
-==============================================
+Lesson 11. Your own formulation, and marking a solver
+=====================================================
 
 **Claim.** Anyone's formulation or solver can be marked with no model answer to trust. A right one
 closes the duality gap (theorem 7). A wrong one often solves a neighbouring problem exactly, and
