@@ -108,7 +108,7 @@ def test_a_hard_margin_has_no_slack_and_no_band(ax):
 @pytest.mark.parametrize("solve", [optimum, lambda svm: cvxsvm.primal(svm).solve()])
 def test_zero_w_is_said_and_draws_no_line(ax, solve):
     plot.boundary(XOR, solve(XOR), ax=ax)
-    assert legend(ax)[-1].startswith("w = 0")
+    assert legend(ax)[-1] == "w ≈ 0, so f ≈ 0.00"
     assert not any(artist.get_gid() for artist in ax.get_children())
 
 
@@ -247,6 +247,12 @@ def test_names_stay_literal_and_the_legend_is_clear_of_the_data(ax):
     box = ax.get_legend().get_window_extent()
     assert 0 <= box.y0 < box.y1 <= ax.xaxis.label.get_window_extent().y0
     assert ax.title.get_window_extent().y1 <= ax.figure.bbox.y1
+
+
+def test_a_figure_with_a_colour_bar_keeps_its_own_layout(ax):
+    ax.figure.colorbar(ax.scatter(*X.T, c=y))
+    plot.boundary(SVM(X, y), ax=ax).figure.canvas.draw()
+    assert ax.figure.get_layout_engine() is None
 
 
 def test_no_axes_means_a_new_figure():

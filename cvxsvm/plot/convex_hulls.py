@@ -40,7 +40,7 @@ def hulls(svm: SVM, *, ax: Axes | None = None, class_names: Iterable[Any] | None
         groups, labels = [(y < 0, style.BLUE), (y > 0, style.VERMILION)], plane.labels
     else:
         points, groups = points * y[:, None], [(y != 0, "0.4")]
-        labels = (f"{plane.labels[0]}, times y", f"{plane.labels[1]}, times y")
+        labels = ("yφ(x), coordinate 1", "yφ(x), coordinate 2")
     ends = np.zeros((2, 2))  # without a bias, the second stays at the origin
 
     ax = style.axes(ax, *labels)

@@ -26,7 +26,9 @@ class FeaturePlane:
             )
         A = svm._map.apply(np.eye(d)).T
         labels = ("x₁", "x₂") if svm.A is None else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
-        if len(A) > 2:
+        if len(A) == 1:
+            labels = ("x" if svm.A is None else "φ = Ax", "no second feature")
+        elif len(A) > 2:
             svd = SVD.of(A)
             A = svd.V * svd.S @ svd.V.T  # (AᵀA)^½
             labels = ("Ax, coordinate 1 in col(A)", "Ax, coordinate 2 in col(A)")

@@ -31,7 +31,8 @@ def draw_levels(
     grid = np.meshgrid(*np.linspace(view[0], view[1], 200).T)
     f = score(np.stack(grid, axis=-1).reshape(-1, 2)).reshape(grid[0].shape)
     if np.ptp(f) <= NEGLIGIBLE:
-        return Levels([Line2D([], [], ls="", label=f"w = 0, so f = {f.mean():.3g}")], {})
+        label = f"w ≈ 0, so f ≈ {f.mean():z.2f}"
+        return Levels([Line2D([], [], ls="", label=label)], {})
     reach = np.abs(f).max() + 1
     ax.contourf(*grid, f, [-reach, 0, reach], colors=style.COLOURS[:2], alpha=0.06, zorder=0)
     vertices = {}
@@ -39,7 +40,7 @@ def draw_levels(
         if f.min() < level < f.max():
             dashes, width = ("--", 0.9) if level else ("-", 1.6)
             curve = ax.contour(*grid, f, [level], colors="k", linestyles=dashes, linewidths=width)
-            curve.set_gid(f"f={level}")
+            curve.set(gid=f"f={level}", zorder=2 if level else 5)  # a crowd must not hide f = 0
             vertices[level] = curve.get_paths()[0].vertices
     handles: list[Artist] = []
     if 0 in vertices:

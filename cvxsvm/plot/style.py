@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.gridspec import GridSpec
 
 from cvxsvm.errors import InputError
 
@@ -27,11 +30,17 @@ def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
 
         ax = pyplot.figure().add_subplot()
     figure = ax.figure.figure
-    if figure.get_layout_engine() is None and all(a.get_subplotspec() for a in figure.axes):
+    if figure.get_layout_engine() is None and _is_one_grid(figure):
         figure.set_layout_engine("compressed")
     ax.set_xlabel(xlabel, **LITERAL)
     ax.set_ylabel(ylabel, **LITERAL)
     return ax
+
+
+def _is_one_grid(figure: Figure) -> bool:
+    """Whether a layout engine can take over. A colour bar made without one would break it."""
+    grids = {ax.get_gridspec() for ax in figure.axes}
+    return len(grids) == 1 and isinstance(grids.pop(), GridSpec)
 
 
 def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
@@ -50,6 +59,9 @@ def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
+    for key in box.legend_handles:
+        if isinstance(key, PathCollection):  # the markers of a crowd are too small to read
+            key.set_sizes(np.maximum(key.get_sizes(), 25))
     return ax
 
 
