@@ -107,16 +107,17 @@ class RBF(Kernel):
         left = X - centre
         right = left if X is Z else Z - centre
         left_norms, right_norms = (np.einsum("ij,ij->i", M, M) for M in (left, right))
-        if self.gamma * max(left_norms.max(), right_norms.max()) > 16:
-            distances = cdist(X, Z, "sqeuclidean")  # slower, but the expansion would lose digits
-        else:
-            distances = left @ right.T
-            distances *= -2
-            distances += np.add.outer(left_norms, right_norms)
-            if X is Z:
-                np.fill_diagonal(distances, 0)
-        distances *= -float(self.gamma)
-        return np.exp(distances, out=distances)
+        gamma = float(self.gamma)
+        if gamma * max(left_norms.max(), right_norms.max()) > 16:
+            return np.exp(-gamma * cdist(X, Z, "sqeuclidean"))  # the expansion would lose digits
+        K = left @ right.T
+        for start in range(0, len(K), 32):  # in blocks that stay in the cache
+            block = K[start : start + 32]
+            block -= np.add.outer(left_norms[start : start + 32] / 2, right_norms / 2)
+            np.exp(2 * gamma * block, out=block)
+        if X is Z:
+            np.fill_diagonal(K, 1)
+        return K
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy import linalg
 
 from cvxsvm import limits
 
@@ -22,8 +22,17 @@ def pivoted_cholesky(K: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarra
     tolerance = negligible(scale, len(K))
     if not K.size or K.diagonal().max() <= tolerance:  # LAPACK takes its first pivot unchecked
         return np.arange(len(K)), K[:, :0]
-    L, order, rank, _ = lapack.dpstrf(K, tol=tolerance, lower=True)
+    L, order, rank, _ = linalg.lapack.dpstrf(K, tol=tolerance, lower=True)
     return order - 1, np.tril(L[:, :rank])
+
+
+def pivoted_qr(M: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A largest set of independent columns, with M[:, columns] = QR."""
+    # With the largest rows first, the small ones keep their digits.
+    rows = np.argsort(-np.abs(M).max(axis=1, initial=0))
+    Q, R, order = linalg.qr(M[rows], mode="economic", pivoting=True, check_finite=False)
+    rank = np.count_nonzero(np.abs(R.diagonal()) > negligible(scale, 0))
+    return order[:rank], Q[np.argsort(rows), :rank], R[:rank, :rank]
 
 
 def gram_factor(K: np.ndarray) -> np.ndarray:

@@ -18,10 +18,14 @@ _FEW = 200
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
-    """An optimal α, and its w found from the margin conditions, since Σαyφ loses digits."""
+    """An optimal α and its w.
+
+    In ``pinned`` directions w comes from the margin conditions, since Σαyφ loses digits.
+    """
 
     alpha: np.ndarray
     point: np.ndarray
+    pinned: int
 
 
 class Unbounded(Exception):
@@ -43,8 +47,15 @@ class Basis:
         self.others, self.solve = self.space.factor(rows[instance.bias :], self.anchor)
         self.rows = np.append(rows[: instance.bias], self.others)
 
-    def relative(self, values: np.ndarray) -> np.ndarray:
-        return values if self.anchor is None else values - values[self.anchor]
+    def shortfall(self, y: np.ndarray, point: np.ndarray) -> np.ndarray:
+        """1 − yf for every row, with the b that puts the basis on the margin."""
+        scores = self.space.scores(point)
+        if self.anchor is None:
+            shortfall = 1 - y * scores
+        else:  # labels and scores apart, so that tiny scores keep their digits
+            shortfall = y * ((y - y[self.anchor]) - (scores - scores[self.anchor]))
+        shortfall[self.rows] = 0
+        return shortfall
 
     def settle(self, beta: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """β changed on the basis so that its scores are the targets, and the point of that β."""
@@ -101,7 +112,7 @@ def _pivot(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | N
                 continue
         entering, sign = _entering(instance, basis, alpha, point, entries)
         if entering is None:
-            return Vertex(alpha, point)
+            return Vertex(alpha, point, len(basis.others))
         entries[entering] += 1
         rows = np.append(basis.rows, entering)
         larger = Basis(instance, rows)
@@ -124,9 +135,7 @@ def _entering(
     instance: Instance, basis: Basis, alpha: np.ndarray, point: np.ndarray, entries: np.ndarray
 ) -> tuple[int | None, int]:
     """The row to bring into the basis, and whether its α should rise (+1) or fall (−1)."""
-    space, y = instance.space, instance.y
-    shortfall = y * (basis.relative(y) - basis.relative(space.scores(point)))  # 1 − yf
-    shortfall[basis.rows] = 0
+    space, shortfall = instance.space, basis.shortfall(instance.y, point)
     can_rise, can_fall = _below_cost(instance, alpha), alpha > 0
     rows = np.flatnonzero((shortfall > 0) & can_rise | (shortfall < 0) & can_fall)
     if space.precision and rows.size:

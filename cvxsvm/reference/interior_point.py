@@ -17,13 +17,14 @@ from scipy import linalg
 from cvxsvm.features.rank import negligible
 
 MAX_STEPS = 100
+TOLERANCE = 1e-12
 
 # From r to (Δβ, Δf, Δplane), where the plane is (w, b) on the primal side and unused on the dual.
 Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
 
 
 def primal_side(
-    F: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool, tolerance: float = 1e-10
+    F: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool, tolerance: float = TOLERANCE
 ) -> tuple[np.ndarray, np.ndarray]:
     """α and the plane (w, b) from the features, in O(np²) a step."""
     n, p = F.shape
@@ -60,7 +61,7 @@ def dual_side(K: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool) -> np.
 
         return newton
 
-    return _follow_path(linearise, np.zeros(0), y, cost, 1e-10)[0]
+    return _follow_path(linearise, np.zeros(0), y, cost, TOLERANCE)[0]
 
 
 def _follow_path(
@@ -103,5 +104,6 @@ def _follow_path(
 def _cholesky(matrix: np.ndarray, diagonal: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A solver for matrix + diag(diagonal), which overwrites the matrix."""
     np.fill_diagonal(matrix, diagonal + matrix.diagonal() * (1 + negligible(1, len(matrix))))
-    factor = linalg.cho_factor(matrix.T, overwrite_a=True, check_finite=False)
+    # NumPy's factorisation, since SciPy's BLAS threads would compete with those of the products.
+    factor = np.linalg.cholesky(matrix).T, False
     return lambda right: linalg.cho_solve(factor, right, check_finite=False)

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from cvxsvm.errors import Error, InputError, NotSeparableError, SolveError
+from cvxsvm.errors import InputError, NotSeparableError, SolveError
+from cvxsvm.features.filter_bank import FilterBank
 from cvxsvm.reference.active_set import Unbounded, Vertex, finish
 from cvxsvm.reference.certificate import (
     CERTIFIED,
@@ -24,10 +27,16 @@ from cvxsvm.validation import frozen
 
 TARGET = 1e-9
 
+# Up to this many entries, exact arithmetic is quick enough to be used unasked.
+_QUICK_IN_FRACTIONS = 50_000
+
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """The optimum of an instance, with bounds on its value. The biases are the instance's."""
+    """The optimum of an instance, with bounds on its value.
+
+    The biases are the instance's, and ``blur`` is the size of the rounding error in the point.
+    """
 
     alpha: np.ndarray
     point: np.ndarray
@@ -37,6 +46,7 @@ class Optimum:
     upper: float
     solver: str = "active set"
     z: np.ndarray | None = None
+    blur: float = 0.0
 
     @property
     def gap(self) -> float:
@@ -52,6 +62,7 @@ class Reference:
 
 
 _SOLVED: WeakKeyDictionary[SVM, Reference] = WeakKeyDictionary()
+_thread_pools = cache(ThreadpoolController)
 
 
 def optimum(svm: SVM) -> Solution:
@@ -87,7 +98,7 @@ def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Refer
         if isinstance(error, NotSeparableError) or not _fits_fractions(svm, frame):
             raise error from None
         best = None
-    if (best is None or best.gap > TARGET) and _fits_fractions(svm, frame):
+    if _short_of_digits(svm, frame, best) and _fits_fractions(svm, frame):
         best = _in_fractions(svm, frame, best)
     if best is None:
         raise SolveError("The active set did not settle. Standardise the features, or lower C.")
@@ -97,7 +108,9 @@ def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Refer
 def solve_instance(instance: Instance, warm: np.ndarray | None = None) -> Optimum | None:
     """The best that float64 gives, trying each start until the gap is on target."""
     best = None
-    with np.errstate(all="ignore"):  # an overflow shows as an infinite gap
+    # On all but large matrices, the BLAS threads of NumPy and SciPy only get in each other's way.
+    threads = 1 if min(len(instance.y), instance.space.dimension) <= 2500 else None
+    with _thread_pools().limit(limits=threads, user_api="blas"), np.errstate(all="ignore"):
         for guess, max_pivots in starts(instance, warm):
             vertex = finish(instance, np.nan_to_num(guess), max_pivots)
             found = vertex and _bounded(instance, vertex)
@@ -152,18 +165,25 @@ def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
         low = high = b
     lower = lower_bound(instance, alpha)
     primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
-    t = primal.stretch
-    return Optimum(alpha, t * point, (t * low, t * high), primal.value, lower, primal.bound)
+    t, blur = primal.stretch, math.sqrt(space.blur(alpha)) * (vertex.pinned < len(point))
+    biases = t * low, t * high
+    return Optimum(alpha, t * point, biases, primal.value, lower, primal.bound, blur=blur)
+
+
+def _short_of_digits(svm: SVM, frame: Frame, best: Optimum | None) -> bool:
+    """Whether the gap is too wide, or z is blurred in directions that the gap cannot see."""
+    if best is None or best.gap > TARGET:
+        return True
+    if frame.centre is None or not best.point.any():
+        return False
+    gain = np.linalg.norm(svm.A) if isinstance(svm.A, np.ndarray) else 1
+    return bool(best.blur * gain > 1e-7 * np.linalg.norm(svm._map.to_z(best.point)))
 
 
 def _fits_fractions(svm: SVM, frame: Frame) -> bool:
-    from cvxsvm.reference import rational
-
-    try:
-        rational.check_size(svm)
-    except Error:
-        return False
-    return frame.centre is not None
+    linear = frame.centre is not None and not isinstance(svm.A, FilterBank)
+    n, (m, d) = len(frame.rows), svm._map.shape
+    return linear and max(n * m, n * d, 0 if svm.A is None else m * d) <= _QUICK_IN_FRACTIONS
 
 
 def _in_fractions(svm: SVM, frame: Frame, rough: Optimum | None) -> Optimum:

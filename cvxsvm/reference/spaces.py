@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import linalg
 
-from cvxsvm.features.rank import EPS, negligible, pivoted_cholesky
+from cvxsvm.features.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
 
 ALL = slice(None)
 
@@ -54,6 +54,10 @@ class FeatureSpace:
     magnitude: np.ndarray
     precision = EPS
 
+    @property
+    def dimension(self) -> float:
+        return self.F.shape[1]
+
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta @ self.F
 
@@ -69,7 +73,7 @@ class FeatureSpace:
 
     def blur(self, beta: np.ndarray) -> float:
         """The squared norm of the rounding error in ``combine(beta)``."""
-        return EPS**2 * float(beta**2 @ self._squared_lengths)
+        return EPS**2 * float(beta**2 @ self.squared_lengths)
 
     def vanishes(self, beta: np.ndarray) -> bool:
         # Feature by feature, so that a column in small units still counts.
@@ -78,18 +82,13 @@ class FeatureSpace:
 
     def factor(self, rows: np.ndarray, anchor: int | None) -> tuple[np.ndarray, FaceSolver]:
         D = self.F[rows] - (0 if anchor is None else self.F[anchor])
-        # With its largest features first, pivoted QR keeps the digits of the small ones.
-        features = np.argsort(-np.abs(D).max(axis=0, initial=0))
-        Q, R, order = linalg.qr(D.T[features], mode="economic", pivoting=True, check_finite=False)
-        scale = np.sqrt(self._squared_lengths[rows].max(initial=0))
-        rank = np.count_nonzero(np.abs(R.diagonal()) > negligible(scale, 0))
-        Q, R = Q[np.argsort(features), :rank], R[:rank, :rank]
+        kept, Q, R = pivoted_qr(D.T, np.sqrt(self.squared_lengths[rows].max(initial=0)))
 
         def solve(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             half = linalg.solve_triangular(R, residual, trans="T", check_finite=False)
             return linalg.solve_triangular(R, half, check_finite=False), Q @ half
 
-        return rows[order[:rank]], solve
+        return rows[kept], solve
 
     def subset(self, rows: np.ndarray) -> "FeatureSpace":
         return FeatureSpace(self.F[rows], self.magnitude[rows])
@@ -102,7 +101,7 @@ class FeatureSpace:
         return self.F @ self.F.T
 
     @cached_property
-    def _squared_lengths(self) -> np.ndarray:
+    def squared_lengths(self) -> np.ndarray:
         return np.einsum("ij,ij->i", self.magnitude, self.magnitude)
 
     @cached_property
@@ -116,6 +115,7 @@ class GramSpace:
 
     K: np.ndarray
     precision = EPS
+    dimension = np.inf
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
@@ -157,8 +157,12 @@ class GramSpace:
         return self.K
 
     @cached_property
+    def squared_lengths(self) -> np.ndarray:
+        return np.abs(self.K.diagonal())
+
+    @cached_property
     def _lengths(self) -> np.ndarray:
-        return np.sqrt(np.abs(self.K.diagonal()))
+        return np.sqrt(self.squared_lengths)
 
 
 def anchored_gram(K: np.ndarray, rows: np.ndarray, anchor: int | None) -> np.ndarray:

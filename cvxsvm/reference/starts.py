@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,57 +11,73 @@ from cvxsvm.reference.instance import Instance
 from cvxsvm.reference.interior_point import dual_side, primal_side
 from cvxsvm.reference.spaces import FeatureSpace
 
-# Pivots allowed to a cheap guess before a better guess is the quicker way.
-PATIENCE = 60
-
 
 def starts(instance: Instance, warm: np.ndarray | None) -> Iterator[tuple[np.ndarray, int]]:
     """Guesses from the cheapest to the surest, each with the number of pivots that it is worth."""
-    space, y, bias, n = instance.space, instance.y, instance.bias, len(instance.y)
+    space, n, p = instance.space, len(instance.y), instance.space.dimension
     if warm is not None:
-        yield warm, PATIENCE
-    p = space.F.shape[1] if isinstance(space, FeatureSpace) else np.inf
-    cost = instance.cost
-    if instance.hard:  # by theorem 11 a large cost has the same optimum, or one close by
-        cost = np.full(n, 1e8 / _typical_square(instance))
-    if bias and 300 < n <= min(4 * p, limits.GRAM.most):
-        alpha = _libsvm(space.gram(), y, cost)
-        if alpha is not None:
-            yield alpha, PATIENCE
-    if p < n:
-        yield _by_working_set(space.F, y, cost, bias), 1000 + 20 * n
-    else:
-        yield dual_side(space.gram(), y, cost, bias), 1000 + 20 * n
+        yield warm, 30
+    easy, factor = _well_scaled(instance)
+    if 300 < n <= min(4 * p, limits.GRAM.most):
+        yield _by_libsvm(easy) / factor, 60 + n // 10
+    alpha = (
+        _by_working_set(easy) if p < n else dual_side(space.gram(), easy.y, easy.cost, easy.bias)
+    )
+    yield alpha / factor, 1000 + 20 * n
 
 
-def _typical_square(instance: Instance) -> float:
+def _well_scaled(instance: Instance) -> tuple[Instance, float]:
+    """A soft-margin problem with about the same active set, and its α over the instance's."""
     space = instance.space
-    squares = np.square(space.F).max(0) if isinstance(space, FeatureSpace) else space.K.diagonal()
-    return float(np.median(squares[squares > 0])) if squares.max() > 0 else 1.0
+    if instance.hard:  # theorem 11: a large C will do
+        sizes = np.square(space.F).max(0) if isinstance(space, FeatureSpace) else space.K.diagonal()
+        typical = np.median(sizes[sizes > 0]) if sizes.max() > 0 else 1.0
+        return replace(instance, C=1e8 / typical, weights=np.ones(len(instance.y))), 1.0
+    # While no score can come near 1, α is proportional to C, and a higher C shows it better.
+    reach = instance.cost.sum() * space.squared_lengths.max()
+    factor = 2.0 ** np.floor(np.log2(0.25 / reach)) if 0 < reach < 0.25 else 1.0
+    return replace(instance, C=instance.C * factor), factor
 
 
-def _libsvm(K: np.ndarray, y: np.ndarray, cost: np.ndarray) -> np.ndarray | None:
-    """LIBSVM's α, if it settles quickly."""
+def _by_libsvm(instance: Instance) -> np.ndarray:
+    """For many features: a short run of LIBSVM, then the dual side on the rows that it picks."""
+    K, y, cost = instance.space.gram(), instance.y, instance.cost
+    # LIBSVM crawls when the cost is high, and a lower one finds much the same support vectors.
+    alpha = _libsvm(K, y, cost / max(1, cost.mean() * K.diagonal().mean() / 100))
+    for _ in range(4):
+        scores = K @ (y * alpha)
+        excess = y * (scores + sum(instance.best_biases(scores)) / 2) - 1
+        misplaced = (excess < -1e-3) & (alpha < cost) | (excess > 1e-3) & (alpha > 0)
+        if np.count_nonzero(misplaced) <= 2:
+            break
+        near = (alpha > 0) | (excess < 0.15)
+        alpha = np.zeros(len(y))
+        alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias)
+    return alpha
+
+
+def _libsvm(K: np.ndarray, y: np.ndarray, cost: np.ndarray) -> np.ndarray:
     from sklearn.svm import SVC
 
-    model = SVC(kernel="precomputed", tol=1e-6, max_iter=50 * len(y), shrinking=False)
+    model = SVC(
+        kernel="precomputed", tol=1e-6, max_iter=max(5000, min(len(y) ** 3 // 200_000, 10**7))
+    )
     with warnings.catch_warnings(action="ignore"):
         try:
             model.fit(K, y, sample_weight=cost)
-        except ValueError:  # its float32 cache overflowed
-            return None
-    alpha = np.zeros(len(y))
-    alpha[model.support_] = np.abs(model.dual_coef_[0])
-    return None if model.fit_status_ else alpha
+        except ValueError:  # its float32 cache overflowed, or one class is left
+            return np.zeros(len(y))
+    return np.bincount(model.support_, np.abs(model.dual_coef_[0]), len(y))
 
 
-def _by_working_set(F: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool) -> np.ndarray:
-    """α from the rows near the margin, when those are a small share of all the rows.
+def _by_working_set(instance: Instance) -> np.ndarray:
+    """For many rows: the primal side on the rows near the margin alone.
 
     A sample places the margin roughly. Rows well outside it are dropped. Rows well inside it have
     a linear loss, so each class's can be merged into their mean. Any row that then turns out to
     be on the wrong side joins the working set.
     """
+    F, y, cost, bias = instance.space.F, instance.y, instance.cost, instance.bias
     n, p = F.shape
     size = int((n * (p + 1)) ** (2 / 3))
     if n < max(2.5 * size, 4000):
