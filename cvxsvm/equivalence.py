@@ -104,7 +104,9 @@ class Comparison:
     def _table(self) -> list[list[str]]:
         def cell(row: Row) -> str:
             verdict = row.verdict if row.verdict in ("agrees", "skipped") else row.verdict.upper()
-            return verdict if row.error is None else f"{verdict} {row.error:.0e}"
+            return (
+                verdict if row.error is None else f"{verdict} {row.error:.0e}".replace("0e+00", "0")
+            )
 
         head = ["formulation", *(row.solver for row in self._groups[0])]
         return [head, *([group[0].formulation, *map(cell, group)] for group in self._groups)]

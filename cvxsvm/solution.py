@@ -101,7 +101,7 @@ class Solution:
 
     @property
     def z(self) -> np.ndarray:
-        """The weights on the inputs x: z = Aᵀw."""
+        """The weights z = Aᵀw on the inputs x."""
         return frozen(self._plane().z)
 
     @property

@@ -71,10 +71,12 @@ def best_attempt(
 def _runs(
     form: "Formulation", solver: str, options: Mapping[str, Any]
 ) -> Iterator[Callable[[], None]]:
-    for settings in solvers.rounds(solver, options):
+    rounds = solvers.rounds(solver, options)
+    for settings in rounds:
         yield partial(solvers.run, form.problem, solver, settings)
-        if form._recipe:
-            for rescaling in rescalings(form.svm, in_z="z" in form.variables):
+    if form._recipe:
+        for rescaling in rescalings(form.svm, in_z="z" in form.variables):
+            for settings in rounds:
                 yield partial(_run_rescaled, form, rescaling, solver, settings)
 
 

@@ -75,7 +75,8 @@ def latex(name: str, svm: SVM) -> str:
     values = r", \quad ".join(f"{symbol} = {_number(v)}" for _, symbol, v in _values(name, svm))
     if svm.sample_weight is not None:
         values += r", \quad \text{and row } i \text{ counts } s_i \text{ times}"
-    statement = r" \\ ".join([*_LATEX[name], rf"&\text{{with}} && {values}"])
+    title = rf"&\textbf{{{name.replace('_', ' ')}}}"
+    statement = r" \\ ".join([title, *_LATEX[name], rf"&\text{{with}} && {values}"])
     if not svm.bias:
         statement = statement.replace(r", \quad y^\top \alpha = 0", "").replace(" + b", "")
     return rf"$\displaystyle \begin{{aligned}} {statement} \end{{aligned}}$"

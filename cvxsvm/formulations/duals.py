@@ -33,9 +33,8 @@ def dual(svm: SVM) -> Formulation:
         constraints.append(alpha[s == 0] <= 0)
     if svm.bias:
         constraints.append(y @ alpha == 0)
-    return Formulation(
-        svm, cp.Problem(cp.Maximize(objective), constraints), name="dual", alpha=alpha
-    )
+    problem = cp.Problem(cp.Maximize(objective), constraints)
+    return Formulation(svm, problem, name="dual", alpha=alpha)
 
 
 @built_in(with_bias, hard=True)

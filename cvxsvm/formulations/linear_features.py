@@ -81,6 +81,5 @@ def subspace(svm: SVM) -> Formulation:
     norm = cp.sum_squares((A.V / A.S).T @ z) if A.rank else 0  # ‖S⁻¹Vᵀz‖² = zᵀ(AᵀA)†z
     objective = norm / 2 + svm.C * hinge(svm, svm.X, z, b)
     constraints = [A.V_perp.T @ z == 0] if A.rank < d else []
-    return Formulation(
-        svm, cp.Problem(cp.Minimize(objective), constraints), name="subspace", z=z, b=b
-    )
+    problem = cp.Problem(cp.Minimize(objective), constraints)
+    return Formulation(svm, problem, name="subspace", z=z, b=b)

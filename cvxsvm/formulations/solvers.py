@@ -17,13 +17,15 @@ _UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
 # In order of preference. Each solver has one or more rounds of settings, each with an iteration
 # bound. Tolerances are far below the defaults, as the certificate asks more than a small residual.
 _CLARABEL = {"tol_gap_abs": 1e-13, "tol_gap_rel": 1e-11, "tol_feas": 1e-11, "accept_unknown": True}
-_OSQP = {"polishing": True, "polish_refine_iter": 20, "eps_prim_inf": 1e-12, "eps_dual_inf": 1e-12}
+_OSQP = {"eps_abs": 1e-6, "eps_rel": 1e-6, "eps_prim_inf": 1e-12, "eps_dual_inf": 1e-12}
+_OSQP |= {"polishing": True, "polish_refine_iter": 20}
 _ROUNDS: dict[str, list[dict[str, Any]]] = {
     "CLARABEL": [_CLARABEL | {"max_iter": 200}],
     "ECOS": [{"abstol": 1e-12, "reltol": 1e-11, "feastol": 1e-11, "max_iters": 200}],
     "OSQP": [
-        _OSQP | {"eps_abs": 1e-5, "eps_rel": 1e-5, "max_iter": 4_000},
-        _OSQP | {"eps_abs": 1e-9, "eps_rel": 1e-9, "max_iter": 40_000},
+        _OSQP | {"adaptive_rho_interval": 500, "adaptive_rho_tolerance": 2, "max_iter": 6_000},
+        _OSQP | {"adaptive_rho": False, "rho": 5.0, "max_iter": 30_000},  # adapting stalls on duals
+        _OSQP | {"eps_abs": 1e-9, "eps_rel": 1e-9, "max_iter": 20_000},
     ],
     "HIGHS": [{"qp_iteration_limit": 20_000, "simplex_iteration_limit": 100_000}],
     "SCS": [{"eps_abs": 1e-10, "eps_rel": 1e-10, "max_iters": 20_000}],
