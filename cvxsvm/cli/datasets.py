@@ -169,9 +169,8 @@ def _classes(
         raise InputError(f"{path} has only one class: {found}. Check the column, with --label.")
     elif len(wanted) > 2:
         row = (~keys.isin(wanted[:2])).idxmax()
-        header = " If this row names the columns, pass --header." * bool(
-            row == cells.index[0] and not names
-        )
+        flag = "--skip-rows for the lines above it" if names else "--header"
+        header = f" If this row names the columns, pass {flag}." if row == cells.index[0] else ""
         raise InputError(
             f"{path}, {place(row, cells.name, names)}: {cells[row]!r} is a third class, of "
             f"{len(wanted)} classes: {found}. Keep two with --classes, or name the column of "

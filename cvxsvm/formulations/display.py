@@ -10,7 +10,7 @@ from cvxsvm.svm import SVM
 _MIN, _MAX, _SUCH = (rf"&\text{{{word}}} &&" for word in ("minimise", "maximise", "subject to"))
 _WHERE = r"&\text{where} &&"
 _NORM = r"\tfrac12 \lVert w \rVert^2"
-_MARGIN = r"y_i (w^\top \varphi(x_i) + b)"
+_MARGIN = r"y_i (w^\top \phi(x_i) + b)"
 
 
 def _hinge(score: str) -> str:
@@ -40,16 +40,14 @@ _LATEX = {
     ],
     "max_margin": [
         rf"{_MAX} \gamma",
-        rf"{_SUCH} y_i (\theta^\top \varphi(x_i) + b) \ge \gamma, \quad \lVert \theta \rVert \le 1",
+        rf"{_SUCH} y_i (\theta^\top \phi(x_i) + b) \ge \gamma, \quad \lVert \theta \rVert \le 1",
     ],
     "nearest_hulls": [
-        rf"{_MIN} \Bigl\lVert \sum_i \mu_i y_i \varphi(x_i) \Bigr\rVert^2",
+        rf"{_MIN} \Bigl\lVert \sum_i \mu_i y_i \phi(x_i) \Bigr\rVert^2",
         rf"{_SUCH} \mu \ge 0, \quad \sum_{{y_i = 1}} \mu_i = \sum_{{y_i = -1}} \mu_i = 1",
     ],
     "regularized": [
-        rf"{_MIN} \frac1n "
-        + _hinge(r"w^\top \varphi(x_i)")
-        + r" + \frac\lambda2 \lVert w \rVert^2",
+        rf"{_MIN} \frac1n " + _hinge(r"w^\top \phi(x_i)") + r" + \frac\lambda2 \lVert w \rVert^2",
         rf"{_WHERE} \lambda = 1 / (nC)",
     ],
     "representer": [rf"{_MIN} \tfrac12 \beta^\top K \beta + C " + _hinge(r"(K\beta)_i")],

@@ -5,7 +5,7 @@ margin while every other α stands still. If that would push an α out of its bo
 Otherwise the row that most violates theorem 9 enters, and when there is none, α is optimal.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,13 @@ _FEW = 200
 class Vertex:
     """An optimal α and its w.
 
-    In ``pinned`` directions w comes from the margin conditions, since Σαyφ loses digits.
+    Σαyφ loses digits, so w comes from the margin conditions of the ``pins``: the rows of the basis
+    whose α is clear of its bounds.
     """
 
     alpha: np.ndarray
     point: np.ndarray
-    pinned: int
+    pins: np.ndarray
 
 
 class Unbounded(Exception):
@@ -86,12 +87,17 @@ def finish(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | N
     if vertex is None or not instance.space.precision:
         return vertex
     # An α a hair from a bound may belong on it. Put it there, and let the margins decide.
-    alpha, cost = vertex.alpha, instance.cost
-    snapped = np.where(alpha > cost * (1 - 1e-10), cost, alpha)
-    snapped[alpha < 1e-10 * np.minimum(cost, alpha.max())] = 0
-    if np.array_equal(snapped, alpha):
-        return vertex
-    return _pivot(instance, snapped, max_pivots) or vertex
+    snapped = _snapped(instance, vertex.alpha)
+    if not np.array_equal(snapped, vertex.alpha):
+        vertex = _pivot(instance, snapped, max_pivots) or vertex
+        snapped = _snapped(instance, vertex.alpha)
+    clear = (snapped > 0) & (snapped < instance.cost)
+    return replace(vertex, pins=vertex.pins[clear[vertex.pins]])
+
+
+def _snapped(instance: Instance, alpha: np.ndarray) -> np.ndarray:
+    snapped = np.where(alpha > instance.cost * (1 - 1e-10), instance.cost, alpha)
+    return np.where(alpha < 1e-10 * np.minimum(instance.cost, alpha.max()), 0, snapped)
 
 
 def _pivot(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | None:
@@ -112,7 +118,7 @@ def _pivot(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | N
                 continue
         entering, sign = _entering(instance, basis, alpha, point, entries)
         if entering is None:
-            return Vertex(alpha, point, len(basis.others))
+            return Vertex(alpha, point, basis.rows)
         entries[entering] += 1
         rows = np.append(basis.rows, entering)
         larger = Basis(instance, rows)

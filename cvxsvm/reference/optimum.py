@@ -165,7 +165,8 @@ def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
         low = high = b
     lower = lower_bound(instance, alpha)
     primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
-    t, blur = primal.stretch, math.sqrt(space.blur(alpha)) * (vertex.pinned < len(point))
+    pinned = len(vertex.pins) == len(point) + instance.bias
+    t, blur = primal.stretch, 0.0 if pinned else math.sqrt(space.blur(alpha))
     biases = t * low, t * high
     return Optimum(alpha, t * point, biases, primal.value, lower, primal.bound, blur=blur)
 

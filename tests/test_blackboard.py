@@ -1,0 +1,99 @@
+"""Each objective and constraint is what the blackboard says, at random points, with no solver."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from common import RANK_CASES, A_of, features, loss, problem, stated, weights
+from numpy.testing import assert_allclose
+from scipy.linalg import null_space
+
+import cvxsvm
+
+
+def blackboard(name, svm, v):
+    """The objective, and each constraint as a quantity that must be ≤ 0 or = 0."""
+    A, X, y, Phi, C, s = A_of(svm), svm.X, svm.y, features(svm), svm.C, weights(svm)
+    K, inverse = Phi @ Phi.T, np.linalg.pinv(A.T @ A, rcond=1e-12)
+    match name:
+        case "primal":
+            return v.w @ v.w / 2 + loss(svm, Phi @ v.w + v.b), []
+        case "constrained":
+            return v.w @ v.w / 2 + loss(svm, X @ v.z + v.b), [v.z - A.T @ v.w]
+        case "weighted_norm":
+            return v.z @ inverse @ v.z / 2 + loss(svm, X @ v.z + v.b) + v.a @ v.a / 2, []
+        case "subspace":
+            return v.z @ inverse @ v.z / 2 + loss(svm, X @ v.z + v.b), None
+        case "hard_margin":
+            return v.w @ v.w / 2, [1 - y * (Phi @ v.w + v.b)]
+        case "soft_margin":
+            return v.w @ v.w / 2 + C * s @ v.xi, [1 - v.xi - y * (Phi @ v.w + v.b), -v.xi]
+        case "dual":
+            value = v.alpha.sum() - (y * v.alpha) @ K @ (y * v.alpha) / 2
+            return value, [-v.alpha, v.alpha - C * s, *[y @ v.alpha] * svm.bias]
+        case "max_margin":
+            return v.gamma, [v.gamma - y * (Phi @ v.theta + v.b), np.linalg.norm(v.theta) - 1]
+        case "nearest_hulls":
+            sums = [v.mu[y > 0].sum() - 1, v.mu[y < 0].sum() - 1]
+            return (y * v.mu) @ K @ (y * v.mu), [-v.mu, *sums]
+        case "regularized":
+            lam = 1 / (s.sum() * C)
+            return loss(svm, Phi @ v.w + v.b) / C / s.sum() + lam / 2 * v.w @ v.w, []
+        case "representer":
+            return v.beta @ K @ v.beta / 2 + loss(svm, K @ v.beta + v.b), [0]
+
+
+@pytest.mark.parametrize("case", RANK_CASES)
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize(
+    "sample_weight", [None, np.linspace(0.5, 2, 30)], ids=["plain", "weighted"]
+)
+def test_objectives_and_constraints_match_numpy(case, bias, sample_weight):
+    svm = problem(case, C=1.7, bias=bias, sample_weight=sample_weight)
+    random = np.random.default_rng(0)
+    for form in stated(cvxsvm.FORMULATIONS, svm):
+        assert form.problem.is_dcp()
+        assert ("b" in form.variables) == (bias and form.name not in ("dual", "nearest_hulls"))
+        for variable in form.variables.values():
+            variable.value = random.normal(size=variable.shape)
+        if form.name == "representer":  # v only names Lᵀβ
+            form.variables["v"].value = form.problem.constraints[0].args[1].value
+        values = {"b": 0, "a": np.zeros(0)} | {n: v.value for n, v in form.variables.items()}
+        objective, residuals = blackboard(form.name, svm, SimpleNamespace(**values))
+        assert form.problem.objective.value == pytest.approx(objective, rel=1e-9), form.name
+        found = [constraint.expr.value for constraint in form.problem.constraints]
+        if residuals is None:  # V⊥ is any basis, so only the length is fixed
+            outside = np.linalg.norm(null_space(A_of(svm)).T @ values["z"])
+            assert np.linalg.norm(found) == pytest.approx(outside)
+            continue
+        for ours, expected in zip(found, residuals, strict=True):
+            assert_allclose(ours, expected, atol=1e-10, err_msg=form.name)
+
+
+@pytest.mark.parametrize("recipe", cvxsvm.FORMULATIONS)
+def test_each_shows_its_mathematics(recipe):
+    with_bias = recipe(problem("tall"))
+    assert "imise" in repr(with_bias)
+    latex = with_bias._repr_latex_()
+    assert latex.count("{") == latex.count("}") > 0
+    for form in stated([recipe], problem("tall", bias=False)):
+        assert "+ b" not in repr(form) + form._repr_latex_()
+        assert "yᵀα" not in repr(form)
+
+
+def test_regularized_shows_its_lambda():
+    assert "λ = 0.00833333" in repr(cvxsvm.regularized(problem(C=4)))  # 1/(30 × 4)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "changes", "instead"),
+    [
+        (cvxsvm.weighted_norm, {"A": np.ones((6, 4))}, "subspace"),
+        (cvxsvm.primal, {"C": np.inf}, "hard_margin"),
+        (cvxsvm.soft_margin, {"kernel": cvxsvm.kernels.RBF(1)}, "dual"),
+        (cvxsvm.nearest_hulls, {"bias": False}, "hard_margin"),
+    ],
+)
+def test_one_that_does_not_apply_says_which_to_use(recipe, changes, instead):
+    with pytest.raises(cvxsvm.NotApplicableError, match=instead):
+        recipe(problem().replace(**changes))

@@ -1,0 +1,166 @@
+"""What is accepted, what is refused, and that nothing of the caller's is changed."""
+
+import dataclasses
+import math
+import pickle
+import tracemalloc
+
+import cvxpy as cp
+import numpy as np
+import pandas as pd
+import pytest
+from common import BASE, problem
+from scipy import sparse
+
+import cvxsvm
+from cvxsvm import SVM, InputError, kernels, optimum
+from cvxsvm.formulations import solvers
+
+X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"X": [[0], [np.nan], [3], [4]]}, r"X\[1, 0\] is NaN"),
+        ({"X": [[0], [1], [np.inf], [4]]}, "infinite"),
+        ({"X": [[0], [1], [1e200], [4]]}, "too large"),
+        ({"X": [[0], [1, 2], [3], [4]]}, "equal length"),
+        ({"X": [["a"], [1], [3], [4]]}, "real numbers"),
+        ({"X": np.array(X) + 1j}, "complex"),
+        ({"X": np.ma.masked_equal(X, 3)}, "masked"),
+        ({"X": [0, 1, 3, 4]}, "reshape"),
+        ({"X": np.zeros((4, 0))}, "non-empty"),
+        ({"y": [0, 1, 1]}, "each of the 4 rows"),
+        ({"y": [1, 1, 1, 1]}, "one class"),
+        ({"y": [0, 1, 2, 2]}, "3 classes"),
+        ({"y": [0, 0, np.nan, np.nan]}, "missing"),
+        ({"y": ["a", "a", np.nan, np.nan]}, "missing"),
+        ({"y": ["a", "a", None, "b"]}, "missing"),
+        ({"y": pd.array([0, 0, 1, None])}, "missing"),
+        ({"C": 0}, "C must be a positive"),
+        ({"C": -1}, "C must be a positive"),
+        ({"C": math.nan}, "C must be a positive"),
+        ({"C": "1"}, "C must be a positive"),
+        ({"A": np.ones((2, 3))}, "one column for each"),
+        ({"A": [[np.nan]]}, "NaN"),
+        ({"bias": "no"}, "True or False"),
+        ({"sample_weight": [1, -1, 1, 1]}, "negative"),
+        ({"sample_weight": [1, 1]}, "length 4"),
+        ({"sample_weight": [0, 0, 1, 1]}, "one class"),
+        ({"kernel": "rbf"}, "callable"),
+        ({"kernel": "precomputed"}, "square"),
+        ({"kernel": lambda X, Z: 1.0}, "4 × 4 matrix"),
+    ],
+)
+def test_bad_input_names_its_cause(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        SVM(**{"X": X, "y": y} | changes)
+    with pytest.raises(ValueError, match=cause):
+        BASE.replace(**changes)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: cvxsvm.primal(BASE).solve("GUESS"), "unknown.*CLARABEL"),
+        (lambda: cvxsvm.compare(BASE, solvers=["GUESS"]), "unknown"),
+        (lambda: cvxsvm.compare(BASE, formulations=["primal"]), "cvxsvm.primal"),
+        (lambda: cvxsvm.compare(BASE, tol=0), "tol"),
+        (lambda: optimum(X), "SVM"),
+        (lambda: optimum(BASE).predict([[1, 2]]), "1 columns"),
+        (lambda: BASE.replace(c=1), "no argument 'c'"),
+        (lambda: cvxsvm.certify(BASE), "w, z or alpha"),
+        (lambda: cvxsvm.certify(BASE, w=[1, 2]), "length 1"),
+        (lambda: cvxsvm.path(BASE, [1, -1]), "positive"),
+        (lambda: cvxsvm.subgradient_descent(BASE, steps=0), "steps"),
+        (lambda: kernels.Polynomial(2, coef0=-1), "coef0"),
+        (lambda: kernels.Polynomial(1.5), "degree"),
+        (lambda: -1 * kernels.RBF(1), "positive"),
+        (lambda: cvxsvm.FilterBank(np.ones((3, 3)), (4, 4)), r"\[g\]"),
+        (lambda: cvxsvm.Formulation(BASE, cvxsvm.dual(BASE).problem, name="x"), "pass w"),
+        (
+            lambda: cvxsvm.Formulation(BASE, cvxsvm.dual(BASE).problem, name="x", w=cp.Variable(1)),
+            "not in the problem",
+        ),
+    ],
+)
+def test_a_bad_call_names_its_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
+
+
+@pytest.mark.parametrize(
+    "container", [np.array, np.float32, pd.DataFrame, sparse.csr_array, sparse.coo_matrix]
+)
+def test_any_container_gives_the_same_problem(container):
+    svm = SVM(container(X), pd.Series(list("aabb"), index=[9, 7, 5, 3]))
+    assert (svm.X.dtype, svm.X.tolist(), svm.y.tolist()) == (np.float64, X, [-1, -1, 1, 1])
+    assert optimum(svm.replace(C=2)).predict(container(X)).tolist() == list("aabb")
+
+
+def test_the_callers_arrays_are_neither_changed_nor_shared():
+    given = {
+        "X": np.array(X, float),
+        "y": np.array(y, float),
+        "A": np.eye(1),
+        "sample_weight": np.ones(4),
+    }
+    before = {name: array.copy() for name, array in given.items()}
+    svm = SVM(**given)
+    cvxsvm.compare(svm, solvers=["CLARABEL"])
+    for name, array in given.items():
+        assert array.flags.writeable
+        assert np.array_equal(array, before[name])
+        assert not np.shares_memory(array, getattr(svm, name))
+        assert not getattr(svm, name).flags.writeable
+
+
+def test_problems_and_solutions_are_frozen_and_pickle():
+    svm = problem("tall")
+    solution = cvxsvm.subspace(svm).solve()
+    for frozen, name in [(svm, "C"), (solution, "b")]:
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(frozen, name, 2)
+    assert not any(array.flags.writeable for array in (solution.w, solution.z, solution.alpha))
+    stored = pickle.dumps(solution)
+    assert b"cvxpy" not in stored
+    assert np.array_equal(
+        pickle.loads(stored).decision_function(svm.X), solution.decision_function(svm.X)
+    )
+    assert optimum(pickle.loads(pickle.dumps(svm))).objective == optimum(svm).objective
+
+
+def tall(n, d, **arguments):
+    return SVM(np.broadcast_to(1.0, (n, d)), np.arange(n) % 2, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("prepare", "refused", "instead"),
+    [
+        (lambda: sparse.eye_array(10**5), lambda X: SVM(X, [0, 1]), "LinearSVC"),
+        (lambda: 50_000, lambda n: tall(n, 1, kernel=kernels.RBF(1)), "Nystroem"),
+        (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.dual, "optimum"),
+        (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.compare, "optimum"),
+        (lambda: tall(20_000, 1, A=np.ones((1000, 1))), cvxsvm.primal, "optimum"),
+        (lambda: tall(50_000, 1, A=np.ones((50_000, 1))), optimum, "fewer"),
+        (lambda: tall(60_000, 10), cvxsvm.exact, "optimum"),
+        (lambda: tall(650, 650), cvxsvm.exact, "optimum"),
+        (lambda: cvxsvm.FilterBank([[[1]]], (200, 200)), cvxsvm.FilterBank.matrix, "fewer"),
+        (lambda: np.ones((10, 1000)), kernels.Polynomial(5).features, "fewer"),
+    ],
+)
+def test_past_a_limit_nothing_large_is_allocated(prepare, refused, instead):
+    argument = prepare()
+    tracemalloc.start()
+    with pytest.raises(InputError, match=f"past the limit.*{instead}"):
+        refused(argument)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6
+
+
+@pytest.mark.parametrize("solver", ["CLARABEL", "ECOS", "OSQP", "HIGHS", "SCS"])
+def test_every_solver_call_has_an_iteration_bound(solver):
+    bounds = {"max_iter", "max_iters", "qp_iteration_limit"}
+    assert all(bounds & settings.keys() for settings in solvers.rounds(solver, {}))
