@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import NotSeparableError, SolveError
-from cvxsvm.reference.answers import certify
+from cvxsvm.reference.answers import Judgement, certify, judge
 from cvxsvm.reference.certificate import CERTIFIED, Certificate
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.squared_hinge import SquaredHinge
@@ -26,7 +26,7 @@ _SENTENCES = {
     "flipped_bias": "It is optimal with −b, so it scores wᵀx − b where it should score wᵀx + b.",
 }
 _BOTH = "It both squares the hinge and penalises b, as scikit-learn's LinearSVC does by default."
-_NEITHER = "It fits no common slip, so its solver may have stopped early."
+_NEITHER = "It solves none of the usual neighbouring problems."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,26 +54,34 @@ def diagnose(svm: SVM, *, w: Any, b: Any = None) -> Diagnosis:
 
     An omitted b is the best one for each problem in turn.
     """
-    certificate = certify(svm, w=w, b=b)
+    judged = judge(svm, w=w, b=b)
+    certificate = judged.certificate
     if certificate.certified:
         verdict = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
         return Diagnosis(certificate=certificate, causes=(), explanation=verdict)
     w = as_vector(w, "w", svm._map.shape[0])
     b = None if b is None else float(as_vector(b, "b", 1)[0])
     causes = tuple(cause for cause, solves in _neighbours(svm, w, b).items() if _holds(solves))
-    verdict = (
-        f"The answer is not optimal: it reaches {certificate.upper:.7g}, "
-        f"and the optimum is {certificate.lower:.7g}."
-        if certificate.upper < math.inf
-        else "The answer is not feasible: it leaves a row on the wrong side of a hard margin."
-    )
     sentences = [_SENTENCES[cause] for cause in causes]
     if not causes:
         both = svm.bias and _solves_squared_hinge(svm, w, b, penalised=True)
         sentences = [_BOTH if both else _NEITHER]
-    explanation = " ".join([verdict, *sentences])
+    explanation = " ".join([_verdict(judged), *sentences])
     return Diagnosis(
         certificate=certificate, causes=causes or ("not_optimal",), explanation=explanation
+    )
+
+
+def _verdict(judged: Judgement) -> str:
+    if judged.defect:
+        return "The answer is not feasible: this problem has no bias, so b must be 0."
+    if math.isinf(judged.value):
+        return "The answer is not feasible: it misclassifies a row, under a hard margin."
+    if judged.stretch > 1 + CERTIFIED:
+        return f"The answer is not feasible: its least yf is {1 / judged.stretch:.7g}, not 1."
+    return (
+        f"The answer is not optimal: it reaches {judged.value:.7g}, "
+        f"and the optimum is {judged.certificate.lower:.7g}."
     )
 
 
@@ -116,9 +124,10 @@ def _solves_squared_hinge(svm: SVM, w: np.ndarray, b: float | None, *, penalised
     if F.shape[1] > len(F):  # only the span of the rows matters (theorem 14)
         span = np.linalg.qr(F.T).Q
         F, u = F @ span, u @ span
-    centre = F.mean(axis=0) * (svm.bias and not penalised)
+    free_bias = svm.bias and not penalised
+    centre = F.mean(axis=0) if free_bias else np.zeros(F.shape[1])
     Z = svm.y[:, None] * np.column_stack([F - centre, np.full(len(F), float(svm.bias))])
-    problem = SquaredHinge(Z, svm.C * svm._weights, free_last=svm.bias and not penalised)
+    problem = SquaredHinge(Z, svm.C * svm._weights, free_last=free_bias)
     best = problem.minimiser()
     if best is None:
         return False

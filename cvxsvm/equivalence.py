@@ -121,6 +121,8 @@ class Comparison:
                 subjects.setdefault(row.reason, []).append(subject)
         subjects.pop("", None)
         verdict = "The formulations agree" if self.agree else "The formulations DO NOT agree"
+        if all(row.verdict == "skipped" for row in self.rows):
+            verdict = "NO formulation could be compared"
         return [
             f"{verdict} with the optimum {self.optimum.objective:.10g} "
             f"(gap {self.optimum.gap:.0e}), to {self.tol:g}.",
@@ -166,7 +168,7 @@ def compare(
         try:
             if isinstance(form, Exception):
                 raise form
-            target = hard_twin() if math.inf == form.svm.C and math.inf > svm.C else svm
+            target = hard_twin() if math.isinf(form.svm.C) and math.isfinite(svm.C) else svm
             if isinstance(target, str):
                 return make(verdict="skipped", reason=target)
             attempt = best_attempt(form, target, solver, {}, min(AIM, tol))

@@ -48,6 +48,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         n_support_: How many each class has.
         dual_coef_: Their yα, laid out as in ``SVC``.
         intercept_: b for each pair.
+        n_iter_: The active set's steps for each pair.
+        fit_status_: 0 if every pair is certified, and otherwise 1.
     """
 
     def __init__(
@@ -89,6 +91,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             self.class_weight_ = compute_class_weight(
                 self.class_weight, classes=self.classes_, y=y[kept], sample_weight=weights[kept]
             )
+        if not self.class_weight_.min() > 0:
+            raise InputError("class_weight must be positive. To ignore a class, remove its rows.")
         if len(self.classes_) < 2:
             raise InputError("y has only one class with any weight. Add rows of another.")
         if self.kernel == "precomputed":
@@ -122,10 +126,9 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.dual_coef_ = self._sign() * table[:, self.support_]
         self.intercept_ = self._sign() * np.array([solution.b for solution, _ in self._fits])
         self.gap_ = max(solution.gap for solution, _ in self._fits)
-        self.shape_fit_, self.fit_status_ = (
-            X.shape,
-            int(not all(s.certified for s, _ in self._fits)),
-        )
+        self.n_iter_ = np.array([solution._pivots + 1 for solution, _ in self._fits])
+        self.fit_status_ = 0 if all(solution.certified for solution, _ in self._fits) else 1
+        self.shape_fit_ = X.shape
         return self
 
     @property
@@ -194,7 +197,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         )
 
     def _votes(self, scores: np.ndarray) -> np.ndarray:
-        wins = np.where(scores > 0, 1, -1) @ self._incidence()
+        wins = np.where(scores >= 0, 1, -1) @ self._incidence()
         return (wins + len(self.classes_) - 1) / 2
 
     def _pairs(self) -> list[tuple[int, int]]:

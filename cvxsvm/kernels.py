@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError, InvalidKernelError
-from cvxsvm.features.rank import negligible
+from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.validation import as_count, as_matrix, as_positive
 
 __all__ = ["RBF", "Kernel", "Linear", "MercerCheck", "Polynomial", "check_mercer"]
@@ -176,9 +176,15 @@ def separates_all(kernel: Any) -> bool:
 
 def evaluate(kernel: Callable[..., Any], X: np.ndarray, Z: np.ndarray) -> np.ndarray:
     """``kernel(X, Z)``, checked to be a finite matrix with one entry for each pair of rows."""
-    if not callable(kernel):
-        raise InputError(f"kernel must be a callable k(X, Z), such as RBF(1.0), not {kernel!r}.")
-    K = kernel(X, Z)
+    try:
+        K = kernel(X, Z)
+    except InputError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            "kernel must be a callable k(X, Z) from two tables of rows to a matrix, such as "
+            f"RBF(1.0), but {kernel!r} failed: {error}"
+        ) from error
     if np.shape(K) != (len(X), len(Z)):
         raise InputError(
             f"kernel(X, Z) must return a {len(X)} × {len(Z)} matrix, one entry for each pair of "
@@ -228,8 +234,8 @@ def gram_matrix(kernel: Callable[..., Any] | str, X: np.ndarray) -> np.ndarray:
 
 
 def require_mercer(K: np.ndarray) -> None:
-    tolerance = negligible(np.linalg.norm(K), len(K))
-    remedy = "so the problem is not an SVM. Use a valid kernel, computed in float64."
+    tolerance = negligible(np.linalg.norm(K), max(len(K), KERNEL_ROUNDING))
+    remedy = "so this is no SVM. Use a valid kernel or, if this is rounding, centred float64 data."
     asymmetry = np.abs(K - K.T)
     if asymmetry.max() > tolerance:
         i, j = np.unravel_index(asymmetry.argmax(), K.shape)

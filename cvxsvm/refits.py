@@ -36,7 +36,7 @@ def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
         warm = None
         if last is not None:
             warm, before = last.best.alpha, last.frame.instance
-            if math.inf > problem.C and np.any(warm >= before.cost):  # bound rows move with C
+            if math.isfinite(problem.C) and np.any(warm >= before.cost):  # bound rows move with C
                 warm = warm / before.cost * (problem.C * before.weights)
         frame = replace(frame, instance=replace(frame.instance, C=problem.C))
         last = solve_frame(problem, frame, warm)

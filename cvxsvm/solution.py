@@ -90,6 +90,7 @@ class Solution:
     solver: str
     _model: Plane | LiftedPlane | Expansion
     _classes: np.ndarray
+    _pivots: int
     _n_inputs: int
     _has_kernel: bool
 

@@ -68,6 +68,8 @@ def subgradient_descent(
     """
     _require_explicit_and_soft(svm)
     limits.DENSE.check(as_count(steps, "steps"), "The history")
+    if seed not in (None, 0):
+        as_count(seed, "A seed other than 0")
     frame = reference(svm).frame  # its centred features keep the steps in b and w apart
     F, y, cost = frame.instance.space.F, frame.instance.y, frame.instance.cost
     n, random = len(y), np.random.default_rng(seed)
@@ -78,7 +80,7 @@ def subgradient_descent(
     for t in track(range(steps), "Descending"):
         batch = slice(None) if size == n else random.choice(n, size, replace=False)
         pull = _pull(y[batch], cost[batch], F[batch] @ w + b) * n / size
-        g_w, g_b = w - pull @ F[batch], -pull.sum() * svm.bias
+        g_w, g_b = w - pull @ F[batch], -pull.sum() if svm.bias else 0.0
         seen_w, seen_b = seen_w + g_w @ g_w, seen_b + g_b**2
         w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
         b = b - g_b / (math.sqrt(seen_b) or 1)

@@ -101,6 +101,16 @@ class SVM:
         return np.flatnonzero(self._weights)
 
     @property
+    def _linear(self) -> bool:
+        return self.kernel is None or type(self.kernel) is kernels.Linear
+
+    @property
+    def _entries(self) -> int:
+        """The size of the largest of X, A and XAᵀ."""
+        n, (m, d) = len(self.X), self._map.shape
+        return n * d if self.A is None else max(n * d, m * d, n * m)
+
+    @property
     def _kernel_inputs(self) -> Callable[[np.ndarray], np.ndarray]:
         """From rows of X to what the kernel sees. Built-in kernels spare a bank its responses."""
         return self._map.embed if kernels.is_built_in(self.kernel) else self._map.apply

@@ -80,12 +80,14 @@ def as_labels(y: Any, length: int) -> tuple[np.ndarray, np.ndarray]:
             f"but has shape {labels.shape}."
         )
     labels = labels.reshape(length)
-    # Among strings NumPy would turn NaN into the label "nan", so look at the originals.
+    # Among strings NumPy turns NaN into "nan" and 1 into "1", so look at the originals.
     originals = np.asarray(y, dtype=object).ravel() if labels.dtype.kind in "OUS" else labels
     try:
-        missing = (originals != originals) | (originals.dtype == object and originals == None)  # noqa: E711
+        missing = (originals != originals) | np.ravel(np.ma.getmask(y))
         if missing.any():
-            raise InputError(f"y[{missing.argmax()}] is missing (NaN or None). Remove that row.")
+            raise InputError(f"y[{missing.argmax()}] is missing. Remove that row.")
+        if originals.dtype == object:
+            np.sort(originals)  # fails on None, and on mixed types
         classes = np.unique(labels)
     except TypeError:
         raise InputError(
@@ -112,10 +114,16 @@ def as_positive(value: Any, name: str, *, zero: bool = False, infinite: bool = F
     """A positive number; ``zero`` and ``infinite`` admit the two ends."""
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         number = float(value)
-        if 0 < number < math.inf or (zero and number == 0) or (infinite and number == math.inf):
+        if (
+            1 / _LARGEST <= number <= _LARGEST
+            or (zero and number == 0)
+            or (infinite and number == math.inf)
+        ):
             return number
-    wanted = "a positive" + ("" if infinite else ", finite") + " number" + (" or 0" if zero else "")
-    raise InputError(f"{name} must be {wanted}, not {value!r}.")
+    others = "".join([" or 0" if zero else "", " or math.inf" if infinite else ""])
+    raise InputError(
+        f"{name} must be a positive number from 1e-150 to 1e150{others}, not {value!r}."
+    )
 
 
 def as_count(value: Any, name: str) -> int:

@@ -44,6 +44,7 @@ def test_the_optimum_is_certified_however_it_is_given(svm, answer):
         (BASE.replace(C=0.5), {"w": [1], "alpha": 3 * ALPHA}, 0),
         (BASE.replace(sample_weight=[0, 1, 1, 1]), {"alpha": ALPHA + [1, 0, 0, 0]}, 0),
         (BASE.replace(X=BASE.X - 2, bias=False), {"w": [1], "b": 0.1}, 0),
+        (BASE.replace(X=BASE.X - 2, bias=False, C=1e6), {"w": [1], "b": 9e-7}, 0),
     ],
 )
 def test_a_wrong_or_infeasible_answer_is_not_certified_and_its_bounds_hold(svm, answer, distance):
@@ -86,7 +87,15 @@ def student(svm, cause):
 @pytest.mark.parametrize("case", ["absent", "deficient"])
 @pytest.mark.parametrize(
     "cause",
-    "penalized_bias no_bias squared_hinge mean_loss missing_half flipped_labels flipped_bias".split(),  # noqa: SIM905
+    [
+        "penalized_bias",
+        "no_bias",
+        "squared_hinge",
+        "mean_loss",
+        "missing_half",
+        "flipped_labels",
+        "flipped_bias",
+    ],
 )
 def test_each_slip_is_named(cause, case):
     svm = problem(case, C=0.4)
@@ -104,6 +113,8 @@ def test_an_optimal_answer_has_no_cause_and_a_random_one_no_excuse():
     assert diagnose(BASE, w=[1], b=-2).causes == ()
     assert diagnose(BASE, w=[0.77], b=0.1).causes == ("not_optimal",)
     assert diagnose(HARD, w=[0.5], b=-1).causes == ("not_optimal",)
+    assert "not feasible: its least yf is 0.5" in diagnose(HARD, w=[0.5], b=-1).explanation
+    assert "b must be 0" in diagnose(BASE.replace(bias=False), w=[1], b=-2).explanation
 
 
 def test_linear_svc_penalises_the_bias():

@@ -50,7 +50,8 @@ SAME = {
     "title": ("Ripeness of fruit\n\n" + CLEAN,),
     "padded title": ("Ripeness,,\n" + ROWS,),
     "header that is a label": ("x,t,yes\n" + ROWS,),
-    "pandas' column numbers": ("0,1,2\n" + ROWS,),
+    "pandas' column numbers": ("0,1,2\n" + ROWS.replace("1,", "1.0,").replace("3,", "3.0,"),),
+    "numpy's header": ("# " + CLEAN.replace(",", " "),),
     "libsvm": (LIBSVM,),
     "libsvm from windows": ("\ufeff" + LIBSVM.replace("\n", "\r\n\r\n"),),
     "--decimal": (CLEAN.replace(",", ";").replace(".", ","), "--decimal", ","),
@@ -86,6 +87,9 @@ def test_a_file_as_people_save_it_gives_the_clean_result(run, variant):
         ([CLEAN.replace("4.5", "4,5")], ["row 5, column 4", "more cells"]),
         (["Fruit, weighed, 2026\n" + CLEAN], ["row 2", "--skip-rows"]),
         (["2019,2020,2021\n" + ROWS], ["row 1", "--header"]),
+        (["0,1,0\n0.5,1.5,0\n3.0,1.5,1\n"], ["Row 1", "--header or --no-header"]),
+        (["x,y\n0,5,a\n1,5,a\n3,25,b\n"], ["row 2, column 3", "more cells than the header"]),
+        (["NA,?,no\n" + ROWS], ["row 1, column 1", "'NA'"]),
         ([CLEAN.replace("yes", "no")], ["one class"]),
         ([CLEAN.encode("utf-16")], ["--encoding"]),
         ([""], ["no rows"]),
@@ -122,6 +126,13 @@ def test_compare_with_features(run, matrix):
     assert {row["formulation"] for row in answer["rows"]} == {
         f.__name__ for f in cvxsvm.FORMULATIONS
     }
+
+
+def test_column_numbers_are_not_taken_for_a_row_of_A(run):
+    Path("A.csv").write_text("0,1\n1.0,2.0\n3.0,5.0\n")
+    status, _, err = run("solve", CLEAN, "--features", "A.csv")
+    assert status == 2
+    assert "column numbers" in err
 
 
 def test_the_flags_state_the_problem(run):

@@ -154,3 +154,10 @@ def test_the_optimum_matches_svc_on_real_data():
     assert_allclose(best.w, peer.coef_[0], atol=1e-5)
     assert best.support.tolist() == sorted(peer.support_)
     assert np.array_equal(best.predict(X), peer.predict(X))
+
+
+def test_variables_are_feasible_after_a_rescaled_retry():
+    X = np.array([[0], [1], [3], [4], [-50]]) * 1e3 + 1e7
+    form = cvxsvm.soft_margin(SVM(X, [0, 0, 1, 1, 1], sample_weight=[1, 1, 1, 1, 0]))
+    assert form.solve("CLARABEL").objective == pytest.approx(5e-7)
+    assert all(constraint.violation().max() < 1e-7 for constraint in form.problem.constraints)

@@ -96,3 +96,8 @@ def test_a_grid_search_over_a_pipeline_in_two_processes():
 def test_an_invalid_sigmoid_is_refused():
     with pytest.raises(cvxsvm.InvalidKernelError):
         CertifiedSVC(kernel="sigmoid").fit(X, y)
+
+
+def test_a_score_of_zero_goes_to_the_class_that_svc_picks():
+    ours, peer = (model(kernel="linear").fit([[-1], [1]], [0, 1]) for model in (CertifiedSVC, SVC))
+    assert ours.predict([[0]]) == peer.predict([[0]])

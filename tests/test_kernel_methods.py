@@ -60,3 +60,13 @@ def test_what_cannot_be_done_is_refused():
         pca(X, components=3)
     with pytest.raises(cvxsvm.InvalidKernelError):
         logistic(X, y, kernel=lambda X, Z: np.tanh(X @ Z.T))
+
+
+def test_pca_with_equal_eigenvalues():
+    assert_allclose(pca(np.arange(100)[:, None], kernel=RBF(1000)).variances, [0.01, 0.01])
+
+
+def test_density_in_many_dimensions():
+    data, _ = blobs(5, 400)
+    expected = KernelDensity(bandwidth=0.01).fit(data).score_samples(data[:1] + 0.02)
+    assert_allclose(np.log(density(data, bandwidth=0.01).pdf(data[:1] + 0.02)), expected)

@@ -140,3 +140,25 @@ def test_a_kernel_solution_has_no_w(kernel):
     for name in "wz":
         with pytest.raises(cvxsvm.NotApplicableError, match="kernel"):
             getattr(solution, name)
+
+
+def test_rounding_inside_a_kernel_is_not_a_breach_of_mercer():
+    assert check_mercer(rbf_kernel, np.linspace(30, 40, 50)[:, None]).valid
+
+
+def test_a_gram_matrix_gives_a_witness_when_the_classes_overlap():
+    data, labels = blobs(400, 50, 0)
+    svm = SVM(data @ data.T, labels, C=math.inf, kernel="precomputed")
+    with pytest.raises(cvxsvm.NotSeparableError, match="rounding of the kernel") as caught:
+        optimum(svm)
+    assert np.abs((caught.value.weights * labels) @ data).max() < 1e-12
+
+
+def test_rounding_in_a_gram_matrix_is_not_taken_for_a_witness():
+    svm = SVM([[2000], [2001], [2002]], [1, 0, 1], C=math.inf, kernel=2 * Polynomial(3))
+    assert cvxsvm.exact(svm).objective < 1
+    with pytest.raises(cvxsvm.SolveError, match="float64"):
+        optimum(svm)
+    data, labels = cancer(standardised=False)  # separable, by a margin at the rounding of K
+    with pytest.warns(cvxsvm.InaccurateWarning):
+        optimum(SVM(data @ data.T, labels, C=math.inf, kernel="precomputed"))

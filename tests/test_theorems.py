@@ -19,7 +19,7 @@ from common import (
 )
 from numpy.linalg import inv, norm, pinv
 from numpy.testing import assert_allclose
-from scipy.linalg import dft
+from scipy.linalg import dft, null_space
 
 import cvxsvm
 from cvxsvm import SVM, certify, compare, kernels, optimum
@@ -47,7 +47,7 @@ def test_02_norm_splits(case):
     weighted, rest = z @ pinv(A.T @ A, rcond=1e-12) @ z, norm(w - pinv(A.T) @ z) ** 2
     assert w @ w == pytest.approx(weighted + rest)
     assert norm(svd.V.T @ z / svd.S) ** 2 == pytest.approx(weighted)
-    assert norm(svd.U_perp.T @ w) ** 2 == pytest.approx(rest)
+    assert norm(null_space(A.T).T @ w) ** 2 == pytest.approx(rest)
     assert_allclose(svd.V_perp.T @ z, 0, atol=1e-12)
 
 

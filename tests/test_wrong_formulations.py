@@ -109,3 +109,11 @@ def test_the_table_shows_a_name_as_text():
     assert "&lt;b&gt;[red]&amp;" in comparison._repr_html_()
     assert "<b>" not in comparison._repr_html_()
     assert comparison.to_frame().loc[0, ["solver", "verdict"]].tolist() == ["OSQP", "differs"]
+
+
+def test_a_quad_form_that_cvxpy_cannot_check_fails_with_the_remedy():
+    svm, alpha = problem(), cp.Variable(30)
+    K = 1e6 * np.outer(svm.y, svm.y) * (svm.X @ svm.X.T)
+    dual = cp.Problem(cp.Maximize(cp.sum(alpha) - cp.quad_form(alpha, K) / 2), [alpha >= 0])
+    rows = compare(svm, formulations=[Formulation(svm, dual, name="mine", alpha=alpha)]).rows
+    assert all(row.verdict == "failed" and "sum_squares" in row.reason for row in rows)

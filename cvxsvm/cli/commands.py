@@ -82,7 +82,7 @@ def _problem(options: Namespace) -> tuple[datasets.Dataset, cvxsvm.SVM]:
     X = built_in.standardised(data.X) if options.standardize else data.X
     kernel = _kernel(options, X.shape[1] if A is None else len(A))
     svm = cvxsvm.SVM(X, data.y, C=options.C, A=A, kernel=kernel, bias=not options.no_bias)
-    _say(options, f"Problem: {svm!r}{', standardised' * options.standardize}\n")
+    _say(options, f"Problem: {svm!r}{', standardised' if options.standardize else ''}\n")
     return data, svm
 
 
@@ -131,7 +131,7 @@ def _plot(
         raise InputError(
             f"--plot needs a name that ends in .png, .pdf or .svg, not {options.plot}."
         )
-    names = [name + " (standardised)" * options.standardize for name in data.columns]
+    names = [f"{name} (standardised)" if options.standardize else name for name in data.columns]
     plot.boundary(
         svm, solution, ax=figure.subplots(), feature_names=names, class_names=data.classes
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cvxsvm.cli.tables import numbers, parse, place, read_cells, read_text
+from cvxsvm.cli.tables import is_names, is_numbering, numbers, parse, place, read_cells, read_text
 from cvxsvm.errors import InputError
 from cvxsvm.validation import as_matrix, listed
 
@@ -60,7 +60,7 @@ def _read_table(path: Path, text: str, options: Namespace) -> Dataset:
     )
     names, cells = (first, cells.iloc[1:]) if header else ({}, cells)
 
-    _check_widths(path, cells)
+    _check_widths(path, cells.drop(columns=dropped), names)
     kept, y, classes = _classes(path, cells[label], names, options)
     X = numbers(path, cells.loc[kept, features], names, options.decimal)
     shown = {column: names.get(column) or f"column {column}" for column in cells.columns}
@@ -128,21 +128,29 @@ def _is_title(row: pd.DataFrame, decimal: str) -> bool:
 
 def _has_header(cells: pd.DataFrame, features: list[int], label: int, options: Namespace) -> bool:
     """Whether the first row is surely not data. In doubt it is data, and any fault is reported."""
-    keys, first = _keys(cells[label], options.decimal), cells[features].iloc[0].tolist()
+    keys, first = _keys(cells[label], options.decimal), cells[features].iloc[0]
     new_label = keys.iloc[0] not in set(keys.iloc[1:])
-    if not any(re.fullmatch(r"[-+−]?[\d.,]+([eE][-+]?\d+)?", cell) for cell in first):
-        return new_label or len(set(first) - {""}) > 1
-    numbered = [cell for cell in first if cell]  # as pandas names the columns of a bare array
-    return new_label and len(numbered) > 1 and numbered == [*map(str, range(len(numbered)))]
+    if is_names(first):
+        return new_label or first.nunique() > 1
+    if is_numbering(cells[features]) or is_numbering(cells):
+        if not new_label and cells[label].iloc[0] in ("0", str(len(features))):
+            raise InputError(
+                f"Row {cells.index[0]} could be column numbers, as pandas writes them, or a "
+                "sample. Pass --header or --no-header."
+            )
+        return new_label and len(features) > 1
+    return False
 
 
-def _check_widths(path: Path, cells: pd.DataFrame) -> None:
-    """Refuse a few rows that run on past the rest, as their cells are probably out of place."""
-    last = cells.iloc[:, -1] != ""
-    if 0 < 2 * last.sum() < len(cells):
+def _check_widths(path: Path, cells: pd.DataFrame, names: dict[int, str]) -> None:
+    """Refuse rows that run on past the header or past most rows: their cells are out of place."""
+    column = cells.columns[-1]
+    filled = cells[column] != ""
+    if 0 < 2 * filled.sum() < len(cells) or (names and not names[column]):
         raise InputError(
-            f"{path}, {place(last.idxmax(), cells.columns[-1], {})}: this row has more cells than "
-            "most. Remove the extra ones, or pass --skip-rows or --drop."
+            f"{path}, {place(filled.idxmax(), column, {})}: this row has more cells than the "
+            "header or most rows. Name every column, remove extra cells, and quote decimal commas. "
+            "To ignore lines above the table, pass --skip-rows."
         )
 
 

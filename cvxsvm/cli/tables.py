@@ -12,6 +12,7 @@ from cvxsvm.errors import InputError
 
 # A comma comes after the others, since beside one of them it is more likely a decimal mark.
 _SEPARATORS = ("\t", ";", "|", ",")
+_VALUE = r"[-+−]?[\d.,]+(e[-+]?\d+)?|nan|n/a|null|\?|-?inf"
 
 
 def read_text(path: Path, encoding: str) -> str:
@@ -35,6 +36,7 @@ def read_cells(path: Path, text: str, separator: str | None, skip: int = 0) -> p
     filled = [line for line in lines if line]
     if not filled:
         raise InputError(f"{path} has no rows.")
+    filled[0] = filled[0].removeprefix("# ")  # how NumPy marks a header
     if separator is None:
         sample = filled[:200]
         found = (s for s in _SEPARATORS if 2 * sum(s in line for line in sample) > len(sample))
@@ -108,13 +110,26 @@ def place(row: int, column: int, names: dict[int, str]) -> str:
     return f"row {row}, column {column}" + (f" ({names[column]!r})" if names.get(column) else "")
 
 
+def is_names(row: pd.Series) -> bool:
+    """Whether no cell is a number, or a usual mark for a missing one."""
+    return not row.str.fullmatch(_VALUE, case=False).any()
+
+
+def is_numbering(cells: pd.DataFrame) -> bool:
+    """Whether the first row is 0, 1, 2, …, as pandas names columns, above rows of decimals."""
+    counts = cells.iloc[0].tolist() == [*map(str, range(cells.shape[1]))]
+    return counts and cells.iloc[1:].map(str.isdigit).mean(axis=None) < 0.1
+
+
 def read_matrix(path: Path, options: Namespace) -> np.ndarray:
-    """The matrix A. A first row with no number in it is taken as a header."""
+    """The matrix A, below a header if there is one."""
     cells = read_cells(path, read_text(path, options.encoding), options.separator)
-    first = cells.iloc[:1]
-    if len(cells) > 1 and not first.map(lambda cell: cell.lstrip("+-.,")[:1].isdigit()).any(
-        axis=None
-    ):
+    if is_numbering(cells):
+        raise InputError(
+            f"{path}, row {cells.index[0]}: 0, 1, … could be column numbers or a row of A. "
+            "Remove the row, or write it as 0.0, 1.0, …"
+        )
+    if len(cells) > 1 and is_names(cells.iloc[0]):
         cells = cells.iloc[1:]
     values = parse(cells, options.decimal)
     if np.isnan(values).any():

@@ -11,6 +11,9 @@ from cvxsvm import limits
 
 EPS = float(np.finfo(float).eps)
 
+# A Gram matrix is allowed this many roundings in each entry, as a kernel can lose digits too.
+KERNEL_ROUNDING = 2000
+
 
 def negligible(scale: Any, size: int) -> Any:
     """The level at or below which a value is only rounding from ``size`` terms of that scale."""
@@ -43,7 +46,7 @@ def gram_factor(K: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class SVD:
-    """A = U diag(S) Vᵀ, cut at the rank of A, with bases of null(Aᵀ) and null(A) on request."""
+    """A = U diag(S) Vᵀ, cut at the rank of A, with a basis V⊥ of null(A) on request."""
 
     U: Any
     S: np.ndarray
@@ -60,17 +63,6 @@ class SVD:
         return len(self.S)
 
     @cached_property
-    def U_perp(self) -> np.ndarray:
-        return _complement(self.U)
-
-    @cached_property
     def V_perp(self) -> np.ndarray:
-        return _complement(self.V)
-
-
-def _complement(basis: Any) -> np.ndarray:
-    size, rank = basis.shape
-    if rank == size:
-        return np.zeros((size, 0))
-    limits.DENSE.check(size * size, "A basis of the null space of A")
-    return np.linalg.qr(basis, mode="complete").Q[:, rank:]
+        limits.DENSE.check(len(self.V) ** 2, "A basis of the null space of A")
+        return np.linalg.qr(self.V, mode="complete").Q[:, self.rank :]

@@ -27,7 +27,7 @@ def built_in(*conditions: Condition, hard: bool = False) -> Callable[[Recipe], R
             for condition in conditions:
                 if objection := condition(svm):
                     raise NotApplicableError(f"{state.__name__} {objection}")
-            form = state(svm.replace(C=math.inf) if hard and math.inf > svm.C else svm)
+            form = state(svm.replace(C=math.inf) if hard and math.isfinite(svm.C) else svm)
             form._recipe = state
             return form
 
@@ -37,7 +37,7 @@ def built_in(*conditions: Condition, hard: bool = False) -> Callable[[Recipe], R
 
 
 def finite_C(svm: SVM) -> str | None:
-    if math.inf > svm.C:
+    if math.isfinite(svm.C):
         return None
     return f"needs a finite C. Use {'hard_margin or ' if svm.kernel is None else ''}dual."
 
@@ -59,9 +59,7 @@ def full_column_rank(svm: SVM) -> str | None:
 
 def _entries(svm: SVM, *, explicit: bool) -> int:
     """The size of the largest matrix that a formulation would hold."""
-    n, (m, d) = len(svm.X), svm._map.shape
+    n = len(svm.X)
     if svm.kernel is not None:
         return 0 if explicit else n * n
-    if svm.A is None:
-        return n * d
-    return max(n, d) * max(m, d) if explicit else n * svm._map.n_coordinates
+    return svm._entries if explicit else n * svm._map.n_coordinates

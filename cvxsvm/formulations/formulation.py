@@ -60,7 +60,9 @@ class Formulation:
         }
         if not self._answer.keys() - {"b"}:
             raise InputError("Say where the answer is: pass w, z, alpha or beta.")
-        self._objective = problem.objective.expr if objective is None else objective
+        self._objective = problem.objective.expr
+        if objective is not None:
+            self._objective = _checked(svm, problem, "objective", objective)
         roles = {id(part): role for role, part in self._answer.items()}
         self.variables = {roles.get(id(v), v.name()): v for v in problem.variables()}
         self._recipe: Callable[[SVM], Formulation] | None = None  # set on the built-in forms
@@ -69,7 +71,9 @@ class Formulation:
         """Solve the problem and certify its answer, which is left in ``variables``.
 
         With no solver named, the installed ones are tried until the answer is certified. A
-        built-in form may be retried on an exactly equivalent, rescaled SVM.
+        built-in form may be retried on an exactly equivalent, rescaled SVM. Its variables are then
+        mapped back, and so are the multipliers of ``hard_margin``, ``soft_margin`` and ``dual``.
+        Other multipliers are left as None.
 
         Args:
             solver: The one solver to use, such as ``"CLARABEL"``, ``"ECOS"`` or ``"OSQP"``.
@@ -102,7 +106,7 @@ def _checked(svm: SVM, problem: cp.Problem, role: str, part: Any) -> cp.Expressi
     if role in ("w", "z") and svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Pass alpha or beta.")
     m, d = svm._map.shape
-    size = {"w": m, "z": d, "b": 1}.get(role, len(svm.y))
+    size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(svm.y))
     part = cp.Constant(part) if role == "b" and np.isscalar(part) else part
     if not isinstance(part, cp.Expression) or part.size != size:
         raise InputError(f"{role} must be a CVXPY expression of size {size}, not {part!r}.")

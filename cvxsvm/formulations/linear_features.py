@@ -56,14 +56,11 @@ def weighted_norm(svm: SVM) -> Formulation:
     A = svd(svm)
     m, d = A.U.shape
     z, b = cp.Variable(d, name="z"), bias(svm)
-    whitened = (A.V / A.S).T @ z  # ‖S⁻¹Vᵀz‖² = zᵀ(AᵀA)⁻¹z
-    objective = cp.sum_squares(whitened) / 2 + svm.C * hinge(svm, svm.X, z, b)
-    w = A.U @ whitened
+    norm = cp.sum_squares((A.V / A.S).T @ z)  # ‖S⁻¹Vᵀz‖² = zᵀ(AᵀA)⁻¹z
+    objective = norm / 2 + svm.C * hinge(svm, svm.X, z, b)
     if m > d:
-        a = cp.Variable(m - d, name="a")
-        objective, w = objective + cp.sum_squares(a) / 2, w + A.U_perp @ a
-    problem = cp.Problem(cp.Minimize(objective))
-    return Formulation(svm, problem, name="weighted_norm", w=w, z=z, b=b)
+        objective += cp.sum_squares(cp.Variable(m - d, name="a")) / 2
+    return Formulation(svm, cp.Problem(cp.Minimize(objective)), name="weighted_norm", z=z, b=b)
 
 
 @built_in(no_kernel, finite_C)

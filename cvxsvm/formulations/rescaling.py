@@ -15,8 +15,9 @@ from cvxsvm.formulations.terms import gram_root
 from cvxsvm.reference.optimum import reference
 from cvxsvm.svm import SVM
 
-# The power of t in each variable's map back. The others are unchanged.
-_POWERS = {"w": 1, "z": 1, "a": 1, "gamma": -1, "alpha": 2, "beta": 2}
+# The power of t in each variable's map back. A new variable must be listed here.
+_POWERS = {"w": 1, "z": 1, "a": 1, "v": 1, "alpha": 2, "beta": 2, "gamma": -1}
+_POWERS |= {"b": 0, "xi": 0, "theta": 0, "mu": 0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Rescaling:
 
     def variables(self, values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         """The original formulation's variables, from those of the rescaled one."""
-        back = {name: value * self.t ** _POWERS.get(name, 0) for name, value in values.items()}
+        back = {name: value * self.t ** _POWERS[name] for name, value in values.items()}
         if self.Z is not None:
             back["z"] = self.Z @ back["z"]
         if "beta" in back:
@@ -73,7 +74,7 @@ def rescalings(svm: SVM, *, in_z: bool) -> Iterator[Rescaling]:
     solved = reference(svm)
     best, instance = solved.best, solved.frame.instance
     # Past the largest α, a higher C changes nothing (theorem 11).
-    C = min(svm.C, 4 * np.max(best.alpha / instance.weights)) if math.inf > svm.C else svm.C
+    C = min(svm.C, 4 * np.max(best.alpha / instance.weights)) if math.isfinite(svm.C) else svm.C
     units = [instance.space.squared_norm(best.point) or best.value, best.alpha.max()]
     scales = dict.fromkeys(2.0 ** round(math.log2(unit) / 2) for unit in units)  # so no rounding
     if svm.kernel is not None:
@@ -81,8 +82,8 @@ def rescalings(svm: SVM, *, in_z: bool) -> Iterator[Rescaling]:
             scaled = svm.replace(X=svm._gram * t**2, A=None, kernel="precomputed", C=C / t**2)
             yield Rescaling(svm, scaled, t, np.zeros(1))
         return
-    centre = svm.X[svm._rows].mean(axis=0) * svm.bias
-    X = (svm.X - centre) * (svm._weights > 0)[:, None]
+    centre = svm.X[svm._rows].mean(axis=0) if svm.bias else np.zeros(svm.X.shape[1])
+    X = svm.X - centre
     for t in scales:
         yield Rescaling(svm, svm.replace(X=t * X, C=C / t**2), t, centre)
     if in_z and svm.A is not None and svm._map.svd.rank:

@@ -52,8 +52,16 @@ def as_solver(name: Any) -> str:
 
 def suited(problem: cp.Problem, solver: str | None) -> list[str]:
     """The named solver, or else every installed one with known settings that can take it."""
-    if not problem.is_dcp():
-        raise SolveError("CVXPY cannot see that this problem is convex. Restate it by DCP's rules.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            convex = problem.is_dcp()
+    except (RuntimeError, ValueError):  # the eigenvalue test behind quad_form can break down
+        convex = False
+    if not convex:
+        raise SolveError(
+            "CVXPY cannot see that this problem is convex. Restate it by the rules of DCP. In "
+            "place of quad_form(x, K), write sum_squares(L.T @ x) with K = LLᵀ."
+        )
     names = [as_solver(solver)] if solver is not None else [n for n in _ROUNDS if n in installed()]
     able = [name for name in names if name not in _QP_ONLY or problem.is_qp()]
     if not able:

@@ -15,7 +15,7 @@ def matrix(svm: SVM) -> Any:
 
 
 def svd(svm: SVM) -> SVD:
-    """A = U diag(S) Vᵀ at the rank of A, with U⊥ and V⊥."""
+    """A = U diag(S) Vᵀ at the rank of A, with V⊥."""
     return svm._map.svd
 
 
@@ -45,9 +45,10 @@ def bias(svm: SVM) -> cp.Expression:
 
 
 def margins(svm: SVM, Phi: np.ndarray, w: cp.Expression, b: cp.Expression) -> cp.Expression:
-    """yᵢ(wᵀΦᵢ + b) for each row."""
+    """yᵢ(wᵀΦᵢ + b) for each row, or 0 where a zero weight has removed the row."""
+    y = np.where(weights(svm) > 0, svm.y, 0)
     # y goes into Φ first. Around Φw, CVXPY infers false bounds, and HiGHS then returns w = 0.
-    return (svm.y[:, None] * Phi) @ w + svm.y * b
+    return (y[:, None] * Phi) @ w + y * b
 
 
 def hinge(svm: SVM, Phi: np.ndarray, w: cp.Expression, b: cp.Expression) -> cp.Expression:

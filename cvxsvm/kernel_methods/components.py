@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 
 from cvxsvm import kernels
 from cvxsvm.errors import InputError
@@ -45,12 +44,11 @@ def pca(X: Any, *, kernel: Callable[..., Any] = _LINEAR, components: int = 2) ->
     Here H = I − 11ᵀ/n. Each direction is signed so that its largest coefficient is positive.
     """
     X, count = as_matrix(X, "X"), as_count(components, "components")
-    if not callable(kernel):
-        raise InputError(f"kernel must be a callable k(X, Z), such as RBF(1.0), not {kernel!r}.")
     K, n = kernels.gram_matrix(kernel, X), len(X)
     mean = K.mean(axis=0)
     centred = K - mean - mean[:, None] + mean.mean()
-    values, vectors = linalg.eigh(centred, subset_by_index=(max(n - count, 0), n - 1))
+    values, vectors = np.linalg.eigh(centred)
+    values, vectors = values[-count:], vectors[:, -count:]
     rank = np.count_nonzero(values > negligible(np.linalg.norm(K), n))
     if rank < count:
         raise InputError(

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
 
-from cvxsvm.kernels import RBF
+from cvxsvm import limits
 from cvxsvm.validation import as_matrix, as_positive
 
 
@@ -24,9 +26,12 @@ class Density:
     def pdf(self, X: Any) -> np.ndarray:
         """p(x) for each row."""
         d, h = self._X.shape[1], self.bandwidth
-        inner_with_mean = RBF(1 / (2 * h**2))(as_matrix(X, "X", columns=d), self._X).mean(axis=1)
-        with np.errstate(divide="ignore"):  # in logarithms, as the constant alone can overflow
-            return np.exp(np.log(inner_with_mean) - d / 2 * math.log(2 * math.pi * h**2))
+        X = as_matrix(X, "X", columns=d)
+        limits.DENSE.check(len(X) * len(self._X), "The kernel matrix")
+        # φ(x)ᵀμ is the mean of k(x, xᵢ). It is taken in logarithms, as either factor can overflow.
+        log_kernel = -cdist(X, self._X, "sqeuclidean") / (2 * h**2)
+        log_inner = logsumexp(log_kernel, axis=1) - math.log(len(self._X))
+        return np.exp(log_inner - d / 2 * math.log(2 * math.pi * h**2))
 
     def __repr__(self) -> str:
         return f"Density(bandwidth={self.bandwidth:g})"

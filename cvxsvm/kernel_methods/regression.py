@@ -17,6 +17,7 @@ from cvxsvm.solution import warn_inaccurate
 from cvxsvm.validation import as_labels, as_matrix, as_positive, as_vector, frozen
 
 _LINEAR = kernels.Linear()
+_LIMIT = replace(limits.CVXPY, remedy="Use the other form, fewer rows, or scikit-learn.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -101,14 +102,14 @@ def _fit(
         if not hasattr(kernel, "features"):
             raise NotApplicableError(f"{kernel!r} has no explicit features. Use form='beta'.")
         design, Phi = kernel.features, kernel.features(X)
-        limits.CVXPY.check(Phi.size, "The problem in w")
+        _LIMIT.check(Phi.size, "The problem in w")
         w = cp.Variable(Phi.shape[1], name="w")
         problem = cp.Problem(cp.Minimize(loss(Phi @ w) + penalty * cp.sum_squares(w)))
         found = _solved(problem, w)
         f, squared_norm = Phi @ found, found @ found
         squared_gradient = np.sum((slope(f) @ Phi + 2 * penalty * found) ** 2)
     else:
-        limits.CVXPY.check(len(X) ** 2, "The problem in β")
+        _LIMIT.check(len(X) ** 2, "The problem in β")
         K = kernels.gram_matrix(kernel, X)
         design, L = lambda Z: kernels.evaluate(kernel, Z, X), gram_factor(K)
         beta, v = cp.Variable(len(X), name="beta"), cp.Variable(L.shape[1], name="v")

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.reference.instance import Instance
+from cvxsvm.reference.spaces import Space
 
 # Free rows outside the basis are pushed to a bound, for a sparser α, when there are this few.
 _FEW = 200
@@ -27,6 +28,7 @@ class Vertex:
     alpha: np.ndarray
     point: np.ndarray
     pins: np.ndarray
+    pivots: int
 
 
 class Unbounded(Exception):
@@ -43,10 +45,11 @@ class Basis:
     """
 
     def __init__(self, instance: Instance, rows: np.ndarray) -> None:
-        self.space = instance.space
+        self.space: Space = instance.space
         self.anchor = int(rows[0]) if instance.bias else None
-        self.others, self.solve = self.space.factor(rows[instance.bias :], self.anchor)
-        self.rows = np.append(rows[: instance.bias], self.others)
+        rest = rows[1:] if instance.bias else rows
+        self.others, self.solve = self.space.factor(rest, self.anchor)
+        self.rows = np.append(rows[0], self.others) if instance.bias else self.others
 
     def shortfall(self, y: np.ndarray, point: np.ndarray) -> np.ndarray:
         """1 − yf for every row, with the b that puts the basis on the margin."""
@@ -106,7 +109,7 @@ def _pivot(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | N
     free = np.flatnonzero((alpha > 0) & _below_cost(instance, alpha))
     basis = Basis(instance, free if free.size or not instance.bias else np.arange(1))
     entries = np.zeros(len(y), dtype=int)
-    for _ in range(max_pivots):
+    for pivots in range(max_pivots):
         if instance.hard and alpha.any() and space.vanishes(y * alpha):
             raise Unbounded(alpha)
         beta, point = basis.settle(y * alpha, y)
@@ -118,7 +121,7 @@ def _pivot(instance: Instance, guess: np.ndarray, max_pivots: int) -> Vertex | N
                 continue
         entering, sign = _entering(instance, basis, alpha, point, entries)
         if entering is None:
-            return Vertex(alpha, point, basis.rows)
+            return Vertex(alpha, point, basis.rows, pivots)
         entries[entering] += 1
         rows = np.append(basis.rows, entering)
         larger = Basis(instance, rows)

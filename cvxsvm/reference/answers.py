@@ -1,13 +1,20 @@
 """Anyone's answer, read into the reference's terms and judged as given."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.reference.certificate import Certificate, Primal, lower_bound, upper_bound, worst_error
+from cvxsvm.reference.certificate import (
+    CERTIFIED,
+    Certificate,
+    Primal,
+    lower_bound,
+    upper_bound,
+    worst_error,
+)
 from cvxsvm.reference.instance import Frame
 from cvxsvm.reference.optimum import Optimum, as_solution, reference, require_svm
 from cvxsvm.solution import Solution
@@ -15,7 +22,7 @@ from cvxsvm.svm import SVM
 from cvxsvm.validation import as_vector
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Judgement:
     """An answer's certificate, and how far it is from the reference.
 
@@ -27,6 +34,7 @@ class Judgement:
     point: np.ndarray
     biases: tuple[float, float]
     value: float
+    stretch: float
     squared_error: float
     bias_cost: float
     defect: float
@@ -36,11 +44,17 @@ class Judgement:
         return worst_error(objective, self.certificate.lower, self.certificate.upper)
 
     def solution(self, svm: SVM, objective: float, solver: str) -> Solution:
-        solved, bounds = reference(svm), self.certificate
+        solved = reference(svm)
         answer = Optimum(
-            solved.best.alpha, self.point, self.biases, objective, bounds.lower, bounds.upper
+            alpha=solved.best.alpha,
+            point=self.point,
+            biases=self.biases,
+            value=objective,
+            lower=self.certificate.lower,
+            upper=self.certificate.upper,
+            solver=solver,
         )
-        return as_solution(svm, solved.frame, replace(answer, solver=solver))
+        return as_solution(svm, solved.frame, answer)
 
 
 def certify(
@@ -64,49 +78,48 @@ def judge(
         raise InputError("There is no answer to judge. Give w, z or alpha.")
     if svm.kernel is not None and not (w is None and z is None):
         raise NotApplicableError("With a kernel there is no w or z. Give the answer as alpha.")
-    w, z, b, alpha, beta = (
-        None if part is None else as_vector(part, name, length)
-        for part, name, length in zip(
-            (w, z, b, alpha, beta),
-            ("w", "z", "b", "alpha", "beta"),
-            (*svm._map.shape, 1, n, n),
-            strict=True,
-        )
-    )
+    m, d = svm._map.shape
+    w, z, b = _read(w, "w", m), _read(z, "z", d), _read(b, "b", 1)
+    alpha, beta = _read(alpha, "alpha", n), _read(beta, "beta", n)
     solved = reference(svm)
     frame, instance, space = solved.frame, solved.frame.instance, solved.frame.instance.space
 
     lower = solved.best.lower
     if alpha is not None:
-        removed = float(np.abs(np.delete(alpha, frame.rows)).sum())
-        lower = lower_bound(instance, alpha[frame.rows]) - removed
+        on_removed_rows = float(np.abs(np.delete(alpha, frame.rows)).sum())
+        lower = lower_bound(instance, alpha[frame.rows]) - on_removed_rows
 
-    point, unseen, moved = _point(svm, frame, w, z, alpha, beta)
-    defect = 0.0 if z is None else _template_defect(svm, frame, z, point)
-    if b is not None and not svm.bias:
-        defect, b = defect + abs(float(b[0])), None
-    scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen
+    point, unseen_norm, displacement = _point(svm, frame, w, z, alpha, beta)
+    scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
     low, high = instance.best_biases(scores)
 
     def primal(offset: float) -> Primal:
         return upper_bound(instance, point, squared_norm, instance.y * (scores + offset), lower)
 
-    own = best = primal((low + high) / 2)
-    if b is not None:
-        own = primal(b[0] + frame.origin @ point)
-    upper = own.bound * (1 + defect)
-    moved += (own.stretch - 1) * math.sqrt(squared_norm)
-    distance = math.sqrt(2 * max(upper - lower, 0)) + moved
-    t = best.stretch if best.stretch < 1 + 1e-6 else 1.0  # a real repair is not handed back
+    best = primal((low + high) / 2)
+    own = best if b is None else primal(b[0] + frame.origin @ point)
+    defect = 0.0 if z is None else _template_defect(svm, frame, z, point)
+    upper = own.bound
+    if b is not None and not svm.bias:  # its own value may then be below the optimum
+        defect, upper = defect + abs(float(b[0])), max(upper, best.bound)
+    upper *= 1 + defect
+    displacement += (own.stretch - 1) * math.sqrt(squared_norm)
+    distance = math.sqrt(2 * max(upper - lower, 0)) + displacement
+    stretch = best.stretch if best.stretch < 1 + CERTIFIED else 1.0  # hand back no real repair
     return Judgement(
-        Certificate(lower=lower, upper=upper, distance=distance),
-        t * point,
-        (t * low, t * high),
-        own.value,
-        space.squared_norm(point - solved.best.point) + unseen,
-        0.0 if own is best else own.value - best.value,
-        defect,
+        certificate=Certificate(lower=lower, upper=upper, distance=distance),
+        point=stretch * point,
+        biases=(stretch * low, stretch * high),
+        value=own.value,
+        stretch=own.stretch,
+        squared_error=space.squared_norm(point - solved.best.point) + unseen_norm,
+        bias_cost=0.0 if b is None else own.value - best.value,
+        defect=defect,
     )
+
+
+def _read(value: Any, name: str, length: int) -> np.ndarray | None:
+    return None if value is None else as_vector(value, name, length)
 
 
 def _point(

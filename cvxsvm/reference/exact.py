@@ -8,7 +8,8 @@ import numpy as np
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.reference.active_set import Unbounded
 from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import exact_refusal, require_svm, solve_instance
+from cvxsvm.reference.optimum import require_svm, solve_instance
+from cvxsvm.reference.witness import exact_refusal
 from cvxsvm.svm import SVM
 
 
@@ -46,7 +47,8 @@ class ExactSolution:
 def exact(svm: SVM) -> ExactSolution:
     """The optimum in rational arithmetic, for linear problems and polynomial kernels.
 
-    A float is read as its shortest decimal, so 0.1 is 1/10.
+    A float is read as its shortest decimal, so 0.1 is 1/10. An ``SVM`` holds floats, so scale
+    the data to avoid a third, which has no decimal.
 
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.

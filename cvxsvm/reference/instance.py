@@ -79,7 +79,7 @@ class Frame:
         rows, centre = svm._rows, None
         X = svm.X if len(rows) == len(svm.X) else svm.X[rows]
         space: FeatureSpace | GramSpace
-        if svm.kernel is None or type(svm.kernel) is kernels.Linear:
+        if svm._linear:
             centre = _centre(X, svm.bias)
             centred = X - centre  # before A, which would round a large offset into every feature
             space = FeatureSpace(svm._map.embed(centred), svm._map.magnitude(centred))

@@ -46,7 +46,9 @@ def primal_side(
     return _follow_path(linearise, np.zeros(p + 1), y, cost, tolerance)
 
 
-def dual_side(K: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool) -> np.ndarray:
+def dual_side(
+    K: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool, tolerance: float = TOLERANCE
+) -> np.ndarray:
     """α from the Gram matrix, in O(n³) a step."""
 
     def linearise(D: np.ndarray, beta: np.ndarray, scores: np.ndarray, _: Any) -> Newton:
@@ -61,7 +63,7 @@ def dual_side(K: np.ndarray, y: np.ndarray, cost: np.ndarray, bias: bool) -> np.
 
         return newton
 
-    return _follow_path(linearise, np.zeros(0), y, cost, TOLERANCE)[0]
+    return _follow_path(linearise, np.zeros(0), y, cost, tolerance)[0]
 
 
 def _follow_path(
@@ -104,6 +106,5 @@ def _follow_path(
 def _cholesky(matrix: np.ndarray, diagonal: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A solver for matrix + diag(diagonal), which overwrites the matrix."""
     np.fill_diagonal(matrix, diagonal + matrix.diagonal() * (1 + negligible(1, len(matrix))))
-    # NumPy's factorisation, since SciPy's BLAS threads would compete with those of the products.
-    factor = np.linalg.cholesky(matrix).T, False
+    factor = linalg.cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
     return lambda right: linalg.cho_solve(factor, right, check_finite=False)

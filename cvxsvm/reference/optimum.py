@@ -1,7 +1,7 @@
 """The reference optimum: a start, the active-set finish, and the certificate."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from weakref import WeakKeyDictionary
 
@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from cvxsvm.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.features.rank import EPS
 from cvxsvm.reference.active_set import Unbounded, Vertex, finish
 from cvxsvm.reference.certificate import (
     CERTIFIED,
@@ -20,7 +21,7 @@ from cvxsvm.reference.certificate import (
 )
 from cvxsvm.reference.instance import Frame, Instance
 from cvxsvm.reference.starts import starts
-from cvxsvm.reference.witness import not_separable, refusal
+from cvxsvm.reference.witness import exact_refusal, refusal
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM
 from cvxsvm.validation import frozen
@@ -31,9 +32,9 @@ TARGET = 1e-9
 _QUICK_IN_FRACTIONS = 50_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Optimum:
-    """The optimum of an instance, with bounds on its value.
+    """A point of an instance, with bounds on the optimal value.
 
     The biases are the instance's, and ``blur`` is the size of the rounding error in the point.
     """
@@ -44,9 +45,10 @@ class Optimum:
     value: float
     lower: float
     upper: float
-    solver: str = "active set"
+    solver: str
     z: np.ndarray | None = None
     blur: float = 0.0
+    pivots: int = 0
 
     @property
     def gap(self) -> float:
@@ -95,10 +97,10 @@ def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Refer
         best = solve_instance(frame.instance, warm)
     except Unbounded as unbounded:
         error = refusal(svm, frame, unbounded.ray)
-        if isinstance(error, NotSeparableError) or not _fits_fractions(svm, frame):
+        if isinstance(error, NotSeparableError) or not _fits_fractions(svm):
             raise error from None
         best = None
-    if _short_of_digits(svm, frame, best) and _fits_fractions(svm, frame):
+    if _short_of_digits(svm, best) and _fits_fractions(svm):
         best = _in_fractions(svm, frame, best)
     if best is None:
         raise SolveError("The active set did not settle. Standardise the features, or lower C.")
@@ -149,6 +151,7 @@ def as_solution(svm: SVM, frame: Frame, answer: Optimum) -> Solution:
         solver=answer.solver,
         _model=frame.model(svm, answer.point, sum(answer.biases) / 2, answer.z),
         _classes=svm.classes,
+        _pivots=answer.pivots,
         _n_inputs=svm.X.shape[1],
         _has_kernel=svm.kernel is not None,
     )
@@ -165,26 +168,37 @@ def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
         low = high = b
     lower = lower_bound(instance, alpha)
     primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
-    pinned = len(vertex.pins) == len(point) + instance.bias
-    t, blur = primal.stretch, 0.0 if pinned else math.sqrt(space.blur(alpha))
-    biases = t * low, t * high
-    return Optimum(alpha, t * point, biases, primal.value, lower, primal.bound, blur=blur)
+    blur = 0.0
+    if len(vertex.pins) < len(point) + instance.bias:  # some of w comes from Σαyφ
+        blur = (
+            EPS * np.linalg.norm(alpha) * math.sqrt(space.squared_lengths[alpha > 0].max(initial=0))
+        )
+    t = primal.stretch
+    return Optimum(
+        alpha=np.abs(alpha),
+        point=t * point,
+        biases=(t * low, t * high),
+        value=primal.value,
+        lower=lower,
+        upper=primal.bound,
+        solver="active set",
+        blur=float(blur),
+        pivots=vertex.pivots,
+    )
 
 
-def _short_of_digits(svm: SVM, frame: Frame, best: Optimum | None) -> bool:
+def _short_of_digits(svm: SVM, best: Optimum | None) -> bool:
     """Whether the gap is too wide, or z is blurred in directions that the gap cannot see."""
     if best is None or best.gap > TARGET:
         return True
-    if frame.centre is None or not best.point.any():
+    if not svm._linear or not best.point.any():
         return False
     gain = np.linalg.norm(svm.A) if isinstance(svm.A, np.ndarray) else 1
     return bool(best.blur * gain > 1e-7 * np.linalg.norm(svm._map.to_z(best.point)))
 
 
-def _fits_fractions(svm: SVM, frame: Frame) -> bool:
-    linear = frame.centre is not None and not isinstance(svm.A, FilterBank)
-    n, (m, d) = len(frame.rows), svm._map.shape
-    return linear and max(n * m, n * d, 0 if svm.A is None else m * d) <= _QUICK_IN_FRACTIONS
+def _fits_fractions(svm: SVM) -> bool:
+    return svm._linear and not isinstance(svm.A, FilterBank) and svm._entries <= _QUICK_IN_FRACTIONS
 
 
 def _in_fractions(svm: SVM, frame: Frame, rough: Optimum | None) -> Optimum:
@@ -200,12 +214,13 @@ def _in_fractions(svm: SVM, frame: Frame, rough: Optimum | None) -> Optimum:
     low, high = (float(end) + frame.origin @ point for end in proof.b_interval)
     alpha = proof.alpha.astype(float)
     alpha = np.where(alpha >= frame.instance.cost * (1 - 1e-15), frame.instance.cost, alpha)
-    found = Optimum(alpha, point, (low, high), value, value, value, "exact arithmetic")
-    return replace(found, z=proof.z.astype(float))
-
-
-def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
-    """The error for a ray in fractions, which needs no check."""
-    weights = np.zeros(len(svm.y))
-    weights[svm._rows] = (ray * (1 + svm.bias) / ray.sum()).astype(float)
-    return not_separable(svm, weights)
+    return Optimum(
+        alpha=alpha,
+        point=point,
+        biases=(low, high),
+        value=value,
+        lower=value,
+        upper=value,
+        solver="exact arithmetic",
+        z=proof.z.astype(float),
+    )

@@ -68,10 +68,8 @@ def check_size(svm: SVM) -> None:
         raise NotApplicableError(
             f"exact takes linear and polynomial kernels, not {svm.kernel!r}. Use optimum."
         )
-    entries = max(n * m, n * d, 0 if svm.A is None else m * d)
-    linear = svm.kernel is None or type(svm.kernel) is kernels.Linear
-    limits.EXACT_ENTRIES.check(entries if linear else max(entries, n * n), "Exact arithmetic")
-    limits.EXACT_ORDER.check(min(n, m, d) if linear else n, "Exact arithmetic")
+    limits.EXACT_ORDER.check(min(n, m, d) if svm._linear else n, "Exact arithmetic")
+    limits.EXACT_ENTRIES.check(svm._entries, "Exact arithmetic")
 
 
 def prove(svm: SVM, guess: np.ndarray, read: Any) -> Proof:
@@ -82,7 +80,7 @@ def prove(svm: SVM, guess: np.ndarray, read: Any) -> Proof:
     rows = svm._rows
     X, A = read(svm.X[rows]), None if svm.A is None else read(svm.A)
     F = X if A is None else _array(_flint(X) * _flint(A.T))
-    linear = svm.kernel is None or type(svm.kernel) is kernels.Linear
+    linear = svm._linear
     M = F if linear else _kernel_matrix(svm.kernel, _array(_flint(F) * _flint(F.T)))
     space, y = RationalSpace(M, is_gram=not linear), read(svm.y[rows])
     C = svm.C if math.isinf(svm.C) else read(svm.C)

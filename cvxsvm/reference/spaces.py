@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import linalg
 
-from cvxsvm.features.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
+from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible, pivoted_cholesky, pivoted_qr
 
 ALL = slice(None)
 
@@ -21,7 +21,7 @@ FaceSolver = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
 
 
 class Space(Protocol):
-    """What the active set needs."""
+    """What every space has. Those in floats also estimate their rounding errors."""
 
     @property
     def precision(self) -> float:
@@ -35,9 +35,6 @@ class Space(Protocol):
 
     def squared_norm(self, point: np.ndarray) -> Any:
         """‖w‖²."""
-
-    def noise(self, point: np.ndarray, rows: Any = ALL) -> np.ndarray:
-        """An estimate of the rounding error in each of those scores."""
 
     def vanishes(self, beta: np.ndarray) -> bool:
         """Whether Σ βᵢ φ(xᵢ) is zero, to within rounding."""
@@ -68,6 +65,7 @@ class FeatureSpace:
         return float(point @ point)
 
     def noise(self, point: np.ndarray, rows: Any = ALL) -> np.ndarray:
+        """An estimate of the rounding error in each score."""
         M = self.magnitude[rows]
         return EPS * np.sqrt(np.einsum("ij,ij,j->i", M, M, point**2))
 
@@ -121,7 +119,8 @@ class GramSpace:
         return beta.copy()
 
     def scores(self, point: np.ndarray, rows: Any = ALL) -> np.ndarray:
-        return (self.K @ point)[rows]
+        few = rows is not ALL and 4 * len(rows) < len(self.K)
+        return self.K[rows] @ point if few else (self.K @ point)[rows]
 
     def squared_norm(self, point: np.ndarray) -> float:
         return max(float(point @ self.K @ point), 0.0)
@@ -134,7 +133,9 @@ class GramSpace:
         return EPS * float(np.sum((self._lengths * beta) ** 2))
 
     def vanishes(self, beta: np.ndarray) -> bool:
-        return self.squared_norm(beta) <= negligible((self._lengths @ np.abs(beta)) ** 2, 0)
+        # By its scores: its squared norm would lose half the digits.
+        level = negligible(self._lengths * (self._lengths @ np.abs(beta)), KERNEL_ROUNDING)
+        return bool(np.all(np.abs(self.K @ beta) <= level))
 
     def factor(self, rows: np.ndarray, anchor: int | None) -> tuple[np.ndarray, FaceSolver]:
         scale = self._lengths[rows if anchor is None else np.append(rows, anchor)].max(initial=0)

@@ -7,16 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from cvxsvm import limits
+from cvxsvm.reference.active_set import Basis
 from cvxsvm.reference.instance import Instance
 from cvxsvm.reference.interior_point import dual_side, primal_side
-from cvxsvm.reference.spaces import FeatureSpace
+from cvxsvm.reference.spaces import FeatureSpace, GramSpace
 
 
 def starts(instance: Instance, warm: np.ndarray | None) -> Iterator[tuple[np.ndarray, int]]:
     """Guesses from the cheapest to the surest, each with the number of pivots that it is worth."""
     space, n, p = instance.space, len(instance.y), instance.space.dimension
-    if warm is not None:
-        yield warm, 30
+    if warm is not None and (settled := _by_block_pivots(instance, warm)) is not None:
+        yield settled, 30
     easy, factor = _well_scaled(instance)
     if 300 < n <= min(4 * p, limits.GRAM.most):
         yield _by_libsvm(easy) / factor, 60 + n // 10
@@ -40,34 +41,54 @@ def _well_scaled(instance: Instance) -> tuple[Instance, float]:
 
 
 def _by_libsvm(instance: Instance) -> np.ndarray:
-    """For many features: a short run of LIBSVM, then the dual side on the rows that it picks."""
-    K, y, cost = instance.space.gram(), instance.y, instance.cost
-    # LIBSVM crawls when the cost is high, and a lower one finds much the same support vectors.
-    alpha = _libsvm(K, y, cost / max(1, cost.mean() * K.diagonal().mean() / 100))
+    """For many features: LIBSVM picks the rows, and the dual side or block pivots take over."""
+    K, y, cost, n = instance.space.gram(), instance.y, instance.cost, len(instance.y)
+    on_gram = replace(instance, space=GramSpace(K))
+    hardness = cost.mean() * K.diagonal().mean()
+    if instance.bias and hardness <= 40:
+        alpha = _libsvm(K, y, cost, max(5 * n, min(n**3 // 200_000, 10**7)))
+        settled = _by_block_pivots(on_gram, alpha)
+    else:  # LIBSVM would crawl, or keep a bias. An easier problem has much the same support.
+        alpha, settled = _libsvm(K, y, cost / max(1, hardness / 40), 2 * n), None
     for _ in range(4):
-        scores = K @ (y * alpha)
-        excess = y * (scores + sum(instance.best_biases(scores)) / 2) - 1
-        misplaced = (excess < -1e-3) & (alpha < cost) | (excess > 1e-3) & (alpha > 0)
-        if np.count_nonzero(misplaced) <= 2:
-            break
-        near = (alpha > 0) | (excess < 0.15)
-        alpha = np.zeros(len(y))
-        alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias)
-    return alpha
+        if settled is None:
+            scores = K @ (y * alpha)
+            near = (alpha > 0) | (y * (scores + sum(instance.best_biases(scores)) / 2) < 1.2)
+            alpha = np.zeros(n)
+            alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias, 1e-7)
+            settled = _by_block_pivots(on_gram, alpha)
+    return alpha if settled is None else settled
 
 
-def _libsvm(K: np.ndarray, y: np.ndarray, cost: np.ndarray) -> np.ndarray:
+def _libsvm(K: np.ndarray, y: np.ndarray, cost: np.ndarray, max_steps: int) -> np.ndarray:
     from sklearn.svm import SVC
 
-    model = SVC(
-        kernel="precomputed", tol=1e-6, max_iter=max(5000, min(len(y) ** 3 // 200_000, 10**7))
-    )
+    model = SVC(kernel="precomputed", tol=1e-6, max_iter=max_steps)
     with warnings.catch_warnings(action="ignore"):
         try:
             model.fit(K, y, sample_weight=cost)
         except ValueError:  # its float32 cache overflowed, or one class is left
             return np.zeros(len(y))
     return np.bincount(model.support_, np.abs(model.dual_coef_[0]), len(y))
+
+
+def _by_block_pivots(instance: Instance, alpha: np.ndarray) -> np.ndarray | None:
+    """Move many misplaced rows at once. That settles fast near the optimum, and gives up afar."""
+    y, cost = instance.y, instance.cost
+    free = (alpha > 0) & (alpha < cost)
+    for _ in range(12):
+        if not free.any():
+            return None
+        basis = Basis(instance, np.flatnonzero(free))
+        beta, point = basis.settle(y * alpha, y)
+        alpha, shortfall = np.clip(y * beta, 0, cost), basis.shortfall(y, point)
+        violation = np.abs(shortfall) * np.where(shortfall > 0, alpha < cost, alpha > 0)
+        entering = violation > max(1e-8, violation.max() / 3)
+        misplaced = np.count_nonzero(entering | (alpha != y * beta))
+        if not 0 < misplaced < 20 + len(basis.rows) / 4:
+            return None if misplaced else alpha
+        free = entering | (alpha > 0) & (alpha < cost)
+    return None
 
 
 def _by_working_set(instance: Instance) -> np.ndarray:

@@ -5,9 +5,13 @@ import numpy as np
 from cvxsvm import kernels
 from cvxsvm.errors import Error, NotSeparableError, SolveError
 from cvxsvm.features.rank import negligible
+from cvxsvm.reference.active_set import Unbounded
 from cvxsvm.reference.instance import Frame
 from cvxsvm.svm import SVM
 from cvxsvm.validation import frozen, listed
+
+# Up to this many rows, a kernel's witness is quick to check in fractions.
+_QUICK_ROWS = 100
 
 
 def refusal(svm: SVM, frame: Frame, ray: np.ndarray) -> Error:
@@ -20,14 +24,22 @@ def refusal(svm: SVM, frame: Frame, ray: np.ndarray) -> Error:
     if all(weights[group].any() for group in groups):
         for group in groups:
             weights[group] /= weights[group].sum()
-        if frame.instance.space.vanishes(y * weights):
-            return not_separable(svm, frame.spread(weights, len(svm.y)))
+        if frame.instance.space.vanishes(y * weights) and not _refuted(svm, weights):
+            return _not_separable(svm, frame.spread(weights, len(svm.y)))
     return SolveError(
         "The margin is too thin for float64 to find. Use a finite C, or rescale the features."
     )
 
 
-def not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
+def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
+    """The error for a ray in fractions, which needs no check."""
+    total = ray.sum() / 2 if svm.bias else ray.sum()
+    weights = np.zeros(len(svm.y))
+    weights[svm._rows] = (ray / total).astype(float)
+    return _not_separable(svm, weights)
+
+
+def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
     """The error for a checked witness, with the rows that it names."""
     first, second = (
         f"rows [{listed(np.flatnonzero((weights > 0) & (svm.y == sign)))}] of class {label!r}"
@@ -37,10 +49,26 @@ def not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
         cause = f"a weighted mean of {first} is also a weighted mean of {second}"
     else:
         cause = f"with no bias, the origin is a weighted mean of y·φ(x) over {first} and {second}"
+    if not svm._linear:
+        cause += ", to within the rounding of the kernel"
     return NotSeparableError(
         f"The data are not separable: {cause} (counting from 0). Use a finite C, such as C=1.",
         frozen(weights),
     )
+
+
+def _refuted(svm: SVM, weights: np.ndarray) -> bool:
+    """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
+    from cvxsvm.reference import rational
+
+    if svm._linear or len(svm.X) > _QUICK_ROWS:
+        return False
+    try:
+        rational.check_size(svm)
+        rational.prove(svm, weights, rational.as_decimals)
+    except (Error, Unbounded):
+        return False
+    return True
 
 
 def _contradiction(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
