@@ -61,11 +61,13 @@ class Basis:
         shortfall[self.rows] = 0
         return shortfall
 
-    def settle(self, beta: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def settle(
+        self, beta: np.ndarray, targets: np.ndarray, passes: int = 3
+    ) -> tuple[np.ndarray, np.ndarray]:
         """β changed on the basis so that its scores are the targets, and the point of that β."""
         beta, scores = self._balanced(beta.copy()), targets.copy()
         point = self.space.combine(beta)
-        for _ in range(3 if self.space.precision else 1):  # iterative refinement
+        for _ in range(passes if self.space.precision else 1):  # iterative refinement
             if not self.others.size:
                 break
             scores[self.rows] = self.space.scores(point, self.rows)

@@ -6,7 +6,7 @@ w = Σ βᵢ φ(xᵢ) with a Gram matrix. The active set and the certificate wor
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -80,7 +80,13 @@ class FeatureSpace:
 
     def factor(self, rows: np.ndarray, anchor: int | None) -> tuple[np.ndarray, FaceSolver]:
         D = self.F[rows] - (0 if anchor is None else self.F[anchor])
-        kept, Q, R = pivoted_qr(D.T, np.sqrt(self.squared_lengths[rows].max(initial=0)))
+        scale = np.sqrt(self.squared_lengths[rows].max(initial=0))
+        if D.size > 10_000 and len(D) < self.dimension:
+            # Cholesky is several times quicker, and as good once refined if D is well conditioned.
+            order, L = pivoted_cholesky(D @ D.T, scale**2)
+            if L.shape[1] == len(D) and L.diagonal().min() > 1e-3 * scale:
+                return rows[order], partial(_by_cholesky, L, D[order])
+        kept, Q, R = pivoted_qr(D.T, scale)
 
         def solve(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             half = linalg.solve_triangular(R, residual, trans="T", check_finite=False)
@@ -141,12 +147,7 @@ class GramSpace:
         scale = self._lengths[rows if anchor is None else np.append(rows, anchor)].max(initial=0)
         order, L = pivoted_cholesky(anchored_gram(self.K, rows, anchor), scale**2)
         rank = L.shape[1]
-        L = np.asfortranarray(L[:rank])
-
-        def solve(residual: np.ndarray) -> tuple[np.ndarray, None]:
-            return linalg.cho_solve((L, True), residual, check_finite=False), None
-
-        return rows[order[:rank]], solve
+        return rows[order[:rank]], partial(_by_cholesky, L[:rank], None)
 
     def subset(self, rows: np.ndarray) -> "GramSpace":
         return GramSpace(self.K[np.ix_(rows, rows)])
@@ -164,6 +165,13 @@ class GramSpace:
     @cached_property
     def _lengths(self) -> np.ndarray:
         return np.sqrt(self.squared_lengths)
+
+
+def _by_cholesky(
+    L: np.ndarray, D: np.ndarray | None, residual: np.ndarray
+) -> tuple[np.ndarray, np.ndarray | None]:
+    gamma = linalg.cho_solve((L.T, False), residual, check_finite=False)
+    return gamma, None if D is None else gamma @ D
 
 
 def anchored_gram(K: np.ndarray, rows: np.ndarray, anchor: int | None) -> np.ndarray:

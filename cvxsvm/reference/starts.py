@@ -49,13 +49,13 @@ def _by_libsvm(instance: Instance) -> np.ndarray:
         alpha = _libsvm(K, y, cost, max(5 * n, min(n**3 // 200_000, 10**7)))
         settled = _by_block_pivots(on_gram, alpha)
     else:  # LIBSVM would crawl, or keep a bias. An easier problem has much the same support.
-        alpha, settled = _libsvm(K, y, cost / max(1, hardness / 40), 2 * n), None
+        alpha, settled = _libsvm(K, y, cost / max(1, hardness / 20), 3 * n // 2), None
     for _ in range(4):
         if settled is None:
             scores = K @ (y * alpha)
-            near = (alpha > 0) | (y * (scores + sum(instance.best_biases(scores)) / 2) < 1.2)
+            near = (alpha > 0) | (y * (scores + sum(instance.best_biases(scores)) / 2) < 1.1)
             alpha = np.zeros(n)
-            alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias, 1e-7)
+            alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias, 1e-4)
             settled = _by_block_pivots(on_gram, alpha)
     return alpha if settled is None else settled
 
@@ -80,7 +80,7 @@ def _by_block_pivots(instance: Instance, alpha: np.ndarray) -> np.ndarray | None
         if not free.any():
             return None
         basis = Basis(instance, np.flatnonzero(free))
-        beta, point = basis.settle(y * alpha, y)
+        beta, point = basis.settle(y * alpha, y, passes=1)
         alpha, shortfall = np.clip(y * beta, 0, cost), basis.shortfall(y, point)
         violation = np.abs(shortfall) * np.where(shortfall > 0, alpha < cost, alpha > 0)
         entering = violation > max(1e-8, violation.max() / 3)
