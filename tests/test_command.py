@@ -179,10 +179,11 @@ def test_the_bare_command_prints_a_table_for_each_case(capsys, monkeypatch):
     assert all(word in out for word in ["tall", "wide", "rank-deficient", "separable"])
 
 
-def test_it_runs_as_a_program():
+def test_it_runs_as_a_program_in_any_encoding(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     done = subprocess.run([sys.executable, "-m", "cvxsvm", "show", "dual"], capture_output=True)
     assert done.returncode == 0
-    assert "maximise" in done.stdout.decode()
+    assert b"maximise" in done.stdout
 
 
 @pytest.mark.parametrize(

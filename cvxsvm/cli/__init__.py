@@ -1,5 +1,6 @@
 """The ``cvxsvm`` command."""
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from cvxsvm.errors import Error, NotSeparableError, SolveError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command. The status is 0 if certified or agreeing, 2 for bad input, and else 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every encoding has the mathematics
+        sys.stdout.reconfigure(errors="replace")
     arguments = parser().parse_args(argv)
     with warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
