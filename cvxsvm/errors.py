@@ -52,4 +52,4 @@ class NotSeparableError(Error):
 
 
 class InaccurateWarning(UserWarning):
-    """An answer was returned that is not certified."""
+    """An answer was returned that is not certified, or has fewer digits than it should."""

@@ -110,6 +110,12 @@ def test_z_keeps_its_digits_beside_a_costly_contradiction():
     assert_allclose(optimum(svm).z, np.array(exact(svm).w, float), rtol=1e-6)
 
 
+def test_a_blurred_z_is_flagged_when_the_problem_is_too_large_for_fractions():
+    X = np.vstack([np.outer([0, 1, 3, 4], [0.6e6, 0.8e6]), [[2e6, 1e6]] * 2])
+    with pytest.warns(cvxsvm.InaccurateWarning, match="w and z"):
+        optimum(SVM(np.pad(X, [(0, 0), (0, 10_000)]), [-1, -1, 1, 1, -1, 1], C=1e8))
+
+
 def test_an_optimum_past_float64_says_so():
     X, y = blobs()
     svm = SVM(X + 1e7, y, kernel=lambda X, Z: X @ Z.T)  # K has lost the digits that matter

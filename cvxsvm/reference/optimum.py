@@ -36,7 +36,8 @@ _QUICK_IN_FRACTIONS = 50_000
 class Optimum:
     """A point of an instance, with bounds on the optimal value.
 
-    The biases are the instance's, and ``blur`` is the size of the rounding error in the point.
+    The biases are the instance's. ``blur`` is the size of the rounding error in Σαyφ, and ``pins``
+    counts the rows whose margin conditions correct it.
     """
 
     alpha: np.ndarray
@@ -48,6 +49,7 @@ class Optimum:
     solver: str
     z: np.ndarray | None = None
     blur: float = 0.0
+    pins: int = 0
     pivots: int = 0
 
     @property
@@ -100,7 +102,8 @@ def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Refer
         if isinstance(error, NotSeparableError) or not _fits_fractions(svm):
             raise error from None
         best = None
-    if _short_of_digits(svm, best) and _fits_fractions(svm):
+    short_of_digits = best is None or best.gap > TARGET or _blur_of_z(svm, best) > 1e-7
+    if short_of_digits and _fits_fractions(svm):
         best = _in_fractions(svm, frame, best)
     if best is None:
         raise SolveError("The active set did not settle. Standardise the features, or lower C.")
@@ -129,6 +132,11 @@ def reported(svm: SVM, solved: Reference) -> Solution:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
             "digits. Standardise the features, or lower C."
+        )
+    elif _blur_of_z(svm, solved.best) > 1e-4:
+        warn_inaccurate(
+            "The objective is certified, but C is so large for these features that rounding may "
+            "show in w and z. Standardise the features, or lower C."
         )
     return as_solution(svm, solved.frame, solved.best)
 
@@ -168,11 +176,7 @@ def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
         low = high = b
     lower = lower_bound(instance, alpha)
     primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
-    blur = 0.0
-    if len(vertex.pins) < len(point) + instance.bias:  # some of w comes from Σαyφ
-        blur = (
-            EPS * np.linalg.norm(alpha) * math.sqrt(space.squared_lengths[alpha > 0].max(initial=0))
-        )
+    longest = math.sqrt(space.squared_lengths[alpha > 0].max(initial=0))
     t = primal.stretch
     return Optimum(
         alpha=np.abs(alpha),
@@ -182,19 +186,22 @@ def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
         lower=lower,
         upper=primal.bound,
         solver="active set",
-        blur=float(blur),
+        blur=EPS * float(np.linalg.norm(alpha)) * longest,
+        pins=len(vertex.pins),
         pivots=vertex.pivots,
     )
 
 
-def _short_of_digits(svm: SVM, best: Optimum | None) -> bool:
-    """Whether the gap is too wide, or z is blurred in directions that the gap cannot see."""
-    if best is None or best.gap > TARGET:
-        return True
-    if not svm._linear or not best.point.any():
-        return False
+def _blur_of_z(svm: SVM, best: Optimum) -> float:
+    """The relative rounding error of z, which a loss far larger than ‖w‖² hides from the gap."""
+    unknowns = min(svm._map.shape) + (1 if svm.bias else 0)
+    if not svm._linear or best.pins >= unknowns or not best.point.any():
+        return 0.0
     gain = np.linalg.norm(svm.A) if isinstance(svm.A, np.ndarray) else 1
-    return bool(best.blur * gain > 1e-7 * np.linalg.norm(svm._map.to_z(best.point)))
+    size = np.linalg.norm(
+        best.point if isinstance(svm.A, FilterBank) else svm._map.to_z(best.point)
+    )
+    return float(best.blur * gain / size) if size else 0.0
 
 
 def _fits_fractions(svm: SVM) -> bool:
