@@ -20,9 +20,9 @@ from cvxsvm.formulations.attempts import AIM, Attempt, best_attempt
 from cvxsvm.formulations.formulation import Formulation
 from cvxsvm.formulations.solvers import COMPARED, as_solver, installed
 from cvxsvm.progress import track
-from cvxsvm.reference.optimum import TARGET, optimum, reference, require_svm
+from cvxsvm.reference.optimum import TARGET, optimum, reference
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_positive
 
 if TYPE_CHECKING:

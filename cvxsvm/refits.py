@@ -15,12 +15,11 @@ from cvxsvm.reference.optimum import (
     optimum,
     reference,
     reported,
-    require_svm,
     solve_frame,
     solve_instance,
 )
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 # A score this close to zero could fall on either side by rounding.
 _TIE = 1e-8

@@ -10,9 +10,9 @@ from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.progress import track
 from cvxsvm.reference.answers import judge
-from cvxsvm.reference.optimum import reference, require_svm
+from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_count, as_vector, frozen
 
 

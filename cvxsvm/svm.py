@@ -144,6 +144,12 @@ class SVM:
             _ = self._gram  # forming it tests Mercer's condition
 
 
+def require_svm(svm: SVM) -> SVM:
+    if not isinstance(svm, SVM):
+        raise InputError(f"Expected cvxsvm.SVM(X, y), but got a {type(svm).__name__}.")
+    return svm
+
+
 def as_feature_map(A: Any, d: int) -> LinearMap:
     """The argument ``A`` as a map on d inputs."""
     if A is None:

@@ -7,8 +7,7 @@ from functools import wraps
 from cvxsvm import limits
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.reference.optimum import require_svm
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 Recipe = Callable[[SVM], Formulation]
 

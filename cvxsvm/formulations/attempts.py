@@ -76,15 +76,19 @@ def _runs(
         yield partial(solvers.run, form.problem, solver, settings)
     if form._recipe:
         for rescaling in rescalings(form.svm, in_z="z" in form.variables):
+            twin = form._recipe(rescaling.svm)
             for settings in rounds:
-                yield partial(_run_rescaled, form, rescaling, solver, settings)
+                yield partial(_run_rescaled, form, twin, rescaling, solver, settings)
 
 
 def _run_rescaled(
-    form: "Formulation", rescaling: Rescaling, solver: str, settings: Mapping[str, Any]
+    form: "Formulation",
+    twin: "Formulation",
+    rescaling: Rescaling,
+    solver: str,
+    settings: Mapping[str, Any],
 ) -> None:
-    assert form._recipe
-    twin = form._recipe(rescaling.svm)
+    """Solve the formulation's twin on the rescaled SVM, and load the answer into ``form``."""
     on_common_scale = twin._objective is twin.problem.objective.expr
     size = reference(form.svm).best.value / rescaling.t**2 if on_common_scale else 1.0
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)

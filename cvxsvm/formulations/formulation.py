@@ -9,9 +9,8 @@ import numpy as np
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.formulations import display
 from cvxsvm.formulations.attempts import best_attempt
-from cvxsvm.reference.optimum import require_svm
 from cvxsvm.solution import Solution, warn_inaccurate
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 
 class Formulation:

@@ -8,9 +8,8 @@ from matplotlib.ticker import MaxNLocator
 from cvxsvm.errors import InputError
 from cvxsvm.features.filter_bank import FilterBank
 from cvxsvm.plot import samples, style
-from cvxsvm.reference.optimum import require_svm
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 
 def spectrum(bank: FilterBank, *, ax: Axes | None = None) -> Axes:

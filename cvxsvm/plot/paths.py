@@ -10,9 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.plot import style
-from cvxsvm.reference.optimum import require_svm
 from cvxsvm.refits import path
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_array
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -11,9 +11,9 @@ from matplotlib.markers import MarkerStyle
 
 from cvxsvm.errors import InputError
 from cvxsvm.plot import style
-from cvxsvm.reference.optimum import optimum, require_svm
+from cvxsvm.reference.optimum import optimum
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 
 def require_flat(svm: SVM, picture: str) -> int:

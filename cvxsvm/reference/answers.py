@@ -16,9 +16,9 @@ from cvxsvm.reference.certificate import (
     worst_error,
 )
 from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import Optimum, as_solution, reference, require_svm
+from cvxsvm.reference.optimum import Optimum, as_solution, reference
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_vector
 
 

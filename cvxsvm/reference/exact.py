@@ -8,9 +8,9 @@ import numpy as np
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.reference.active_set import Unbounded
 from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import require_svm, solve_instance
+from cvxsvm.reference.optimum import solve_instance
 from cvxsvm.reference.witness import exact_refusal
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from cvxsvm.errors import InputError, NotSeparableError, SolveError
+from cvxsvm.errors import NotSeparableError, SolveError
 from cvxsvm.features.filter_bank import FilterBank
 from cvxsvm.features.rank import EPS
 from cvxsvm.reference.active_set import Unbounded, Vertex, finish
@@ -23,7 +23,7 @@ from cvxsvm.reference.instance import Frame, Instance
 from cvxsvm.reference.starts import starts
 from cvxsvm.reference.witness import exact_refusal, refusal
 from cvxsvm.solution import Solution, warn_inaccurate
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import frozen
 
 TARGET = 1e-9
@@ -73,6 +73,7 @@ def optimum(svm: SVM) -> Solution:
     """The reference optimum of ``svm``, found without CVXPY, with a duality gap ≤ 1e-9.
 
     If neither float64 nor exact arithmetic reaches that gap, an ``InaccurateWarning`` says so.
+    One is also issued if rounding may show in w and z.
 
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
@@ -85,12 +86,6 @@ def reference(svm: SVM) -> Reference:
     if require_svm(svm) not in _SOLVED:
         _SOLVED[svm] = solve_frame(svm, Frame.of(svm))
     return _SOLVED[svm]
-
-
-def require_svm(svm: SVM) -> SVM:
-    if not isinstance(svm, SVM):
-        raise InputError(f"Expected cvxsvm.SVM(X, y), but got a {type(svm).__name__}.")
-    return svm
 
 
 def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Reference:

@@ -51,12 +51,13 @@ def _by_libsvm(instance: Instance) -> np.ndarray:
     else:  # LIBSVM would crawl, or keep a bias. An easier problem has much the same support.
         alpha, settled = _libsvm(K, y, cost / max(1, hardness / 20), 3 * n // 2), None
     for _ in range(4):
-        if settled is None:
-            scores = K @ (y * alpha)
-            near = (alpha > 0) | (y * (scores + sum(instance.best_biases(scores)) / 2) < 1.1)
-            alpha = np.zeros(n)
-            alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias, 1e-4)
-            settled = _by_block_pivots(on_gram, alpha)
+        if settled is not None:
+            break
+        scores = K @ (y * alpha)
+        near = (alpha > 0) | (y * (scores + sum(instance.best_biases(scores)) / 2) < 1.1)
+        alpha = np.zeros(n)
+        alpha[near] = dual_side(K[np.ix_(near, near)], y[near], cost[near], instance.bias, 1e-4)
+        settled = _by_block_pivots(on_gram, alpha)
     return alpha if settled is None else settled
 
 
@@ -85,8 +86,10 @@ def _by_block_pivots(instance: Instance, alpha: np.ndarray) -> np.ndarray | None
         violation = np.abs(shortfall) * np.where(shortfall > 0, alpha < cost, alpha > 0)
         entering = violation > max(1e-8, violation.max() / 3)
         misplaced = np.count_nonzero(entering | (alpha != y * beta))
-        if not 0 < misplaced < 20 + len(basis.rows) / 4:
-            return None if misplaced else alpha
+        if not misplaced:
+            return alpha
+        if misplaced >= 20 + len(basis.rows) / 4:
+            return None
         free = entering | (alpha > 0) & (alpha < cost)
     return None
 
