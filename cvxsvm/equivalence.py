@@ -75,6 +75,9 @@ class Comparison:
         ran = [found for found in verdicts if found != {"skipped"}]
         return bool(ran) and all("agrees" in found for found in ran)
 
+    def __bool__(self) -> bool:
+        return self.agree
+
     def to_frame(self) -> "pandas.DataFrame":
         """The rows as a pandas data frame."""
         import pandas

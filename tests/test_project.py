@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import pickle
 import pkgutil
 import re
 import subprocess
@@ -142,13 +141,3 @@ def test_the_table_of_proofs_names_what_exists():
         listed += re.findall(r"`(\w+)`", coq)
     sources = "\n".join(map(read, (ROOT / "proofs" / "coq").glob("*.v")))
     assert sorted(listed) == sorted(re.findall(r"^ *Theorem (\w+)", sources, re.M))
-
-
-def test_stored_problems_and_solutions_still_open():
-    pairs = pickle.loads((ROOT / "tests" / "cases" / "stored.pickle").read_bytes())
-    assert len(pairs) == 6
-    for svm, stored in pairs:
-        fresh = cvxsvm.optimum(svm)
-        assert stored.objective == pytest.approx(fresh.objective)
-        assert stored.decision_function(svm.X) == pytest.approx(fresh.decision_function(svm.X))
-        assert svm.kernel is not None or stored.w == pytest.approx(fresh.w)

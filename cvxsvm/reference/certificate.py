@@ -38,6 +38,9 @@ class Certificate:
         """Whether the gap is at most 1e-6."""
         return self.gap <= CERTIFIED
 
+    def __bool__(self) -> bool:
+        return self.certified
+
     def __repr__(self) -> str:
         return (
             f"Certificate(lower={self.lower:.10g}, upper={self.upper:.10g}, gap={self.gap:.1e}, "
