@@ -2,77 +2,27 @@
 
 The names in ``__all__`` are the public API, together with the ``__all__`` of ``cvxsvm.kernels``,
 ``cvxsvm.kernel_methods``, ``cvxsvm.estimators`` and ``cvxsvm.plot``. All else is internal.
+
+They are listed in ``cvxsvm.api`` and loaded on first use, so that the command starts at once.
 """
 
-from cvxsvm import kernel_methods, kernels
-from cvxsvm.diagnosis import Diagnosis, diagnose
-from cvxsvm.equivalence import Comparison, compare
-from cvxsvm.errors import (
-    Error,
-    InaccurateWarning,
-    InputError,
-    InvalidKernelError,
-    NotApplicableError,
-    NotSeparableError,
-    SolveError,
-)
-from cvxsvm.features.filter_bank import FilterBank
-from cvxsvm.features.gabor import gabor_bank
-from cvxsvm.formulations import FORMULATIONS
-from cvxsvm.formulations.duals import dual, nearest_hulls, representer
-from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
-from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
-from cvxsvm.reference.answers import certify
-from cvxsvm.reference.certificate import Certificate
-from cvxsvm.reference.exact import ExactSolution, exact
-from cvxsvm.reference.optimum import optimum
-from cvxsvm.refits import LeaveOneOut, leave_one_out, path
-from cvxsvm.solution import Solution
-from cvxsvm.subgradients import Descent, Subgradient, subgradient, subgradient_descent
-from cvxsvm.svm import SVM
+import importlib
+import importlib.util
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "FORMULATIONS",
-    "SVM",
-    "Certificate",
-    "Comparison",
-    "Descent",
-    "Diagnosis",
-    "Error",
-    "ExactSolution",
-    "FilterBank",
-    "Formulation",
-    "InaccurateWarning",
-    "InputError",
-    "InvalidKernelError",
-    "LeaveOneOut",
-    "NotApplicableError",
-    "NotSeparableError",
-    "Solution",
-    "SolveError",
-    "Subgradient",
-    "certify",
-    "compare",
-    "constrained",
-    "diagnose",
-    "dual",
-    "exact",
-    "gabor_bank",
-    "hard_margin",
-    "kernel_methods",
-    "kernels",
-    "leave_one_out",
-    "max_margin",
-    "nearest_hulls",
-    "optimum",
-    "path",
-    "primal",
-    "regularized",
-    "representer",
-    "soft_margin",
-    "subgradient",
-    "subgradient_descent",
-    "subspace",
-    "weighted_norm",
-]
+if TYPE_CHECKING:
+    from cvxsvm.api import *  # noqa: F403
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("_") and importlib.util.find_spec(f"cvxsvm.{name}"):
+        return importlib.import_module(f"cvxsvm.{name}")
+    if name == "__all__" or not name.startswith("_"):
+        api = importlib.import_module("cvxsvm.api")
+        if name in ("__all__", *api.__all__):
+            return getattr(api, name)
+    raise AttributeError(f"module 'cvxsvm' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __getattr__("__all__")

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import NotSeparableError, SolveError
+from cvxsvm.model import samples, weights
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, certify, judge
-from cvxsvm.reference.certificate import CERTIFIED, Certificate
+from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.squared_hinge import SquaredHinge
 from cvxsvm.svm import SVM
@@ -59,7 +61,7 @@ def diagnose(svm: SVM, *, w: Any, b: Any = None) -> Diagnosis:
     if certificate.certified:
         verdict = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
         return Diagnosis(certificate=certificate, causes=(), explanation=verdict)
-    w = as_vector(w, "w", svm._map.shape[0])
+    w = as_vector(w, "w", samples(svm).map.shape[0])
     b = None if b is None else float(as_vector(b, "b", 1)[0])
     causes = tuple(cause for cause, solves in _neighbours(svm, w, b).items() if _holds(solves))
     sentences = [_SENTENCES[cause] for cause in causes]
@@ -94,7 +96,7 @@ def _neighbours(svm: SVM, w: np.ndarray, b: float | None) -> dict[str, Callable[
         "penalized_bias": lambda: svm.bias and _solves_penalised(svm, w, b),
         "no_bias": lambda: svm.bias and solves(svm.replace(bias=False), w, b),
         "squared_hinge": lambda: _solves_squared_hinge(svm, w, b, penalised=False),
-        "mean_loss": lambda: solves(svm.replace(C=svm.C / svm._weights.sum()), w, b),
+        "mean_loss": lambda: solves(svm.replace(C=svm.C / weights(svm).sum()), w, b),
         "missing_half": lambda: solves(svm.replace(C=svm.C / 2), w, b),
         "flipped_labels": lambda: solves(svm, -w, flipped),
         "flipped_bias": lambda: solves(svm, w, flipped),
@@ -110,24 +112,24 @@ def _holds(solves: Callable[[], bool]) -> bool:
 
 def _solves_penalised(svm: SVM, w: np.ndarray, b: float | None) -> bool:
     """A penalised bias is one more weight, on a constant feature."""
-    ones = np.column_stack([svm._map.embed(svm.X), np.ones(len(svm.y))])
+    ones = np.column_stack([samples(svm).map.embed(svm.X), np.ones(len(svm.y))])
     neighbour = svm.replace(X=ones, A=None, bias=False)
     b = optimum(neighbour).w[-1] if b is None else b
-    return certify(neighbour, w=np.append(svm._map.from_w(w), b)).certified
+    return certify(neighbour, w=np.append(samples(svm).map.from_w(w), b)).certified
 
 
 def _solves_squared_hinge(svm: SVM, w: np.ndarray, b: float | None, *, penalised: bool) -> bool:
     """Whether the answer's value is within 1e-6 of the minimum of the squared-hinge objective."""
     if math.isinf(svm.C) or (b and not svm.bias):
         return False
-    F, u = svm._map.embed(svm.X), svm._map.from_w(w)
+    F, u = samples(svm).map.embed(svm.X), samples(svm).map.from_w(w)
     if F.shape[1] > len(F):  # only the span of the rows matters (theorem 14)
         span = np.linalg.qr(F.T).Q
         F, u = F @ span, u @ span
     free_bias = svm.bias and not penalised
     centre = F.mean(axis=0) if free_bias else np.zeros(F.shape[1])
     Z = svm.y[:, None] * np.column_stack([F - centre, np.full(len(F), float(svm.bias))])
-    problem = SquaredHinge(Z, svm.C * svm._weights, free_last=free_bias)
+    problem = SquaredHinge(Z, svm.C * weights(svm), free_last=free_bias)
     best = problem.minimiser()
     if best is None:
         return False

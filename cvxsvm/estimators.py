@@ -11,10 +11,12 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from cvxsvm import kernels
+from cvxsvm import kernels, process
 from cvxsvm.errors import InputError
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM, as_feature_map
+from cvxsvm.samples import as_feature_map
+from cvxsvm.solution import pivots
+from cvxsvm.svm import SVM
 from cvxsvm.validation import as_matrix, as_positive, as_weights
 
 __all__ = ["CertifiedSVC"]
@@ -82,7 +84,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         with _input_errors():
             X, y = validate_data(self, X, y, accept_sparse="csr")
             check_classification_targets(y)
-            X = as_matrix(X, "X")
+            narrow = X.dtype if self.kernel == "precomputed" and X.dtype.kind == "f" else float
+            X = as_matrix(X, "X", gram=self.kernel == "precomputed")
             weights = (
                 np.ones(len(y)) if sample_weight is None else as_weights(sample_weight, len(y))
             )
@@ -96,7 +99,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise InputError("y has only one class with any weight. Add rows of another.")
         if self.kernel == "precomputed":
-            as_matrix(X, "A precomputed Gram matrix", columns=len(X))
+            as_matrix(X[:1], "A precomputed Gram matrix", columns=len(X))
         codes = np.where(kept, np.searchsorted(self.classes_, y), -1)
         kernel = self._kernel(X, weights)
         weights = weights * self.class_weight_[codes]
@@ -107,7 +110,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         for first, second in self._pairs():
             rows = np.flatnonzero((codes == first) | (codes == second))
             svm = SVM(
-                X[np.ix_(rows, rows)] if kernel == "precomputed" else X[rows],
+                X[np.ix_(rows, rows)].astype(narrow) if kernel == "precomputed" else X[rows],
                 codes[rows],
                 C=self.C,
                 A=self.A,
@@ -126,7 +129,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.dual_coef_ = self._sign() * table[:, self.support_]
         self.intercept_ = self._sign() * np.array([solution.b for solution, _ in self._fits])
         self.gap_ = max(solution.gap for solution, _ in self._fits)
-        self.n_iter_ = np.array([solution._pivots + 1 for solution, _ in self._fits])
+        self.n_iter_ = np.array([pivots(solution) + 1 for solution, _ in self._fits])
         self.fit_status_ = 0 if all(solution.certified for solution, _ in self._fits) else 1
         self.shape_fit_ = X.shape
         return self
@@ -191,7 +194,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         """A column for each pair, positive for its second class."""
         check_is_fitted(self)
         with _input_errors():
-            X = as_matrix(validate_data(self, X, accept_sparse="csr", reset=False), "X")
+            X = validate_data(self, X, accept_sparse="csr", reset=False)
+            X = as_matrix(X, "X", gram=self.kernel == "precomputed")
         return np.column_stack(
             [fit.decision_function(X[:, columns]) for fit, columns in self._fits]
         )
@@ -228,6 +232,7 @@ class _Unproven:
 def _input_errors() -> Iterator[None]:
     """scikit-learn's complaints about the input, as cvxsvm's own error."""
     try:
-        yield
+        with process.quiet_solvers:
+            yield
     except ValueError as error:
         raise InputError(str(error)) from None

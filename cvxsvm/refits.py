@@ -1,23 +1,18 @@
 """Many related optima, each started from a neighbour: the path in C, and leave-one-out."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cvxsvm.errors import InputError, SolveError
+from cvxsvm.model import kept_rows, weights
 from cvxsvm.progress import track
-from cvxsvm.reference.certificate import CERTIFIED
-from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import (
-    Reference,
-    optimum,
-    reference,
-    reported,
-    solve_frame,
-    solve_instance,
-)
+from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.programme import midpoints
+from cvxsvm.qp.solve import solve
+from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_posed
+from cvxsvm.reference.posed import pose, spread
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
 
@@ -27,18 +22,17 @@ _TIE = 1e-8
 
 def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
     """The certified optimum for each C, in the order given, each started from the one before."""
-    if not isinstance(Cs, Iterable):
+    if not np.iterable(Cs) or isinstance(Cs, str):
         raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
     problems = [require_svm(svm).replace(C=C) for C in Cs]
-    frame, solutions, last = Frame.of(svm), [], None
+    frame, solutions, last = pose(require_svm(svm)).frame, [], None
     for problem in track(problems, "Following the path"):
-        warm = None
+        posed, warm = pose(problem, frame), None
         if last is not None:
-            warm, before = last.best.alpha, last.frame.instance
-            if math.isfinite(problem.C) and np.any(warm >= before.cost):  # bound rows move with C
-                warm = warm / before.cost * (problem.C * before.weights)
-        frame = replace(frame, instance=replace(frame.instance, C=problem.C))
-        last = solve_frame(problem, frame, warm)
+            warm, before, now = last.best.beta, last.posed.programme, posed.programme
+            if now.boxed and np.any(~before.is_free(warm) & (warm != 0)):  # bound rows move with C
+                warm = warm / (before.upper - before.lower) * (now.upper - now.lower)
+        last = solve_posed(problem, posed, warm)
         solutions.append(reported(problem, last))
     return solutions
 
@@ -64,39 +58,41 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     bias interval. With a bias, the only row of a class counts as an error.
     """
     support, solved = optimum(svm).alpha > 0, reference(svm)
-    instance, best = solved.frame.instance, solved.best
-    scores = instance.space.scores(best.point)
-    margins = instance.y * (scores + sum(best.biases) / 2)
-    pinned = not svm.bias or np.any((best.alpha > 0) & (best.alpha < instance.cost))
+    programme, best = solved.posed.programme, solved.best
+    scores = programme.space.scores(best.point)
+    margins = programme.targets * (scores + midpoints(best.biases).sum())
+    pinned = not svm.bias or programme.is_free(best.beta).any()
     # Leaving a row out never lowers its loss, so a misclassified row stays wrong. With α = 0 it
     # leaves w where it is, and b too if a free row pins b.
     lost = margins < -_TIE
-    doubtful = np.flatnonzero(~lost & ((best.alpha > 0) | (not pinned)))
+    doubtful = np.flatnonzero(~lost & ((best.beta != 0) | (not pinned)))
     for i in track(doubtful.tolist(), "Leaving one out"):
         lost[i] = _is_lost(svm, solved, scores, i)
-    lost = solved.frame.spread(lost, len(svm.y))
+    lost = spread(svm, lost)
     return LeaveOneOut(errors=int(lost.sum()), bound=int((support | lost).sum()))
 
 
 def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
-    """Whether the optimum without row i of the instance misclassifies it."""
-    instance, alpha = solved.frame.instance, solved.best.alpha
-    others = np.delete(np.arange(len(alpha)), i)
-    alone = instance.y[i] not in instance.y[others]
+    """Whether the optimum without the i-th kept row misclassifies it."""
+    programme, beta = solved.posed.programme, solved.best.beta
+    y, others = programme.targets, np.delete(np.arange(len(beta)), i)
+    alone = y[i] not in y[others]
     if alone and svm.bias:
         return True
-    if alpha[i] == 0:
-        rest = replace(instance, y=instance.y[others], weights=instance.weights[others])
-        score, trusted = scores[i] + sum(rest.best_biases(scores[others])) / 2, True
+    if beta[i] == 0:  # w stays, and bounds of zero take the row out of the choice of b
+        present = np.arange(len(y)) != i
+        lower, upper = (np.where(present, bound, 0) for bound in (programme.lower, programme.upper))
+        biases = replace(programme, lower=lower, upper=upper).best_biases(scores)
+        score, trusted = scores[i] + midpoints(biases).sum(), True
     else:
-        refit = solve_instance(instance.subset(others), alpha[others])
+        refit = solve(programme.subset(others), beta[others])
         if refit is None:
             raise SolveError("A refit did not settle. Standardise the features, or lower C.")
-        point = instance.space.lift(refit.point, others)
-        score = instance.space.scores(point, [i])[0] + sum(refit.biases) / 2
-        trusted = refit.gap <= CERTIFIED
+        point = programme.space.lift(refit.point, others)
+        score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
+        trusted = refit.gap <= CERTIFIED and refit.doubt.scores <= _TIE
     if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
-        row, weights = solved.frame.rows[i], svm._weights.copy()
-        weights[row] = 0
-        score = optimum(svm.replace(sample_weight=weights)).decision_function(svm.X[[row]])[0]
-    return bool((score > 0) != (instance.y[i] > 0))
+        row, s = kept_rows(svm)[i], weights(svm).copy()
+        s[row] = 0
+        score = optimum(svm.replace(sample_weight=s)).decision_function(svm.X[[row]])[0]
+    return bool((score > 0) != (y[i] > 0))

@@ -11,10 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm import kernels
 from cvxsvm.errors import InaccurateWarning, NotApplicableError
 from cvxsvm.features.maps import LinearMap
-from cvxsvm.validation import as_matrix, frozen
+from cvxsvm.kernels import lifting
+from cvxsvm.kernels.algebra import evaluate
+from cvxsvm.validation import Names, as_matrix, frozen
+
+# New rows meet the support vectors in blocks of this many.
+_BLOCK = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +39,14 @@ class Plane:
 class LiftedPlane:
     """f(x) = uᵀ(φ(x) − origin) + offset, for a polynomial kernel with few features."""
 
-    kernel: kernels.Polynomial
+    kernel: Any
     inputs: Callable[[np.ndarray], np.ndarray]
     u: np.ndarray
     origin: np.ndarray
     offset: float
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (self.kernel.features(self.inputs(X)) - self.origin) @ self.u + self.offset
+        return (lifting.features(self.kernel, self.inputs(X)) - self.origin) @ self.u + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +62,23 @@ class Expansion:
     def __call__(self, X: np.ndarray) -> np.ndarray:
         if isinstance(self.kernel, str):
             return X[:, self.support] @ self.beta + self.offset
-        blocks = (self.inputs(X[start : start + 4096]) for start in range(0, len(X), 4096))
-        scores = [kernels.evaluate(self.kernel, Z, self.support) @ self.beta for Z in blocks]
+        blocks = (self.inputs(X[start : start + _BLOCK]) for start in range(0, len(X), _BLOCK))
+        scores = [evaluate(self.kernel, Z, self.support) @ self.beta for Z in blocks]
         return np.concatenate(scores) + self.offset
+
+
+Rule = Plane | LiftedPlane | Expansion
+
+
+@dataclass(frozen=True, eq=False)
+class Centred:
+    """The inputs of x − centre, for a kernel that depends on differences alone."""
+
+    inputs: Callable[[np.ndarray], np.ndarray]
+    centre: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        return self.inputs(X - self.centre)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -72,10 +90,13 @@ class Solution:
         b: The midpoint of ``b_interval``.
         b_interval: The least and greatest of the best biases for this w.
         alpha: The optimal dual point from the reference, one entry a row. Its zeros are exact.
-        kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α = C·s).
+            An answer that is not certified keeps its own α, if it has one.
+        kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α = C·s). For an answer
+            that is not certified they mean beyond, on and inside its own margin.
         margin: 1/‖w‖. The slab between the classes is twice as wide.
         gap: The relative duality gap, recomputed from the data.
-        certified: Whether the gap and the error in ``objective`` are both within 1e-6.
+        certified: Whether the gap and the error in ``objective`` are both within 1e-6, and w and
+            the scores are within 1e-3 of the reference's.
         solver: What produced the answer.
     """
 
@@ -88,11 +109,13 @@ class Solution:
     gap: float
     certified: bool
     solver: str
-    _model: Plane | LiftedPlane | Expansion
+    _model: Rule
     _classes: np.ndarray
     _pivots: int
     _n_inputs: int
     _has_kernel: bool
+    _names: Names = None
+    _fault: str = ""
 
     @property
     def w(self) -> np.ndarray:
@@ -107,12 +130,16 @@ class Solution:
 
     @property
     def support(self) -> np.ndarray:
-        """The indices of the rows with α > 0."""
-        return np.flatnonzero(self.alpha)
+        """The indices of the free and the bound rows: at the optimum, those with α > 0."""
+        return np.flatnonzero(self.kinds != "none")
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """wᵀφ(x) + b for each row. If precomputed, X holds k(x, xᵢ) for every training row."""
-        return self._model(as_matrix(X, "X", columns=self._n_inputs))
+        """wᵀφ(x) + b for each row. If precomputed, X holds k(x, xᵢ) for every training row.
+
+        If this and the training data are both data frames, columns are matched by name.
+        """
+        gram = isinstance(getattr(self._model, "kernel", None), str)
+        return self._model(as_matrix(X, "X", columns=self._n_inputs, names=self._names, gram=gram))
 
     def predict(self, X: Any) -> np.ndarray:
         """The second class where the score is positive, and the first elsewhere."""
@@ -140,6 +167,7 @@ class Solution:
             ("margin", f"{self.margin:.7g}" if self.margin < math.inf else "inf (w = 0)"),
             ("support", f"{free + bound} of {len(self.alpha)} rows: {free} free, {bound} bound"),
             ("solver", self.solver),
+            *([("fault", self._fault)] if self._fault else []),
         ]
 
     def _plane(self) -> Plane:
@@ -149,6 +177,19 @@ class Solution:
                 "or state the SVM on explicit features."
             )
         return self._model
+
+
+def decision_rule(solution: Solution) -> Rule:
+    return solution._model
+
+
+def n_inputs(solution: Solution) -> int:
+    return solution._n_inputs
+
+
+def pivots(solution: Solution) -> int:
+    """How many steps the active set took."""
+    return solution._pivots
 
 
 def warn_inaccurate(message: str) -> None:

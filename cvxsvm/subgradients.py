@@ -8,6 +8,7 @@ import numpy as np
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.model import samples, weights
 from cvxsvm.progress import track
 from cvxsvm.reference.answers import judge
 from cvxsvm.reference.optimum import reference
@@ -43,11 +44,11 @@ def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
     Without a bias, b must be 0, and so is its part.
     """
     _require_explicit_and_soft(svm)
-    w, b = as_vector(w, "w", svm._map.shape[0]), float(as_vector(b, "b", 1)[0])
+    w, b = as_vector(w, "w", samples(svm).map.shape[0]), float(as_vector(b, "b", 1)[0])
     if b and not svm.bias:
         raise InputError(f"b must be 0 when bias=False, not {b!r}.")
-    Phi = svm._map.apply(svm.X)
-    pull = _pull(svm.y, svm.C * svm._weights, Phi @ w + b)
+    Phi = samples(svm).map.apply(svm.X)
+    pull = _pull(svm.y, svm.C * weights(svm), Phi @ w + b)
     return Subgradient(w=frozen(w - pull @ Phi), b=-float(pull.sum()) if svm.bias else 0.0)
 
 
@@ -70,8 +71,9 @@ def subgradient_descent(
     limits.DENSE.check(as_count(steps, "steps"), "The history")
     if seed not in (None, 0):
         as_count(seed, "A seed other than 0")
-    frame = reference(svm).frame  # its centred features keep the steps in b and w apart
-    F, y, cost = frame.instance.space.F, frame.instance.y, frame.instance.cost
+    programme = reference(svm).posed.programme  # its centred features keep b and w apart
+    F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
+    assert F is not None
     n, random = len(y), np.random.default_rng(seed)
     size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
     spread = float(np.average(np.square(F).mean(axis=1), weights=cost))
@@ -87,7 +89,7 @@ def subgradient_descent(
         history[t] = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
         if history[t] < best[0]:
             best = history[t], w
-    judged = judge(svm, w=svm._map.to_w(best[1]))
+    judged = judge(svm, w=samples(svm).map.to_w(best[1]))
     solution = judged.solution(svm, judged.value, "subgradient descent")
     if not solution.certified:
         warn_inaccurate(f"After {steps} steps the gap is {solution.gap:.1e}, so not certified.")

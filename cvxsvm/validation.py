@@ -2,16 +2,25 @@
 
 import math
 import numbers
+import os
+from collections.abc import Mapping, Sequence, Set, Sized
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError
 
 # Past this, a product of two entries overflows float64.
 _LARGEST = 1e150
+# From here on, float64 lacks some of the whole numbers.
+_WHOLE = 2**53
+
+Names = tuple[str, ...] | None
 
 
 def frozen(array: np.ndarray) -> np.ndarray:
@@ -20,21 +29,24 @@ def frozen(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def as_array(value: Any, name: str, dtype: type = float) -> np.ndarray:
-    """A finite, read-only copy of ``value``."""
-    limits.DENSE.check(math.prod(getattr(value, "shape", ())), name)
+def as_array(value: Any, name: str, dtype: type = float, *, gram: bool = False) -> np.ndarray:
+    """A finite, read-only copy of ``value``. A Gram matrix has a size limit of its own."""
+    size = math.prod(getattr(value, "shape", ()))
+    if gram:
+        limits.GRAM.check(math.isqrt(size), name)
+    else:
+        limits.DENSE.check(size, name)
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked entries. Fill them in, or remove their rows.")
+    if isinstance(value, LinearOperator):
+        value = value @ np.eye(value.shape[1])
     try:
         given = value.toarray() if sparse.issparse(value) else np.asarray(value)
         if given.dtype.kind in ("mM" if dtype is complex else "mMc"):
             raise TypeError(f"its type is {given.dtype}")
         array: np.ndarray = np.array(given, dtype=dtype, order="C")
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"{name} must hold real numbers in rows of equal length ({error}). "
-            "Encode or drop text columns, and fill in missing cells."
-        ) from None
+        raise InputError(_why_not_numbers(value, name, error)) from None
     sizes = np.abs(array) if dtype is complex else array
     if array.size and not -_LARGEST <= sizes.min() <= sizes.max() <= _LARGEST:
         index = np.argwhere(~(np.abs(np.atleast_1d(array)) <= _LARGEST))[0]
@@ -47,17 +59,86 @@ def as_array(value: Any, name: str, dtype: type = float) -> np.ndarray:
     return frozen(array)
 
 
-def as_matrix(value: Any, name: str, *, columns: int | None = None) -> np.ndarray:
-    """A non-empty matrix, with ``columns`` columns if that is given."""
-    matrix = as_array(value, name)
+def _why_not_numbers(value: Any, name: str, error: Exception) -> str:
+    if isinstance(error, OverflowError):
+        return f"{name} has an entry past {_LARGEST:g} in size. Rescale it."
+    if isinstance(value, str | os.PathLike):
+        return f"{name} must hold numbers, not the text {str(value)[:40]!r}. Load a file first."
+    if callable(value):
+        return (
+            f"{name} must hold numbers, but is a function. A linear map f of the rows has the "
+            "matrix A = f(np.eye(d)).T. For any other, pass its features f(X) as X."
+        )
+    if not isinstance(value, Sized) or isinstance(value, Mapping | Set):
+        return f"{name} must be a list, an array or a data frame, not a {type(value).__name__}."
+    if all(isinstance(entry, str) for entry in np.asarray(value, dtype=object)[:1]):
+        return (
+            f"{name} holds strings, not numbers. Turn documents into features, as scikit-learn's "
+            "TfidfVectorizer does, or pass their Gram matrix with kernel='precomputed'."
+        )
+    return (
+        f"{name} must hold real numbers in rows of equal length ({error}). "
+        "Encode or drop text columns, and fill in missing cells."
+    )
+
+
+def as_matrix(
+    value: Any,
+    name: str,
+    *,
+    columns: int | None = None,
+    names: Names = None,
+    gram: bool = False,
+) -> np.ndarray:
+    """A non-empty matrix. If they are given, it has ``columns`` columns, ordered as ``names``."""
+    matrix = as_array(value, name, gram=gram)
+    if matrix.ndim == 1 and matrix.size:
+        raise InputError(
+            f"{name} must be a table, but is a flat list of {matrix.size} numbers. If they are one "
+            f"column, pass np.reshape({name}, (-1, 1)). If they are one row, pass [{name}]."
+        )
     if matrix.ndim != 2 or matrix.size == 0:
         raise InputError(
-            f"{name} must be a non-empty 2-D table, but has shape {matrix.shape}. "
-            "Use reshape(-1, 1) for one column, or reshape(1, -1) for one row."
+            f"{name} must be a non-empty 2-D table, but has shape {matrix.shape}. Give it a row "
+            f"for each sample, and flatten images with np.reshape({name}, (len({name}), -1))."
         )
     if columns is not None and matrix.shape[1] != columns:
         raise InputError(f"{name} must have {columns} columns, but has shape {matrix.shape}.")
+    found = column_names(value)
+    if names is None or found is None or found == names:
+        return matrix
+    if set(found) == set(names) and len(set(names)) == len(names):
+        return frozen(matrix[:, [found.index(column) for column in names]])
+    if any(ours != theirs and theirs in names for ours, theirs in zip(names, found, strict=True)):
+        raise InputError(
+            f"{name} has the columns {listed(found)}, but the samples had {listed(names)}. "
+            "Pass the same columns."
+        )
     return matrix
+
+
+def column_names(value: Any) -> Names:
+    """The names of a data frame's columns, or None for any other table."""
+    return tuple(map(str, value.columns)) if hasattr(value, "columns") else None
+
+
+def precision_of(value: Any) -> float:
+    """The size of a rounding in the type that ``value`` came in."""
+    types = getattr(value, "dtypes", [getattr(value, "dtype", float)])
+    return max(float(np.finfo(t if t in (np.float16, np.float32) else float).eps) for t in types)
+
+
+def unrounded(value: Any, rounded: Any) -> Any:
+    """A copy of ``value`` if float64 would round a number in it, such as ⅓. Else ``rounded``."""
+    is_typed = hasattr(value, "shape") and not sparse.issparse(value)
+    if not (is_typed or isinstance(value, Sequence | numbers.Number)) or not np.size(rounded):
+        return rounded
+    kind = np.asarray(value).dtype.kind if not isinstance(value, LinearOperator) else "f"
+    if kind != "O" and not (kind in "iu" and np.abs(rounded).max() >= _WHOLE):
+        return rounded
+    kept = np.array(value, dtype=object).reshape(np.shape(rounded))
+    exact = np.frompyfunc(lambda v: isinstance(v, numbers.Rational | Decimal), 1, 1)(kept)
+    return frozen(np.where(exact, kept, rounded))[()] if np.any(exact) else rounded
 
 
 def as_vector(value: Any, name: str, length: int) -> np.ndarray:
@@ -113,17 +194,17 @@ def as_weights(value: Any, length: int) -> np.ndarray:
 def as_positive(value: Any, name: str, *, zero: bool = False, infinite: bool = False) -> float:
     """A positive number; ``zero`` and ``infinite`` admit the two ends."""
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number = float(value)
+        number: Any = value if isinstance(value, numbers.Rational) else float(value)
         if (
             1 / _LARGEST <= number <= _LARGEST
             or (zero and number == 0)
             or (infinite and number == math.inf)
         ):
-            return number
+            return float(number)
     others = "".join([" or 0" if zero else "", " or math.inf" if infinite else ""])
-    raise InputError(
-        f"{name} must be a positive number from 1e-150 to 1e150{others}, not {value!r}."
-    )
+    huge = isinstance(value, int | Fraction) and abs(value.numerator) * value.denominator > _LARGEST
+    shown = "a number of so many digits" if huge else repr(value)
+    raise InputError(f"{name} must be a positive number from 1e-150 to 1e150{others}, not {shown}.")
 
 
 def as_count(value: Any, name: str) -> int:

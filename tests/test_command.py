@@ -172,7 +172,9 @@ def test_show(capsys):
 
 
 def test_the_bare_command_prints_a_table_for_each_case(capsys, monkeypatch):
-    monkeypatch.setattr("cvxsvm.equivalence.COMPARED", ["CLARABEL"])  # the rest are tested apart
+    monkeypatch.setattr(
+        "cvxsvm.solving.solvers.COMPARED", ["CLARABEL"]
+    )  # the rest are tested apart
     assert main([]) == 0
     out = capsys.readouterr().out
     assert out.count("The formulations agree") == 4

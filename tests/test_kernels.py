@@ -156,9 +156,8 @@ def test_a_gram_matrix_gives_a_witness_when_the_classes_overlap():
 
 def test_rounding_in_a_gram_matrix_is_not_taken_for_a_witness():
     svm = SVM([[2000], [2001], [2002]], [1, 0, 1], C=math.inf, kernel=2 * Polynomial(3))
-    assert cvxsvm.exact(svm).objective < 1
-    with pytest.raises(cvxsvm.SolveError, match="float64"):
-        optimum(svm)
+    assert optimum(svm).objective == pytest.approx(float(cvxsvm.exact(svm).objective), rel=1e-9)
+    assert optimum(svm).decision_function(svm.X) == pytest.approx([1, -1, 1], abs=1e-4)
     data, labels = cancer(standardised=False)  # separable, by a margin at the rounding of K
     with pytest.warns(cvxsvm.InaccurateWarning):
         optimum(SVM(data @ data.T, labels, C=math.inf, kernel="precomputed"))

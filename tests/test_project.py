@@ -12,16 +12,21 @@ from common import ROOT
 
 import cvxsvm
 from cvxsvm.cli.arguments import parser
+from cvxsvm.model import Model
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    {"errors", "limits", "validation", "progress"},
+    {"errors", "limits", "validation", "progress", "process"},
     {"features", "kernels"},
-    {"svm", "solution"},
+    {"spaces", "solution"},
+    {"qp"},
+    {"samples"},
+    {"model", "svm"},
     {"reference"},
+    {"solving"},
     {"formulations"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods"},
-    {"__init__"},
+    {"api", "__init__"},
     {"estimators", "plot"},
     {"cli", "__main__"},
 ]
@@ -43,7 +48,8 @@ def imports(path):
 
 def layer(parts):
     name = parts[0].removesuffix(".py") if parts else "__init__"
-    return next((i for i, names in enumerate(LAYERS) if name in names), LAYERS.index({"__init__"}))
+    name = "api" if name in cvxsvm.__all__ and not (ROOT / "cvxsvm" / name).is_dir() else name
+    return next(i for i, names in enumerate(LAYERS) if name in names)
 
 
 def test_imports_point_one_way_and_the_reference_has_no_cvxpy():
@@ -54,6 +60,43 @@ def test_imports_point_one_way_and_the_reference_has_no_cvxpy():
             assert package != "cvxpy" or own > LAYERS.index({"reference"}), path
 
 
+def is_private(name):
+    return name.startswith("_") and not name.endswith("_")
+
+
+def trespasses(source):
+    """The private names that a module uses, and neither defines nor inherits through ``self``."""
+    nodes = list(ast.walk(ast.parse(source)))
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    own |= {node.id for node in nodes if isinstance(node, ast.Name)}
+    used = set()
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                own.add(name)
+            case ast.Attribute(ast.Name("self")):
+                pass
+            case ast.Attribute(_, name):
+                used.add(name)
+            case ast.Call(ast.Name("getattr"), [_, ast.Constant(name), *_]):
+                used.add(name)
+    imported = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    names = {alias.name for node in imported for alias in node.names}
+    return sorted(filter(is_private, (used - own) | names))
+
+
+def test_no_module_reaches_into_anothers_private_attributes():
+    assert {path.name: found for path in SOURCES if (found := trespasses(read(path)))} == {}
+    for trespass in ["svm._map", "from a import _map", "getattr(svm, '_map')", "self.svm._map = 1"]:
+        assert trespasses(trespass) == ["_map"]
+
+
+def test_the_programme_knows_no_labels():
+    for path in (ROOT / "cvxsvm" / "qp").rglob("*.py"):
+        names = {node.id for node in ast.walk(ast.parse(read(path))) if isinstance(node, ast.Name)}
+        assert not names & {"y", "svm", "SVM", "C"}, path
+
+
 def test_one_module_calls_a_solver():
     callers = [path.name for path in SOURCES if re.search(r"problem\.solve\(", read(path))]
     assert callers == ["solvers.py"]
@@ -61,7 +104,7 @@ def test_one_module_calls_a_solver():
 
 def test_importing_the_package_loads_no_edge():
     edges = ["sklearn", "pandas", "matplotlib", "rich", "flint", "cvxsvm.cli", "cvxsvm.plot"]
-    code = f"import sys, cvxsvm; print([name for name in {edges} if name in sys.modules])"
+    code = f"import sys, cvxsvm.api; print([name for name in {edges} if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
@@ -95,6 +138,7 @@ def class_surface(full, cls):
     built = "__init__" in vars(cls) and not is_result and not issubclass(cls, Exception)
     yield full + (signature(cls) if built else "")
     members = dict.fromkeys(getattr(cls, "__dataclass_fields__", [])) | dict(vars(cls))
+    members |= {"replace": cls.replace} if issubclass(cls, Model) else {}
     for name, member in sorted(members.items()):
         if not name.startswith(("_", "set_")):
             yield f"{full}.{name}" + (signature(member) if inspect.isfunction(member) else "")

@@ -16,8 +16,8 @@ import cvxsvm
 from cvxsvm import kernels
 from cvxsvm.cli import built_in, datasets, tables
 from cvxsvm.errors import InputError
-from cvxsvm.formulations.display import blackboard
 from cvxsvm.reference.exact import as_text
+from cvxsvm.solving.display import blackboard
 
 BY_NAME = {recipe.__name__: recipe for recipe in cvxsvm.FORMULATIONS}
 

@@ -110,6 +110,9 @@ class FourierMap(LinearMap):
     def to_z(self, u: np.ndarray) -> np.ndarray:
         return self._filtered(u, self.gain)[0]
 
+    def error_in_z(self, u: np.ndarray, error: float) -> float:
+        return error / float(np.linalg.norm(u) or np.inf)
+
     def from_w(self, w: np.ndarray) -> np.ndarray:
         return self._filtered(w, self._unit_filters().conj()).sum(axis=0)
 

@@ -21,6 +21,10 @@ class LinearMap:
         self.A = A
         self.shape = shape or A.shape
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out what can be computed again."""
+        return {name: value for name, value in vars(self).items() if name not in ("svd", "matrix")}
+
     @property
     def matrix(self) -> Any:
         return self.A
@@ -52,6 +56,10 @@ class LinearMap:
     def to_z(self, u: np.ndarray) -> np.ndarray:
         return self.A.T @ u
 
+    def error_in_z(self, u: np.ndarray, error: float) -> float:
+        """The relative error in ``to_z(u)`` that an error of this size in u can cause."""
+        return error * float(np.linalg.norm(self.A) / (np.linalg.norm(self.to_z(u)) or np.inf))
+
     def from_w(self, w: np.ndarray) -> np.ndarray:
         return w
 
@@ -78,3 +86,6 @@ class Identity(LinearMap):
 
     def magnitude(self, X: np.ndarray) -> np.ndarray:
         return X
+
+    def error_in_z(self, u: np.ndarray, error: float) -> float:
+        return error / float(np.linalg.norm(u) or np.inf)

@@ -1,19 +1,17 @@
 """The SVM stated as CVXPY problems."""
 
-from cvxsvm.formulations.duals import dual, nearest_hulls, representer
-from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
-from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
+from cvxsvm.formulations import duals, linear_features, margins
 
 FORMULATIONS = (
-    primal,
-    constrained,
-    weighted_norm,
-    subspace,
-    hard_margin,
-    soft_margin,
-    dual,
-    max_margin,
-    nearest_hulls,
-    regularized,
-    representer,
+    linear_features.primal,
+    linear_features.constrained,
+    linear_features.weighted_norm,
+    linear_features.subspace,
+    margins.hard_margin,
+    margins.soft_margin,
+    duals.dual,
+    margins.max_margin,
+    duals.nearest_hulls,
+    margins.regularized,
+    duals.representer,
 )

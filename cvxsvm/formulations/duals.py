@@ -7,13 +7,21 @@ import math
 
 import cvxpy as cp
 
-from cvxsvm.formulations.applicability import built_in, finite_C, with_bias
-from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.formulations.terms import bias, gram_root, hinge, weights
+from cvxsvm.formulations.conditions import finite_C, with_bias
+from cvxsvm.formulations.formulation import Formulation, built_in
+from cvxsvm.formulations.terms import bias, gram_root, hinge, hinge_of, weights
+from cvxsvm.solving.units import BIAS, DEFINED, LIKE_ALPHA, PURE
 from cvxsvm.svm import SVM
 
 
-@built_in()
+@built_in(
+    units={"alpha": LIKE_ALPHA},
+    multipliers={0: PURE, 1: PURE, -1: BIAS},
+    latex={
+        "maximise": r"\sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j K_{ij}",
+        "subject to": r"0 \le \alpha_i \le C, \quad y^\top \alpha = 0",
+    },
+)
 def dual(svm: SVM) -> Formulation:
     """The Lagrangian dual::
 
@@ -37,7 +45,15 @@ def dual(svm: SVM) -> Formulation:
     return Formulation(svm, problem, name="dual", alpha=alpha)
 
 
-@built_in(with_bias, hard=True)
+@built_in(
+    when=[with_bias],
+    hard=True,
+    units={"mu": PURE},
+    latex={
+        "minimise": r"\Bigl\lVert \sum_i \mu_i y_i \phi(x_i) \Bigr\rVert^2",
+        "subject to": r"\mu \ge 0, \quad \sum_{y_i = 1} \mu_i = \sum_{y_i = -1} \mu_i = 1",
+    },
+)
 def nearest_hulls(svm: SVM) -> Formulation:
     """The nearest points of the two classes' convex hulls::
 
@@ -59,7 +75,11 @@ def nearest_hulls(svm: SVM) -> Formulation:
     )
 
 
-@built_in(finite_C)
+@built_in(
+    when=[finite_C],
+    units={"beta": LIKE_ALPHA, "v": DEFINED, "b": BIAS},
+    latex={"minimise": r"\tfrac12 \beta^\top K \beta + C " + hinge_of(r"(K\beta)_i")},
+)
 def representer(svm: SVM) -> Formulation:
     """The primal, searched over w = Σ βᵢφ(xᵢ) alone::
 

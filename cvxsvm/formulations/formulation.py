@@ -1,15 +1,24 @@
 """One way to state an SVM: a CVXPY problem, and where in it the answer is."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.formulations import display
-from cvxsvm.formulations.attempts import best_attempt
+from cvxsvm.formulations.conditions import no_kernel
+from cvxsvm.model import samples
+from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
+from cvxsvm.solving import display
+from cvxsvm.solving.attempts import attempt
+from cvxsvm.solving.statement import Recipe, Statement
+from cvxsvm.solving.units import Unit
 from cvxsvm.svm import SVM, require_svm
 
 
@@ -64,7 +73,7 @@ class Formulation:
             self._objective = _checked(svm, problem, "objective", objective)
         roles = {id(part): role for role, part in self._answer.items()}
         self.variables = {roles.get(id(v), v.name()): v for v in problem.variables()}
-        self._recipe: Callable[[SVM], Formulation] | None = None  # set on the built-in forms
+        self._recipe: Recipe | None = None  # set on the built-in forms
 
     def solve(self, solver: str | None = None, **options: Any) -> Solution:
         """Solve the problem and certify its answer, which is left in ``variables``.
@@ -72,7 +81,8 @@ class Formulation:
         With no solver named, the installed ones are tried until the answer is certified. A
         built-in form may be retried on an exactly equivalent, rescaled SVM. Its variables are then
         mapped back, and so are the multipliers of ``hard_margin``, ``soft_margin`` and ``dual``.
-        Other multipliers are left as None.
+        Other multipliers are left as None. Nothing is retried once a feasible point has beaten
+        the optimum, as that refutes the formulation.
 
         Args:
             solver: The one solver to use, such as ``"CLARABEL"``, ``"ECOS"`` or ``"OSQP"``.
@@ -83,28 +93,97 @@ class Formulation:
                 with an ``InaccurateWarning``.
             NotSeparableError: If this is a hard margin and no plane separates the classes.
         """
-        best = best_attempt(self, self.svm, solver, options)
-        solution = best.judgement.solution(self.svm, best.objective, best.solver)
+        best = attempt(statement(self), self.svm, solver, options)[0]
+        fault = best.fault_in_value(reference(self.svm).best.value, CERTIFIED)
+        solution = best.judgement.solution(self.svm, best.objective, best.solver, fault)
         if not solution.certified:
+            cause = fault or f"It may be off by {best.error:.1e}, relatively."
             warn_inaccurate(
-                f"{self.name} with {best.solver} is not certified: it may be off by "
-                f"{best.error:.1e}, relatively. cvxsvm.optimum gives the reference answer."
+                f"{self.name} with {best.solver} is not certified. {cause} "
+                "cvxsvm.optimum gives the reference answer."
             )
         return solution
 
     def __repr__(self) -> str:
-        return (
-            display.text(self._recipe, self.svm) if self._recipe else f"{self.name}\n{self.problem}"
-        )
+        if self._recipe:
+            return display.text(self.name, self._recipe, self.svm)
+        return f"{self.name}\n{self.problem}"
 
     def _repr_latex_(self) -> str | None:
-        return display.latex(self.name, self.svm) if self._recipe else None
+        return display.latex(self.name, self._recipe, self.svm) if self._recipe else None
+
+
+Body = Callable[[SVM], Formulation]
+
+
+def built_in(
+    *,
+    when: Sequence[Callable[[SVM], str | None]] = (),
+    hard: bool = False,
+    units: Mapping[str, Unit],
+    multipliers: Mapping[int, Unit] | None = None,
+    latex: Mapping[str, str],
+    constants: Mapping[tuple[str, str], Callable[[SVM], float]] | None = None,
+) -> Callable[[Body], Body]:
+    """Declare a formulation, so that it is guarded, displayed, and retried in other units.
+
+    It applies ``when`` no condition objects, and with ``hard`` it states C = ∞ whatever C is.
+    ``Recipe`` explains the rest. The second paragraph of the docstring is the text.
+    """
+
+    def decorate(body: Body) -> Body:
+        recipe = Recipe(
+            state=lambda svm: statement(body(svm)),
+            text=display.blackboard(body),
+            latex=latex,
+            constants=constants or {},
+            units=units,
+            multipliers=multipliers or {},
+        )
+
+        @wraps(body)
+        def guarded(svm: SVM) -> Formulation:
+            name, size = body.__name__, _entries(require_svm(svm), explicit=no_kernel in when)
+            limits.CVXPY.check(size, f"The CVXPY problem of {name}")
+            for condition in when:
+                if objection := condition(svm):
+                    raise NotApplicableError(f"{name} {objection}")
+            form = body(svm.replace(C=math.inf) if hard and math.isfinite(svm.C) else svm)
+            if missing := form.variables.keys() - units.keys():
+                raise InputError(f"{name} gives no unit for {min(missing)!r}. Add it to units.")
+            form._recipe = recipe
+            return form
+
+        return guarded
+
+    return decorate
+
+
+def statement(form: Formulation) -> Statement:
+    """The formulation as the solvers see it."""
+    return Statement(
+        svm=form.svm,
+        problem=form.problem,
+        name=form.name,
+        variables=form.variables,
+        answer=form._answer,
+        objective=form._objective,
+        recipe=form._recipe,
+    )
+
+
+def _entries(svm: SVM, *, explicit: bool) -> int:
+    """The size of the largest matrix that a formulation would hold."""
+    n, found = len(svm.X), samples(svm)
+    if svm.kernel is not None:
+        return 0 if explicit else n * n
+    return found.entries if explicit else n * found.map.n_coordinates
 
 
 def _checked(svm: SVM, problem: cp.Problem, role: str, part: Any) -> cp.Expression:
     if role in ("w", "z") and svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Pass alpha or beta.")
-    m, d = svm._map.shape
+    m, d = samples(svm).map.shape
     size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(svm.y))
     part = cp.Constant(part) if role == "b" and np.isscalar(part) else part
     if not isinstance(part, cp.Expression) or part.size != size:

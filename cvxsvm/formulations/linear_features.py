@@ -6,13 +6,20 @@ proofs/linear_features.md.
 
 import cvxpy as cp
 
-from cvxsvm.formulations.applicability import built_in, finite_C, full_column_rank, no_kernel
-from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.formulations.terms import bias, features, hinge, matrix, svd
+from cvxsvm.formulations.conditions import finite_C, full_column_rank, no_kernel
+from cvxsvm.formulations.formulation import Formulation, built_in
+from cvxsvm.formulations.terms import HALF_NORM, bias, features, hinge, hinge_of, matrix, svd
+from cvxsvm.solving.units import BIAS, LIKE_W
 from cvxsvm.svm import SVM
 
+_LOSS_OF_Z = "C " + hinge_of(r"z^\top x_i")
 
-@built_in(no_kernel, finite_C)
+
+@built_in(
+    when=[no_kernel, finite_C],
+    units={"w": LIKE_W, "b": BIAS},
+    latex={"minimise": f"{HALF_NORM} + C " + hinge_of(r"w^\top A x_i")},
+)
 def primal(svm: SVM) -> Formulation:
     """The SVM on the features themselves::
 
@@ -26,7 +33,11 @@ def primal(svm: SVM) -> Formulation:
     return Formulation(svm, cp.Problem(cp.Minimize(objective)), name="primal", w=w, b=b)
 
 
-@built_in(no_kernel, finite_C)
+@built_in(
+    when=[no_kernel, finite_C],
+    units={"w": LIKE_W, "z": LIKE_W, "b": BIAS},
+    latex={"minimise": f"{HALF_NORM} + {_LOSS_OF_Z}", "subject to": r"z = A^\top w"},
+)
 def constrained(svm: SVM) -> Formulation:
     """The loss sees w only through z = Aᵀw, so give z a name::
 
@@ -43,7 +54,15 @@ def constrained(svm: SVM) -> Formulation:
     return Formulation(svm, problem, name="constrained", w=w, z=z, b=b)
 
 
-@built_in(no_kernel, finite_C, full_column_rank)
+@built_in(
+    when=[no_kernel, finite_C, full_column_rank],
+    units={"z": LIKE_W, "a": LIKE_W, "b": BIAS},
+    latex={
+        "minimise": r"\tfrac12 z^\top (A^\top A)^{-1} z + "
+        + rf"{_LOSS_OF_Z} + \tfrac12 \lVert a \rVert^2",
+        "where": r"w = (A^\top)^\dagger z + U_\perp a",
+    },
+)
 def weighted_norm(svm: SVM) -> Formulation:
     """An SVM on x whose margin is measured by (AᵀA)⁻¹::
 
@@ -63,7 +82,14 @@ def weighted_norm(svm: SVM) -> Formulation:
     return Formulation(svm, cp.Problem(cp.Minimize(objective)), name="weighted_norm", z=z, b=b)
 
 
-@built_in(no_kernel, finite_C)
+@built_in(
+    when=[no_kernel, finite_C],
+    units={"z": LIKE_W, "b": BIAS},
+    latex={
+        "minimise": rf"\tfrac12 z^\top (A^\top A)^\dagger z + {_LOSS_OF_Z}",
+        "subject to": r"V_\perp^\top z = 0",
+    },
+)
 def subspace(svm: SVM) -> Formulation:
     """The weighted margin for any A, with z kept to the templates that some w can make::
 

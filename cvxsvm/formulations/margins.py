@@ -2,13 +2,37 @@
 
 import cvxpy as cp
 
-from cvxsvm.formulations.applicability import built_in, finite_C, no_kernel
-from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.formulations.terms import bias, features, hinge, margins, weights
+from cvxsvm.formulations.conditions import finite_C, no_kernel
+from cvxsvm.formulations.formulation import Formulation, built_in
+from cvxsvm.formulations.terms import (
+    HALF_NORM,
+    MARGIN,
+    bias,
+    features,
+    hinge,
+    hinge_of,
+    margins,
+    weights,
+)
+from cvxsvm.solving.units import (
+    BIAS,
+    BIAS_AS_LENGTH,
+    COST_LESS_ALPHA,
+    LENGTH,
+    LIKE_ALPHA,
+    LIKE_W,
+    PURE,
+)
 from cvxsvm.svm import SVM
 
 
-@built_in(no_kernel, hard=True)
+@built_in(
+    when=[no_kernel],
+    hard=True,
+    units={"w": LIKE_W, "b": BIAS},
+    multipliers={0: LIKE_ALPHA},
+    latex={"minimise": HALF_NORM, "subject to": rf"{MARGIN} \ge 1"},
+)
 def hard_margin(svm: SVM) -> Formulation:
     """The widest slab with no sample inside it::
 
@@ -25,7 +49,16 @@ def hard_margin(svm: SVM) -> Formulation:
     return Formulation(svm, problem, name="hard_margin", w=w, b=b)
 
 
-@built_in(no_kernel, hard=True)
+@built_in(
+    when=[no_kernel],
+    hard=True,
+    units={"theta": PURE, "gamma": LENGTH, "b": BIAS_AS_LENGTH},
+    latex={
+        "maximise": r"\gamma",
+        "subject to": r"y_i (\theta^\top \phi(x_i) + b) \ge \gamma, "
+        r"\quad \lVert \theta \rVert \le 1",
+    },
+)
 def max_margin(svm: SVM) -> Formulation:
     """The plane farthest from its nearest sample::
 
@@ -44,7 +77,15 @@ def max_margin(svm: SVM) -> Formulation:
     )
 
 
-@built_in(no_kernel, finite_C)
+@built_in(
+    when=[no_kernel, finite_C],
+    units={"w": LIKE_W, "b": BIAS, "xi": PURE},
+    multipliers={0: LIKE_ALPHA, 1: COST_LESS_ALPHA},
+    latex={
+        "minimise": rf"{HALF_NORM} + C \sum_i \xi_i",
+        "subject to": rf"{MARGIN} \ge 1 - \xi_i, \quad \xi \ge 0",
+    },
+)
 def soft_margin(svm: SVM) -> Formulation:
     """Let a sample cross its margin by a slack ξ, at a price::
 
@@ -61,7 +102,20 @@ def soft_margin(svm: SVM) -> Formulation:
     return Formulation(svm, problem, name="soft_margin", w=w, b=b)
 
 
-@built_in(no_kernel, finite_C)
+@built_in(
+    when=[no_kernel, finite_C],
+    units={"w": LIKE_W, "b": BIAS},
+    latex={
+        "minimise": r"\frac1n "
+        + hinge_of(r"w^\top \phi(x_i)")
+        + r" + \frac\lambda2 \lVert w \rVert^2",
+        "where": r"\lambda = 1 / (nC)",
+    },
+    constants={
+        ("n", "n"): lambda svm: weights(svm).sum(),
+        ("λ", r"\lambda"): lambda svm: 1 / (weights(svm).sum() * svm.C),
+    },
+)
 def regularized(svm: SVM) -> Formulation:
     """The mean loss plus a penalty, as statistics writes it::
 

@@ -1,42 +1,42 @@
-"""The few terms that the formulations are written in."""
+"""The few terms that the formulations are written in. ``weights`` gives s, all 1 by default."""
 
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.features.rank import SVD, gram_factor
+from cvxsvm.features.rank import SVD
+from cvxsvm.model import samples, weights
 from cvxsvm.svm import SVM
+
+# Terms that recur in LaTeX.
+HALF_NORM = r"\tfrac12 \lVert w \rVert^2"
+MARGIN = r"y_i (w^\top \phi(x_i) + b)"
+
+
+def hinge_of(score: str) -> str:
+    """The summed hinge of a score, in LaTeX."""
+    return rf"\sum_i \max\bigl(0,\, 1 - y_i ({score} + b)\bigr)"
 
 
 def matrix(svm: SVM) -> Any:
     """A, which is the identity if the SVM has none."""
-    return svm._map.matrix
+    return samples(svm).map.matrix
 
 
 def svd(svm: SVM) -> SVD:
     """A = U diag(S) Vᵀ at the rank of A, with V⊥."""
-    return svm._map.svd
+    return samples(svm).map.svd
 
 
 def features(svm: SVM) -> np.ndarray:
     """Φ = XAᵀ, whose rows are the φ(xᵢ)."""
-    return svm._map.apply(svm.X)
+    return samples(svm).map.apply(svm.X)
 
 
 def gram_root(svm: SVM) -> np.ndarray:
     """An L with K = LLᵀ, so that βᵀKβ = ‖Lᵀβ‖² is convex on its face, however singular K is."""
-    present = svm._weights > 0
-    if svm.kernel is not None:
-        return gram_factor(svm._gram * np.outer(present, present))
-    L = svm._map.embed(svm.X) * present[:, None]
-    V = SVD.of(L).V  # dependent columns would give a solver dependent constraints
-    return L if V.shape[1] in (0, L.shape[1]) else L @ V
-
-
-def weights(svm: SVM) -> np.ndarray:
-    """The sample weights s, which are 1 unless given."""
-    return svm._weights
+    return samples(svm).root(weights(svm) > 0)
 
 
 def bias(svm: SVM) -> cp.Expression:

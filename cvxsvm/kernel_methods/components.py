@@ -9,7 +9,9 @@ import numpy as np
 from cvxsvm import kernels
 from cvxsvm.errors import InputError
 from cvxsvm.features.rank import negligible
-from cvxsvm.validation import as_count, as_matrix, frozen
+from cvxsvm.kernels.algebra import evaluate
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.validation import Names, as_count, as_matrix, column_names, frozen
 
 _LINEAR = kernels.Linear()
 
@@ -28,10 +30,12 @@ class Components:
     _kernel: Callable[..., Any]
     _X: np.ndarray
     _mean: np.ndarray
+    _names: Names = None
 
     def transform(self, X: Any) -> np.ndarray:
         """vⱼᵀ(φ(x) − the mean of φ), for each row and direction."""
-        K = kernels.evaluate(self._kernel, as_matrix(X, "X", columns=self._X.shape[1]), self._X)
+        X = as_matrix(X, "X", columns=self._X.shape[1], names=self._names)
+        K = evaluate(self._kernel, X, self._X)
         return (K - self._mean) @ self.coefficients
 
     def __repr__(self) -> str:
@@ -43,8 +47,8 @@ def pca(X: Any, *, kernel: Callable[..., Any] = _LINEAR, components: int = 2) ->
 
     Here H = I − 11ᵀ/n. Each direction is signed so that its largest coefficient is positive.
     """
-    X, count = as_matrix(X, "X"), as_count(components, "components")
-    K, n = kernels.gram_matrix(kernel, X), len(X)
+    names, X, count = column_names(X), as_matrix(X, "X"), as_count(components, "components")
+    K, n = gram_matrix(kernel, X), len(X)
     mean = K.mean(axis=0)
     centred = K - mean - mean[:, None] + mean.mean()
     values, vectors = np.linalg.eigh(centred)
@@ -63,4 +67,5 @@ def pca(X: Any, *, kernel: Callable[..., Any] = _LINEAR, components: int = 2) ->
         _kernel=kernel,
         _X=X,
         _mean=mean,
+        _names=names,
     )

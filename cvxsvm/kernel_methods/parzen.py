@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 from cvxsvm import limits
-from cvxsvm.validation import as_matrix, as_positive
+from cvxsvm.validation import Names, as_matrix, as_positive, column_names
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -22,11 +22,12 @@ class Density:
 
     bandwidth: float
     _X: np.ndarray
+    _names: Names = None
 
     def pdf(self, X: Any) -> np.ndarray:
         """p(x) for each row."""
         d, h = self._X.shape[1], self.bandwidth
-        X = as_matrix(X, "X", columns=d)
+        X = as_matrix(X, "X", columns=d, names=self._names)
         limits.DENSE.check(len(X) * len(self._X), "The kernel matrix")
         # φ(x)ᵀμ is the mean of k(x, xᵢ). It is taken in logarithms, as either factor can overflow.
         log_kernel = -cdist(X, self._X, "sqeuclidean") / (2 * h**2)
@@ -42,4 +43,6 @@ def density(X: Any, *, bandwidth: float = 1.0) -> Density:
 
     With the RBF kernel of γ = 1/2h², that is an inner product with the mean feature vector.
     """
-    return Density(bandwidth=as_positive(bandwidth, "bandwidth"), _X=as_matrix(X, "X"))
+    return Density(
+        bandwidth=as_positive(bandwidth, "bandwidth"), _X=as_matrix(X, "X"), _names=column_names(X)
+    )

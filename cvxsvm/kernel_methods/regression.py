@@ -11,10 +11,20 @@ from scipy.special import expit
 from cvxsvm import kernels, limits
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.rank import gram_factor
-from cvxsvm.formulations import solvers
-from cvxsvm.reference.certificate import CERTIFIED
+from cvxsvm.kernels.algebra import evaluate
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.solution import warn_inaccurate
-from cvxsvm.validation import as_labels, as_matrix, as_positive, as_vector, frozen
+from cvxsvm.solving import solvers
+from cvxsvm.validation import (
+    Names,
+    as_labels,
+    as_matrix,
+    as_positive,
+    as_vector,
+    column_names,
+    frozen,
+)
 
 _LINEAR = kernels.Linear()
 _LIMIT = replace(limits.CVXPY, remedy="Use the other form, fewer rows, or scikit-learn.")
@@ -38,10 +48,12 @@ class Fit:
     _design: Callable[[np.ndarray], np.ndarray]
     _n_inputs: int
     _classes: np.ndarray | None = None
+    _names: Names = None
 
     def decision_function(self, X: Any) -> np.ndarray:
         """f(x) for each row. In logistic regression it is the log-odds of the second class."""
-        return self._design(as_matrix(X, "X", columns=self._n_inputs)) @ self.coefficients
+        X = as_matrix(X, "X", columns=self._n_inputs, names=self._names)
+        return self._design(X) @ self.coefficients
 
     def predict(self, X: Any) -> np.ndarray:
         """f(x) in ridge regression, and the more likely label in logistic regression."""
@@ -65,9 +77,10 @@ def ridge(
     ``form="w"`` solves for w on ``kernel.features(X)``. ``form="beta"`` solves for β on the Gram
     matrix, where f = Kβ and ‖w‖² = βᵀKβ. There is no bias: add a constant to the kernel.
     """
-    X = as_matrix(X, "X")
+    names, X = column_names(X), as_matrix(X, "X")
     y, penalty = as_vector(y, "y", len(X)), as_positive(penalty, "penalty")
-    return _fit(X, kernel, form, penalty, lambda f: cp.sum_squares(f - y), lambda f: 2 * (f - y))
+    fit = _fit(X, kernel, form, penalty, lambda f: cp.sum_squares(f - y), lambda f: 2 * (f - y))
+    return replace(fit, _names=names)
 
 
 def logistic(
@@ -77,14 +90,14 @@ def logistic(
 
     ``form`` and the bias are as in ``ridge``.
     """
-    X, C = as_matrix(X, "X"), as_positive(C, "C")
+    names, X, C = column_names(X), as_matrix(X, "X"), as_positive(C, "C")
     classes, y = as_labels(y, len(X))
 
     def loss(f: cp.Expression) -> cp.Expression:
         return C * cp.sum(cp.logistic(-cp.multiply(y, f)))
 
     fit = _fit(X, kernel, form, 0.5, loss, lambda f: -C * y * expit(-y * f))
-    return replace(fit, _classes=classes)
+    return replace(fit, _classes=classes, _names=names)
 
 
 def _fit(
@@ -110,8 +123,8 @@ def _fit(
         squared_gradient = np.sum((slope(f) @ Phi + 2 * penalty * found) ** 2)
     else:
         _LIMIT.check(len(X) ** 2, "The problem in β")
-        K = kernels.gram_matrix(kernel, X)
-        design, L = lambda Z: kernels.evaluate(kernel, Z, X), gram_factor(K)
+        K = gram_matrix(kernel, X)
+        design, L = lambda Z: evaluate(kernel, Z, X), gram_factor(K)
         beta, v = cp.Variable(len(X), name="beta"), cp.Variable(L.shape[1], name="v")
         objective = loss(L @ v) + penalty * cp.sum_squares(v)  # Kβ = Lv and βᵀKβ = ‖v‖²
         problem = cp.Problem(cp.Minimize(objective), [v == L.T @ beta])

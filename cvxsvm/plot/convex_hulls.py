@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from scipy.spatial import ConvexHull, QhullError
 
+from cvxsvm import model
 from cvxsvm.errors import NotSeparableError
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
@@ -32,10 +33,10 @@ def hulls(svm: SVM, *, ax: Axes | None = None, class_names: Iterable[Any] | None
     """
     plane, classes = FeaturePlane.of(svm, "hulls"), samples.class_labels(svm, class_names)
     try:
-        weights, separable = optimum(svm.replace(C=math.inf)).alpha[svm._rows], True
+        weights, separable = optimum(svm.replace(C=math.inf)).alpha[model.kept_rows(svm)], True
     except NotSeparableError as error:
-        weights, separable = error.weights[svm._rows], False
-    points, y = svm.X[svm._rows] @ plane.matrix.T, svm.y[svm._rows]
+        weights, separable = error.weights[model.kept_rows(svm)], False
+    points, y = svm.X[model.kept_rows(svm)] @ plane.matrix.T, svm.y[model.kept_rows(svm)]
     if svm.bias:
         groups, labels = [(y < 0, style.BLUE), (y > 0, style.VERMILION)], plane.labels
     else:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy.spatial import KDTree
 
+from cvxsvm import model
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.levels import NEGLIGIBLE, draw_levels
 from cvxsvm.solution import Solution
@@ -47,7 +48,7 @@ def boundary(
     d = samples.require_flat(svm, "boundary")
     columns = style.names(feature_names, ["x"] if d == 1 else ["x₁", "x₂"], "feature_names")
     classes, solution = samples.class_labels(svm, class_names), samples.solved(svm, solution)
-    X, y = svm.X[svm._rows], svm.y[svm._rows]
+    X, y = svm.X[model.kept_rows(svm)], svm.y[model.kept_rows(svm)]
     f = solution.decision_function(X)
     short = y * f < 1 - NEGLIGIBLE
 
@@ -61,7 +62,7 @@ def boundary(
     levels = draw_levels(ax, view, lambda P: solution.decision_function(P[:, :d]), solution)
     handles = [
         *samples.draw_classes(ax, points, y, classes),
-        *samples.draw_kinds(ax, points, solution.kinds[svm._rows]),
+        *samples.draw_kinds(ax, points, solution.kinds[model.kept_rows(svm)]),
         *levels.handles,
     ]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cvxsvm import model
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.features.rank import SVD
 from cvxsvm.plot.samples import require_flat
@@ -24,7 +25,7 @@ class FeaturePlane:
             raise NotApplicableError(
                 f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
             )
-        A = svm._map.apply(np.eye(d)).T
+        A = model.samples(svm).map.apply(np.eye(d)).T
         labels = ("x₁", "x₂") if svm.A is None else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
         if len(A) == 1:
             labels = ("x" if svm.A is None else "φ = Ax", "no second feature")

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
+from cvxsvm import model
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.rank import SVD
 from cvxsvm.plot import samples, style
@@ -42,7 +43,7 @@ def weighted_margin(
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
     plane = _plane(svm, "weighted_margin")
     classes, best = samples.class_labels(svm, class_names), optimum(svm)
-    X, y = svm.X[svm._rows], svm.y[svm._rows]
+    X, y = svm.X[model.kept_rows(svm)], svm.y[model.kept_rows(svm)]
     f = best.decision_function(X)
     if np.ptp(f) <= NEGLIGIBLE:
         raise NotApplicableError("Here w = 0, so there is no margin to draw. Use plot.boundary.")
@@ -53,7 +54,7 @@ def weighted_margin(
         points, metric, labels = X @ plane.matrix.T, np.eye(2), plane.labels
 
     miss = np.abs(y - f)
-    touching = miss <= max(NEGLIGIBLE, miss[best.alpha[svm._rows] > 0].min())
+    touching = miss <= max(NEGLIGIBLE, miss[best.alpha[model.kept_rows(svm)] > 0].min())
     towards = np.linalg.pinv(metric) @ np.linalg.pinv(metric.T) @ normal * best.margin**2
     centres = np.unique((points + np.outer(y - f, towards))[touching], axis=0)
     _, stretch, directions = np.linalg.svd(metric)
@@ -92,7 +93,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
             "Use plot.weighted_margin."
         )
     best, line = optimum(svm), A.V[:, 0]
-    typical = 1 / (np.ptp(svm.X[svm._rows], axis=0).max() or 1)
+    typical = 1 / (np.ptp(svm.X[model.kept_rows(svm)], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
     view = style.frame(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
@@ -122,7 +123,7 @@ def _plane(svm: SVM, picture: str) -> FeaturePlane:
 
 def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
     """C Σ s·hinge for each row z of Z, at its best bias: a weighted quantile of y − Xz."""
-    cost, residual = svm.C * svm._weights, svm.y - Z @ svm.X.T
+    cost, residual = svm.C * model.weights(svm), svm.y - Z @ svm.X.T
     if svm.bias:
         order = np.argsort(residual, axis=1)
         passed = np.cumsum(cost[order], axis=1) >= cost @ (svm.y > 0)

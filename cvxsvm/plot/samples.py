@@ -12,7 +12,7 @@ from matplotlib.markers import MarkerStyle
 from cvxsvm.errors import InputError
 from cvxsvm.plot import style
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.solution import Solution
+from cvxsvm.solution import Solution, n_inputs
 from cvxsvm.svm import SVM, require_svm
 
 
@@ -38,7 +38,7 @@ def solved(svm: SVM, solution: Solution | None) -> Solution:
         return optimum(svm)
     if not isinstance(solution, Solution):
         raise InputError(f"solution must be a cvxsvm.Solution, not a {type(solution).__name__}.")
-    if (len(solution.alpha), solution._n_inputs) != svm.X.shape:
+    if (len(solution.alpha), n_inputs(solution)) != svm.X.shape:
         raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
     return solution
 

@@ -7,54 +7,86 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.reference.certificate import (
-    CERTIFIED,
-    Certificate,
-    Primal,
-    lower_bound,
-    upper_bound,
-    worst_error,
-)
-from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import Optimum, as_solution, reference
+from cvxsvm.model import kept_rows, samples
+from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
+from cvxsvm.qp.doubt import score_error
+from cvxsvm.qp.programme import midpoints
+from cvxsvm.qp.solve import Answer
+from cvxsvm.reference.certificate import NEAR, Certificate
+from cvxsvm.reference.optimum import Reference, reference, warn_of_doubt
+from cvxsvm.reference.report import as_solution
+from cvxsvm.samples.base import centre_of
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_vector
+
+# A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
+# and of the w that would move a score by 1.
+_NO_DIRECTION = 1e-6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Judgement:
     """An answer's certificate, and how far it is from the reference.
 
-    ``squared_error`` is ‖w − w*‖², ``bias_cost`` is what its own b loses against the best b for
-    its w, and ``defect`` is its relative violation of z = Aᵀw, z ∈ col(Aᵀ) or b = 0.
+    Attributes:
+        point: Its w, in the reference's space.
+        biases: The best biases there for that w.
+        own_beta: Its yα on the kept rows, if it gave an α.
+        value: ½‖w‖² + C Σ hinge at its w and b.
+        stretch: The factor on (w, b) that this value took.
+        w_error: ‖w − w*‖/‖w*‖. If w* = 0, it is over √(2 × the optimum) instead.
+        score_error: The worst error in a score with the best b, over the score if that is past 1.
+        bias_cost: What its own b loses against the best b for its w.
+        defect: Its relative violation of z = Aᵀw, z ∈ col(Aᵀ) or b = 0.
     """
 
     certificate: Certificate
     point: np.ndarray
-    biases: tuple[float, float]
+    biases: np.ndarray
+    own_beta: np.ndarray | None
     value: float
     stretch: float
-    squared_error: float
+    w_error: float
+    score_error: float
     bias_cost: float
     defect: float
 
     def error(self, objective: float) -> float:
-        """The most by which this answer, with that claimed value, can be off, relatively."""
-        return worst_error(objective, self.certificate.lower, self.certificate.upper)
+        """The most by which this answer, with that claimed value, can be off, relatively.
 
-    def solution(self, svm: SVM, objective: float, solver: str) -> Solution:
-        solved = reference(svm)
-        answer = Optimum(
-            alpha=solved.best.alpha,
+        A deviation counts by its square, as that is how the value would show it.
+        """
+        certificate = self.certificate
+        in_value = worst_error(objective, certificate.lower, certificate.upper)
+        return (
+            in_value if certificate.deviation <= NEAR else max(in_value, certificate.deviation**2)
+        )
+
+    def solution(self, svm: SVM, objective: float, solver: str, fault: str = "") -> Solution:
+        """The answer as users see it. ``fault`` keeps it from being certified, and says why."""
+        solved, certificate = reference(svm), self.certificate
+        programme, beta, kinds = solved.posed.programme, solved.best.beta, None
+        if not fault and certificate.gap <= CERTIFIED and not certificate:
+            fault = f"Its w or its scores are off by {certificate.deviation:.1e}, relatively."
+        if fault or not self.error(objective) <= CERTIFIED:  # the optimum's kinds are not its own
+            outputs = programme.space.scores(self.point) + programme.of_group(
+                midpoints(self.biases)
+            )
+            margins = programme.targets * outputs
+            kinds = (margins <= 1 + NEAR).astype(int) + (margins < 1 - NEAR)
+            beta = beta if self.own_beta is None else programme.clipped(self.own_beta)
+        else:
+            warn_of_doubt(solved)
+        answer = Answer(
+            beta=beta,
             point=self.point,
             biases=self.biases,
             value=objective,
-            lower=self.certificate.lower,
-            upper=self.certificate.upper,
-            solver=solver,
+            lower=certificate.lower,
+            upper=certificate.upper,
         )
-        return as_solution(svm, solved.frame, answer)
+        return as_solution(svm, solved.posed, answer, solver, kinds=kinds, fault=fault)
 
 
 def certify(
@@ -64,9 +96,13 @@ def certify(
 
     An omitted w comes from z as (Aᵀ)†z, or else from α as Σαyφ(x). An omitted b is the best one
     for that w, and an omitted α is the reference's. An infeasible answer is repaired so that the
-    bounds hold, and the size of the repair is added to the gap.
+    bounds hold, and the size of the repair is added to the gap. A small gap proves only the value,
+    so w and the scores are also held against the reference's.
     """
-    return judge(svm, w=w, z=z, b=b, alpha=alpha).certificate
+    certificate = judge(svm, w=w, z=z, b=b, alpha=alpha).certificate
+    if certificate.gap <= CERTIFIED:
+        warn_of_doubt(reference(svm))
+    return certificate
 
 
 def judge(
@@ -78,42 +114,62 @@ def judge(
         raise InputError("There is no answer to judge. Give w, z or alpha.")
     if svm.kernel is not None and not (w is None and z is None):
         raise NotApplicableError("With a kernel there is no w or z. Give the answer as alpha.")
-    m, d = svm._map.shape
+    m, d = samples(svm).map.shape
     w, z, b = _read(w, "w", m), _read(z, "z", d), _read(b, "b", 1)
     alpha, beta = _read(alpha, "alpha", n), _read(beta, "beta", n)
-    solved = reference(svm)
-    frame, instance, space = solved.frame, solved.frame.instance, solved.frame.instance.space
+    solved, rows = reference(svm), kept_rows(svm)
+    programme, best = solved.posed.programme, solved.best
+    space = programme.space
 
-    lower = solved.best.lower
-    if alpha is not None:
-        on_removed_rows = float(np.abs(np.delete(alpha, frame.rows)).sum())
-        lower = lower_bound(instance, alpha[frame.rows]) - on_removed_rows
+    lower, own_beta = best.lower, None if alpha is None else (svm.y * alpha)[rows]
+    if own_beta is not None:
+        on_removed_rows = np.abs(np.delete(svm.y * alpha, rows)).sum()
+        lower = float(lower_bound(programme, own_beta) - on_removed_rows)
 
-    point, unseen_norm, displacement = _point(svm, frame, w, z, alpha, beta)
+    point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
-    low, high = instance.best_biases(scores)
+    biases, rounding = programme.best_biases(scores), np.abs(best.beta) @ space.score_noise(point)
 
-    def primal(offset: float) -> Primal:
-        return upper_bound(instance, point, squared_norm, instance.y * (scores + offset), lower)
+    def primal(scores: np.ndarray, biases: np.ndarray) -> Upper:
+        return upper_bound(
+            programme,
+            biases,
+            scores=scores,
+            squared_norm=squared_norm,
+            rounding=rounding,
+            lower=lower,
+        )
 
-    best = primal((low + high) / 2)
-    own = best if b is None else primal(b[0] + frame.origin @ point)
-    defect = 0.0 if z is None else _template_defect(svm, frame, z, point)
+    with_best_b = own = primal(scores, midpoints(biases))
+    if b is not None:
+        own = primal(scores + (b[0] + solved.posed.frame.origin @ point), 0 * programme.totals)
+    defect = 0.0 if z is None else _template_defect(svm, z, point)
     upper = own.bound
     if b is not None and not svm.bias:  # its own value may then be below the optimum
-        defect, upper = defect + abs(float(b[0])), max(upper, best.bound)
-    upper *= 1 + defect
+        defect, upper = defect + abs(float(b[0])), max(upper, with_best_b.bound)
+    lower, upper = enclosure(lower, upper * (1 + defect))
     displacement += (own.stretch - 1) * math.sqrt(squared_norm)
-    distance = math.sqrt(2 * max(upper - lower, 0)) + displacement
-    stretch = best.stretch if best.stretch < 1 + CERTIFIED else 1.0  # hand back no real repair
+    w_error = _w_error(solved, point, unseen_norm)
+    if beta is not None and not (w is None and z is None):  # both must be right
+        w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
+    right = space.scores(best.point) + programme.of_group(midpoints(best.biases))
+    in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right)
+    stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
     return Judgement(
-        certificate=Certificate(lower=lower, upper=upper, distance=distance),
+        certificate=Certificate(
+            lower=lower,
+            upper=upper,
+            distance=math.sqrt(2 * (upper - lower)) + displacement,
+            deviation=max(w_error, in_scores),
+        ),
         point=stretch * point,
-        biases=(stretch * low, stretch * high),
+        biases=stretch * biases,
+        own_beta=own_beta,
         value=own.value,
         stretch=own.stretch,
-        squared_error=space.squared_norm(point - solved.best.point) + unseen_norm,
-        bias_cost=0.0 if b is None else own.value - best.value,
+        w_error=w_error,
+        score_error=in_scores,
+        bias_cost=0.0 if b is None else own.value - with_best_b.value,
         defect=defect,
     )
 
@@ -123,24 +179,35 @@ def _read(value: Any, name: str, length: int) -> np.ndarray | None:
 
 
 def _point(
-    svm: SVM, frame: Frame, w: Any, z: Any, alpha: Any, beta: Any
+    svm: SVM, solved: Reference, w: Any, z: Any, from_alpha: Any, beta: Any
 ) -> tuple[np.ndarray, float, float]:
     """The answer's point, the part of ‖w‖² that no input sees, and how far a repair moved it."""
     if w is not None:
-        point = svm._map.from_w(w)
+        point = samples(svm).map.from_w(w)
         return point, max(float(w @ w - point @ point), 0), 0
     if z is not None:
-        return svm._map.from_z(z), 0, 0
-    coefficients = (svm.y * alpha if beta is None else beta)[frame.rows]
-    centred, shift = frame.instance.space.combine(coefficients), frame.origin * coefficients.sum()
+        return samples(svm).map.from_z(z), 0, 0
+    coefficients, frame = from_alpha if beta is None else beta[kept_rows(svm)], solved.posed.frame
+    centred, shift = frame.space.combine(coefficients), frame.origin * coefficients.sum()
     if beta is None:  # the shift vanishes once yᵀα = 0 is repaired
         return centred, 0, float(np.linalg.norm(shift))
     return centred + shift, 0, 0
 
 
-def _template_defect(svm: SVM, frame: Frame, z: np.ndarray, point: np.ndarray) -> float:
+def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
+    space, best = solved.posed.programme.space, solved.best
+    distance = math.sqrt(space.squared_norm(point - best.point) + unseen_norm)
+    size, lengths = math.sqrt(space.squared_norm(best.point)), np.sqrt(space.squared_lengths)
+    aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, 1 / (lengths.max() or 1))
+    unknown = best.doubt.point**2 if space.coordinates is not None else space.norm_noise(best.beta)
+    aimless |= size**2 <= unknown / CERTIFIED  # or it is lost in rounding
+    return distance / (math.sqrt(2 * best.value) if aimless else size)
+
+
+def _template_defect(svm: SVM, z: np.ndarray, point: np.ndarray) -> float:
     """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
-    X, miss = svm.X[frame.rows] - frame.centre, z - svm._map.to_z(point)
+    X, miss = svm.X[kept_rows(svm)], z - samples(svm).map.to_z(point)
+    X = X - centre_of(X, svm.bias)
     radius = float(np.linalg.norm(X, axis=1).max()) or 1.0
     share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), 1 / radius)
-    return max(share, float(np.max(np.abs(X @ miss) / np.maximum(np.abs(X @ z), 1))))
+    return max(share, score_error(X @ miss, X @ z))

@@ -6,9 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from cvxsvm.errors import NotApplicableError
-from cvxsvm.reference.active_set import Unbounded
-from cvxsvm.reference.instance import Frame
-from cvxsvm.reference.optimum import solve_instance
+from cvxsvm.model import samples
+from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.qp.solve import solve
+from cvxsvm.reference.posed import pose, prove_in_fractions, spread
 from cvxsvm.reference.witness import exact_refusal
 from cvxsvm.svm import SVM, require_svm
 
@@ -47,30 +48,31 @@ class ExactSolution:
 def exact(svm: SVM) -> ExactSolution:
     """The optimum in rational arithmetic, for linear problems and polynomial kernels.
 
-    A float is read as its shortest decimal, so 0.1 is 1/10. An ``SVM`` holds floats, so scale
-    the data to avoid a third, which has no decimal.
+    A float is read as its shortest decimal, so 0.1 is 1/10. A ``Fraction``, a ``Decimal`` or a long
+    integer is read as it was given.
 
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    from cvxsvm.reference import rational
+    from cvxsvm.spaces.rational import as_fractions
 
-    rational.check_size(require_svm(svm))
-    frame = Frame.of(svm)
+    samples(require_svm(svm)).require_exact()
+    posed = pose(svm)
     try:
-        rough = solve_instance(frame.instance)
-        guess = rough.alpha if rough else np.zeros(len(frame.rows))
+        rough = solve(posed.programme)
+        guess = rough.beta if rough else None
     except Unbounded as unbounded:
         guess = unbounded.ray
     try:
-        proof = rational.prove(svm, guess, rational.as_decimals)
+        proof = prove_in_fractions(svm, posed, guess, as_written=True).answer
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
+    low, high = as_fractions(proof.biases[0]) if svm.bias else (Fraction(0), Fraction(0))
     return ExactSolution(
-        objective=proof.objective,
-        b_interval=proof.b_interval,
-        alpha=tuple(map(Fraction, frame.spread(proof.alpha, len(svm.y)))),
-        _w=tuple(proof.point) if svm.kernel is None else None,
+        objective=as_fractions(proof.value),
+        b_interval=(low, high),
+        alpha=tuple(as_fractions(spread(svm, np.abs(proof.beta)))),
+        _w=tuple(as_fractions(proof.point)) if svm.kernel is None else None,
     )
 
 

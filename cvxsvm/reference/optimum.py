@@ -1,79 +1,53 @@
-"""The reference optimum: a start, the active-set finish, and the certificate."""
+"""The reference optimum: float64 first, and fractions where that falls short."""
 
-import math
 from dataclasses import dataclass
-from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from cvxsvm.errors import NotSeparableError, SolveError
-from cvxsvm.features.filter_bank import FilterBank
-from cvxsvm.features.rank import EPS
-from cvxsvm.reference.active_set import Unbounded, Vertex, finish
-from cvxsvm.reference.certificate import (
-    CERTIFIED,
-    lower_bound,
-    relative_gap,
-    upper_bound,
-    worst_error,
-)
-from cvxsvm.reference.instance import Frame, Instance
-from cvxsvm.reference.starts import starts
+from cvxsvm.model import kept_rows, samples
+from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.qp.doubt import score_error
+from cvxsvm.qp.programme import midpoints
+from cvxsvm.qp.solve import TARGET, Answer, solve
+from cvxsvm.reference.posed import Posed, pose, prove_in_fractions, with_bounds_of
+from cvxsvm.reference.report import as_solution, rule_of
 from cvxsvm.reference.witness import exact_refusal, refusal
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
-from cvxsvm.validation import frozen
 
-TARGET = 1e-9
-
-# Up to this many entries, exact arithmetic is quick enough to be used unasked.
-_QUICK_IN_FRACTIONS = 50_000
+# With more doubt than the first in the weights or the scores, a small problem is finished in
+# fractions. With more than the second, which leaves an estimate room to be low, there is a warning.
+_FINISH_ABOVE, _WARN_ABOVE = 1e-7, 1e-4
+# The decision function is tried on about this many rows.
+_ROWS_TRIED = 32
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Optimum:
-    """A point of an instance, with bounds on the optimal value.
+class Reference:
+    """What every judgement of one SVM starts from.
 
-    The biases are the instance's. ``blur`` is the size of the rounding error in Σαyφ, and ``pins``
-    counts the rows whose margin conditions correct it.
+    Attributes:
+        doubt: The relative error that rounding may have left in the weights or the scores.
+        z: The weights on the inputs, if they are known better than the point gives them.
     """
 
-    alpha: np.ndarray
-    point: np.ndarray
-    biases: tuple[float, float]
-    value: float
-    lower: float
-    upper: float
-    solver: str
+    posed: Posed
+    best: Answer
+    doubt: float
+    solver: str = "active set"
     z: np.ndarray | None = None
-    blur: float = 0.0
-    pins: int = 0
-    pivots: int = 0
-
-    @property
-    def gap(self) -> float:
-        return relative_gap(self.lower, self.upper)
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    """What every judgement of one SVM starts from."""
-
-    frame: Frame
-    best: Optimum
 
 
 _SOLVED: WeakKeyDictionary[SVM, Reference] = WeakKeyDictionary()
-_thread_pools = cache(ThreadpoolController)
 
 
 def optimum(svm: SVM) -> Solution:
     """The reference optimum of ``svm``, found without CVXPY, with a duality gap ≤ 1e-9.
 
     If neither float64 nor exact arithmetic reaches that gap, an ``InaccurateWarning`` says so.
-    One is also issued if rounding may show in w and z.
+    One is also issued if rounding may show in w, z or the scores.
 
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
@@ -84,41 +58,27 @@ def optimum(svm: SVM) -> Solution:
 def reference(svm: SVM) -> Reference:
     """The solved SVM. An SVM is immutable, so each is solved once."""
     if require_svm(svm) not in _SOLVED:
-        _SOLVED[svm] = solve_frame(svm, Frame.of(svm))
+        _SOLVED[svm] = solve_posed(svm, pose(svm))
     return _SOLVED[svm]
 
 
-def solve_frame(svm: SVM, frame: Frame, warm: np.ndarray | None = None) -> Reference:
+def solve_posed(svm: SVM, posed: Posed, warm: np.ndarray | None = None) -> Reference:
     """The optimum in float64, finished in fractions where float64 falls short."""
+    quick = samples(svm).quick_in_fractions
     try:
-        best = solve_instance(frame.instance, warm)
+        best = solve(posed.programme, warm)
     except Unbounded as unbounded:
-        error = refusal(svm, frame, unbounded.ray)
-        if isinstance(error, NotSeparableError) or not _fits_fractions(svm):
+        error = refusal(svm, posed, unbounded.ray)
+        if isinstance(error, NotSeparableError) or not quick:
             raise error from None
         best = None
-    short_of_digits = best is None or best.gap > TARGET or _blur_of_z(svm, best) > 1e-7
-    if short_of_digits and _fits_fractions(svm):
-        best = _in_fractions(svm, frame, best)
-    if best is None:
+    if best is not None:
+        solved = Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best))
+        if not quick or (best.gap <= TARGET and solved.doubt <= _FINISH_ABOVE):
+            return solved
+    if not quick:
         raise SolveError("The active set did not settle. Standardise the features, or lower C.")
-    return Reference(frame, best)
-
-
-def solve_instance(instance: Instance, warm: np.ndarray | None = None) -> Optimum | None:
-    """The best that float64 gives, trying each start until the gap is on target."""
-    best = None
-    # On all but large matrices, the BLAS threads of NumPy and SciPy only get in each other's way.
-    threads = 1 if min(len(instance.y), instance.space.dimension) <= 2500 else None
-    with _thread_pools().limit(limits=threads, user_api="blas"), np.errstate(all="ignore"):
-        for guess, max_pivots in starts(instance, warm):
-            vertex = finish(instance, np.nan_to_num(guess), max_pivots)
-            found = vertex and _bounded(instance, vertex)
-            if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
-                best = found
-            if best and best.gap <= TARGET:
-                break
-    return best
+    return _in_fractions(svm, posed, best.beta if best else None)
 
 
 def reported(svm: SVM, solved: Reference) -> Solution:
@@ -128,101 +88,53 @@ def reported(svm: SVM, solved: Reference) -> Solution:
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
             "digits. Standardise the features, or lower C."
         )
-    elif _blur_of_z(svm, solved.best) > 1e-4:
+    else:
+        warn_of_doubt(solved)
+    return as_solution(svm, solved.posed, solved.best, solved.solver, z=solved.z)
+
+
+def warn_of_doubt(solved: Reference) -> None:
+    """Say so if the value is certain and the rest is not."""
+    if not solved.doubt <= _WARN_ABOVE:
         warn_inaccurate(
-            "The objective is certified, but C is so large for these features that rounding may "
-            "show in w and z. Standardise the features, or lower C."
+            "The objective is certified, but rounding may show in w and z, and in the scores. "
+            "Standardise the features, lower C, or compute a kernel in float64."
         )
-    return as_solution(svm, solved.frame, solved.best)
 
 
-def as_solution(svm: SVM, frame: Frame, answer: Optimum) -> Solution:
-    """An answer in the user's rows and units."""
-    alpha, n = answer.alpha, len(svm.y)
-    codes = frame.spread((alpha > 0).astype(np.int8) + (alpha >= frame.instance.cost), n)
-    low, high = (float(end - frame.origin @ answer.point) for end in answer.biases)
-    norm = math.sqrt(frame.instance.space.squared_norm(answer.point))
-    return Solution(
-        objective=float(answer.value),
-        b=(low + high) / 2,
-        b_interval=(low, high),
-        alpha=frozen(frame.spread(alpha, n)),
-        kinds=frozen(np.array(["none", "free", "bound"])[codes]),
-        margin=1 / norm if norm else math.inf,
-        gap=float(answer.gap),
-        certified=bool(worst_error(answer.value, answer.lower, answer.upper) <= CERTIFIED),
-        solver=answer.solver,
-        _model=frame.model(svm, answer.point, sum(answer.biases) / 2, answer.z),
-        _classes=svm.classes,
-        _pivots=answer.pivots,
-        _n_inputs=svm.X.shape[1],
-        _has_kernel=svm.kernel is not None,
-    )
+def _doubt(svm: SVM, posed: Posed, best: Answer) -> float:
+    rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
+    programme = posed.programme
+    outputs = programme.features.scores(best.point, rows)
+    outputs += programme.of_group(midpoints(best.biases), rows)
+    tried = rule_of(posed, best)(svm.X[kept_rows(svm)[rows]])
+    in_weights = samples(svm).error_in_weights(best.point, best.doubt.point)
+    return float(np.max([best.doubt.scores, in_weights, score_error(tried - outputs, outputs)]))
 
 
-def _bounded(instance: Instance, vertex: Vertex) -> Optimum:
-    space, alpha, point = instance.space, vertex.alpha, vertex.point
-    scores, squared_norm = space.scores(point), space.squared_norm(point)
-    if squared_norm <= 16 * space.blur(alpha) and np.abs(scores).max() < 1e-12:
-        point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0  # noise
-    low, high = instance.best_biases(scores)
-    b = (low + high) / 2
-    if np.any((alpha > 0) & (alpha < instance.cost)):  # a free row pins b
-        low = high = b
-    lower = lower_bound(instance, alpha)
-    primal = upper_bound(instance, point, squared_norm, instance.y * (scores + b), lower)
-    longest = math.sqrt(space.squared_lengths[alpha > 0].max(initial=0))
-    t = primal.stretch
-    return Optimum(
-        alpha=np.abs(alpha),
-        point=t * point,
-        biases=(t * low, t * high),
-        value=primal.value,
-        lower=lower,
-        upper=primal.bound,
-        solver="active set",
-        blur=EPS * float(np.linalg.norm(alpha)) * longest,
-        pins=len(vertex.pins),
-        pivots=vertex.pivots,
-    )
-
-
-def _blur_of_z(svm: SVM, best: Optimum) -> float:
-    """The relative rounding error of z, which a loss far larger than ‖w‖² hides from the gap."""
-    unknowns = min(svm._map.shape) + (1 if svm.bias else 0)
-    if not svm._linear or best.pins >= unknowns or not best.point.any():
-        return 0.0
-    gain = np.linalg.norm(svm.A) if isinstance(svm.A, np.ndarray) else 1
-    size = np.linalg.norm(
-        best.point if isinstance(svm.A, FilterBank) else svm._map.to_z(best.point)
-    )
-    return float(best.blur * gain / size) if size else 0.0
-
-
-def _fits_fractions(svm: SVM) -> bool:
-    return svm._linear and not isinstance(svm.A, FilterBank) and svm._entries <= _QUICK_IN_FRACTIONS
-
-
-def _in_fractions(svm: SVM, frame: Frame, rough: Optimum | None) -> Optimum:
-    """The exact optimum, rounded once."""
-    from cvxsvm.reference import rational
-
-    guess = rough.alpha if rough else np.zeros(len(frame.rows))
+def _in_fractions(svm: SVM, posed: Posed, guess: np.ndarray | None) -> Reference:
+    """The exact optimum, rounded once. Its doubt is measured against the exact scores."""
     try:
-        proof = rational.prove(svm, guess, rational.as_stored)
+        proof = prove_in_fractions(svm, posed, guess, as_written=False)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
-    point, value = proof.point.astype(float), float(proof.objective)
-    low, high = (float(end) + frame.origin @ point for end in proof.b_interval)
-    alpha = proof.alpha.astype(float)
-    alpha = np.where(alpha >= frame.instance.cost * (1 - 1e-15), frame.instance.cost, alpha)
-    return Optimum(
-        alpha=alpha,
+    exact, space = proof.answer, posed.programme.space
+    point, z = proof.frame.rounded(exact.point)
+    scores = proof.programme.space.scores(exact.point)
+    # Centring moved every score alike. The row with the least rounding shows by how much.
+    row = int(space.score_noise(point).argmin())
+    biases = (exact.biases + scores[row]).astype(float) - space.scores(point, np.array([row]))[0]
+    beta = with_bounds_of(posed.programme, exact.beta.astype(float), proof.programme, exact.beta)
+    value = float(exact.value)
+    best = Answer(
+        beta=posed.programme.clipped(beta.astype(float)),
         point=point,
-        biases=(low, high),
+        biases=biases,
         value=value,
         lower=value,
         upper=value,
-        solver="exact arithmetic",
-        z=proof.z.astype(float),
     )
+    outputs = (scores + proof.programme.of_group(midpoints(exact.biases))).astype(float)
+    tried = rule_of(posed, best, z)(svm.X[kept_rows(svm)])
+    doubt = score_error(tried - outputs, outputs)
+    return Reference(posed=posed, best=best, doubt=doubt, solver="exact arithmetic", z=z)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from cvxsvm import kernels
 from cvxsvm.errors import Error, NotSeparableError, SolveError
 from cvxsvm.features.rank import negligible
-from cvxsvm.reference.active_set import Unbounded
-from cvxsvm.reference.instance import Frame
+from cvxsvm.kernels.algebra import separates_all
+from cvxsvm.model import kept_rows, samples
+from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
 from cvxsvm.svm import SVM
 from cvxsvm.validation import frozen, listed
 
@@ -14,18 +15,20 @@ from cvxsvm.validation import frozen, listed
 _QUICK_ROWS = 100
 
 
-def refusal(svm: SVM, frame: Frame, ray: np.ndarray) -> Error:
+def refusal(svm: SVM, posed: Posed, ray: np.ndarray) -> Error:
     """``NotSeparableError`` if the ray is a witness, and ``SolveError`` if it cannot be trusted."""
-    y = frame.instance.y
-    if kernels.separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
-        ray = _contradiction(svm._kernel_inputs(svm.X[frame.rows]), y)
+    rows = kept_rows(svm)
+    y = svm.y[rows]
+    ray = y * ray
+    if separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
+        ray = _contradiction(samples(svm).inputs(svm.X[rows]), y)
     weights = np.where(ray > negligible(ray.max(), 0), ray, 0)
     groups = [y < 0, y > 0] if svm.bias else [y != 0]
     if all(weights[group].any() for group in groups):
         for group in groups:
             weights[group] /= weights[group].sum()
-        if frame.instance.space.vanishes(y * weights) and not _refuted(svm, weights):
-            return _not_separable(svm, frame.spread(weights, len(svm.y)))
+        if posed.programme.space.vanishes(y * weights) and not _refuted(svm, posed, y * weights):
+            return _not_separable(svm, spread(svm, weights))
     return SolveError(
         "The margin is too thin for float64 to find. Use a finite C, or rescale the features."
     )
@@ -33,10 +36,9 @@ def refusal(svm: SVM, frame: Frame, ray: np.ndarray) -> Error:
 
 def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
     """The error for a ray in fractions, which needs no check."""
-    total = ray.sum() / 2 if svm.bias else ray.sum()
-    weights = np.zeros(len(svm.y))
-    weights[svm._rows] = (ray / total).astype(float)
-    return _not_separable(svm, weights)
+    weights = np.abs(ray)
+    total = weights.sum() / 2 if svm.bias else weights.sum()
+    return _not_separable(svm, spread(svm, (weights / total).astype(float)))
 
 
 def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
@@ -49,7 +51,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
         cause = f"a weighted mean of {first} is also a weighted mean of {second}"
     else:
         cause = f"with no bias, the origin is a weighted mean of y·φ(x) over {first} and {second}"
-    if not svm._linear:
+    if samples(svm).rounded_by_kernel:
         cause += ", to within the rounding of the kernel"
     return NotSeparableError(
         f"The data are not separable: {cause} (counting from 0). Use a finite C, such as C=1.",
@@ -57,15 +59,15 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
     )
 
 
-def _refuted(svm: SVM, weights: np.ndarray) -> bool:
+def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
     """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
-    from cvxsvm.reference import rational
-
-    if svm._linear or len(svm.X) > _QUICK_ROWS:
+    found = samples(svm)
+    if not found.rounded_by_kernel or not (found.quick_in_fractions or len(svm.X) <= _QUICK_ROWS):
         return False
     try:
-        rational.check_size(svm)
-        rational.prove(svm, weights, rational.as_decimals)
+        if not found.quick_in_fractions:
+            found.require_exact()
+        prove_in_fractions(svm, posed, ray, as_written=True)
     except (Error, Unbounded):
         return False
     return True

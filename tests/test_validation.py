@@ -14,7 +14,7 @@ from scipy import sparse
 
 import cvxsvm
 from cvxsvm import SVM, InputError, kernels, optimum
-from cvxsvm.formulations import solvers
+from cvxsvm.solving import solvers
 
 X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
 

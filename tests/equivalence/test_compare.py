@@ -7,7 +7,8 @@ from common import BASE, SOLVERS, features, problem
 
 import cvxsvm
 from cvxsvm import Formulation, InaccurateWarning, compare
-from cvxsvm.formulations.applicability import built_in
+from cvxsvm.formulations.formulation import built_in
+from cvxsvm.solving.units import BIAS, LIKE_W
 
 
 def hinge(svm, scores):
@@ -52,7 +53,8 @@ def test_a_wrong_formulation_is_caught(slip):
 @pytest.mark.parametrize("slip", SLIPS)
 def test_rescaled_retries_cannot_rescue_a_wrong_built_in(slip):
     case, recipe = SLIPS[slip]
-    assert not compare(problem(case), formulations=[built_in()(recipe)]).agree
+    declared = built_in(units={"w": LIKE_W, "z": LIKE_W, "b": BIAS}, latex={})(recipe)
+    assert not compare(problem(case), formulations=[declared]).agree
 
 
 def test_the_same_formulations_agree_once_they_are_right():

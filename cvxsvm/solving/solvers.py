@@ -1,15 +1,17 @@
 """The solvers' settings, and the only call of ``Problem.solve``."""
 
-import warnings
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import cvxpy as cp
 
+from cvxsvm import process
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
+# Always installed, and takes every problem that the others do.
+SECOND_OPINION = "CLARABEL"
 
 _QP_ONLY = ("OSQP", "HIGHS", "PIQP", "PROXQP", "DAQP", "QPALM")
 _UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
@@ -53,7 +55,7 @@ def as_solver(name: Any) -> str:
 def suited(problem: cp.Problem, solver: str | None) -> list[str]:
     """The named solver, or else every installed one with known settings that can take it."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with process.quiet_solvers:
             convex = problem.is_dcp()
     except (RuntimeError, ValueError):  # the eigenvalue test behind quad_form can break down
         convex = False
@@ -77,15 +79,9 @@ def rounds(solver: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:
 def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
     """Fill the problem's variables, or raise ``SolveError``. No status is taken as proof."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with process.quiet_solvers:
             problem.solve(solver=solver, **settings)
-    except (
-        cp.SolverError,
-        cp.error.ParameterError,
-        ValueError,
-        TypeError,
-        ArithmeticError,
-    ) as error:
+    except Exception as error:  # a solver may raise anything, at a setting that it does not know
         raise SolveError(f"{solver} failed: {error}") from error
     if problem.status not in cp.settings.SOLUTION_PRESENT:
         raise SolveError(f"{solver} reported {problem.status!r} and gave no answer.")

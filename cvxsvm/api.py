@@ -1,0 +1,76 @@
+"""The public names of ``cvxsvm``."""
+
+from cvxsvm import kernel_methods, kernels
+from cvxsvm.diagnosis import Diagnosis, diagnose
+from cvxsvm.equivalence import Comparison, Suite, compare, suite
+from cvxsvm.errors import (
+    Error,
+    InaccurateWarning,
+    InputError,
+    InvalidKernelError,
+    NotApplicableError,
+    NotSeparableError,
+    SolveError,
+)
+from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.features.gabor import gabor_bank
+from cvxsvm.formulations import FORMULATIONS
+from cvxsvm.formulations.duals import dual, nearest_hulls, representer
+from cvxsvm.formulations.formulation import Formulation
+from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
+from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
+from cvxsvm.reference.answers import certify
+from cvxsvm.reference.certificate import Certificate
+from cvxsvm.reference.exact import ExactSolution, exact
+from cvxsvm.reference.optimum import optimum
+from cvxsvm.refits import LeaveOneOut, leave_one_out, path
+from cvxsvm.solution import Solution
+from cvxsvm.subgradients import Descent, Subgradient, subgradient, subgradient_descent
+from cvxsvm.svm import SVM
+
+__all__ = [
+    "FORMULATIONS",
+    "SVM",
+    "Certificate",
+    "Comparison",
+    "Descent",
+    "Diagnosis",
+    "Error",
+    "ExactSolution",
+    "FilterBank",
+    "Formulation",
+    "InaccurateWarning",
+    "InputError",
+    "InvalidKernelError",
+    "LeaveOneOut",
+    "NotApplicableError",
+    "NotSeparableError",
+    "Solution",
+    "SolveError",
+    "Subgradient",
+    "Suite",
+    "certify",
+    "compare",
+    "constrained",
+    "diagnose",
+    "dual",
+    "exact",
+    "gabor_bank",
+    "hard_margin",
+    "kernel_methods",
+    "kernels",
+    "leave_one_out",
+    "max_margin",
+    "nearest_hulls",
+    "optimum",
+    "path",
+    "primal",
+    "regularized",
+    "representer",
+    "soft_margin",
+    "subgradient",
+    "subgradient_descent",
+    "subspace",
+    "suite",
+    "weighted_norm",
+]

@@ -1,0 +1,101 @@
+"""The suite's problems: small, in whole numbers, and chosen so that every term matters.
+
+The data are off centre and their classes are unequal, so b matters. No C is 1, and no A is
+orthogonal. Where there is slack, neither term of the objective dwarfs the other.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from cvxsvm.kernels import RBF, Polynomial
+from cvxsvm.model import samples
+from cvxsvm.svm import SVM
+
+# Each trait that a formulation may not take, with its test and the words for it.
+TRAITS: dict[str, tuple[Callable[[SVM], bool], str]] = {
+    "A": (lambda svm: svm.A is not None, "a matrix A"),
+    "weights": (lambda svm: svm.sample_weight is not None, "sample weights"),
+    "kernel": (lambda svm: svm.kernel is not None, "a kernel"),
+    "no_bias": (lambda svm: not svm.bias, "no bias"),
+    "hard": (lambda svm: math.isinf(svm.C), "C = ∞"),
+    "soft": (lambda svm: math.isfinite(svm.C), "a finite C"),
+}
+
+_X = np.array(
+    [
+        [0, 1, 2],
+        [1, 0, 1],
+        [1, 2, 0],
+        [3, 2, 2],
+        [0, 0, 0],
+        [2, 3, 1],
+        [3, 1, 2],
+        [1, 1, 1],
+        [4, 4, 3],
+    ]
+)
+_OVERLAPPING = np.array([-1, -1, -1, -1, -1, 1, 1, 1, 1])
+_WEIGHTS = np.array([2, 0.5, 1, 0, 1, 3, 1, 0.5, 1])
+_MAPS = [
+    [[2, 0, 0], [1, 1, 0], [0, -1, 0.5]],  # square
+    [[1, 0, 0], [1, 2, 0], [0, -1, 1], [0, 1, 1]],  # tall
+    [[1, 1, 0], [0, 2, -1]],  # wide
+    [[1, 1, 0], [0, 1, -1], [1, 2, -1], [2, 2, 0]],  # tall, of rank 2
+    [[1, 2, 0], [-0.5, -1, 0]],  # wide, of rank 1
+]
+
+
+def battery() -> list[SVM]:
+    """Every problem, the plainer ones first."""
+    line, soft = SVM([[1], [2], [3], [5], [6]], [-1, 1, -1, 1, 1]), SVM(_X, _OVERLAPPING, C=0.5)
+    # The plane x₁ + 2x₂ = 6 separates these, and each A above can express it or one near it.
+    apart = SVM(_X, np.where(_X @ [1, 2, 0] > 6, 1, -1), C=50)
+    through_zero = apart.replace(X=_X - 2 * np.array([1, 1, 0]), bias=False)
+    return [
+        *(line.replace(C=C) for C in (0.1, 0.4, 3)),
+        *(soft.replace(C=C) for C in (0.05, 0.5, 4)),
+        apart,
+        apart.replace(C=math.inf),
+        *(soft.replace(A=A, C=C) for A, C in zip(_MAPS, (0.3, 0.2, 2, 0.1, 0.05), strict=True)),
+        *(apart.replace(A=A) for A in _MAPS[1::2]),
+        soft.replace(bias=False, X=_X - 1),
+        through_zero,
+        soft.replace(sample_weight=_WEIGHTS),
+        apart.replace(sample_weight=_WEIGHTS, C=math.inf),
+        soft.replace(kernel=RBF(0.5), C=1.5),
+        soft.replace(kernel=Polynomial(2, 0.5), C=0.2),
+        soft.replace(kernel=RBF(0.5), C=math.inf),
+        soft.replace(A=_MAPS[3], sample_weight=_WEIGHTS, bias=False, X=_X - 1, C=0.2),
+        soft.replace(A=_MAPS[2], sample_weight=_WEIGHTS, kernel=RBF(0.1), C=2),
+    ]
+
+
+def traits(svm: SVM) -> list[str]:
+    return [name for name, (holds, _) in TRAITS.items() if holds(svm)]
+
+
+def described(svm: SVM) -> str:
+    """What is special about a problem."""
+    words = {name: TRAITS[name][1] for name in traits(svm)}
+    if "soft" in words:
+        words["soft"] = f"C = {svm.C:g}"
+    if "A" in words:
+        (m, d), rank = samples(svm).map.shape, samples(svm).map.svd.rank
+        words["A"] = f"a {m} × {d} matrix A of rank {rank}"
+    return ", ".join(words.values())
+
+
+def as_code(svm: SVM) -> str:
+    """The call that states a problem of the battery."""
+
+    def plain(array: np.ndarray) -> str:
+        return str(array.tolist()).replace(".0,", ",").replace(".0]", "]")
+
+    parts = [plain(svm.X), plain(svm.y), f"C={svm.C:g}".replace("inf", "math.inf")]
+    parts += [] if svm.A is None else [f"A={plain(np.asarray(svm.A))}"]
+    parts += [] if svm.kernel is None else [f"kernel=cvxsvm.kernels.{svm.kernel!r}"]
+    parts += [] if svm.bias else ["bias=False"]
+    parts += [] if svm.sample_weight is None else [f"sample_weight={plain(svm.sample_weight)}"]
+    return "\n".join(["cvxsvm.SVM(", *(f"    {part}," for part in parts), ")"])

@@ -1,0 +1,134 @@
+"""The result of ``compare``."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from cvxsvm.equivalence import table
+from cvxsvm.solution import Solution
+
+if TYPE_CHECKING:
+    import pandas
+
+# A term is beyond testing if losing all of it would move the value by under this many tolerances.
+_TESTABLE = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One formulation under one solver.
+
+    Attributes:
+        formulation: The formulation's name.
+        solver: The solver's name.
+        objective: The formulation's own value on the common scale, or None if it has none.
+        error: The relative difference of that value from the optimum, or None.
+        verdict: ``"agrees"``, ``"differs"``, ``"failed"`` or ``"skipped"``.
+        reason: Why it does not agree, or that it took rescaling. Otherwise it is empty.
+        rescaled: Whether it agrees only after a retry on an equivalent SVM in other units.
+        refuted: Whether a feasible point beat the optimum, which no other solver can outvote.
+    """
+
+    formulation: str
+    solver: str
+    objective: float | None = None
+    error: float | None = None
+    verdict: str
+    reason: str
+    rescaled: bool = False
+    refuted: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Comparison:
+    """The result of ``compare``. It shows as a table, and is true only if ``agree`` is.
+
+    Attributes:
+        optimum: The reference ``Solution``.
+        tol: The relative tolerance that the rows were held to.
+    """
+
+    optimum: Solution
+    tol: float
+    _groups: tuple[tuple[Row, ...], ...]  # one for each formulation, as names may repeat
+    _has_loss: bool = False
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """A ``Row`` for each formulation and solver."""
+        return tuple(row for group in self._groups for row in group)
+
+    @property
+    def agree(self) -> bool:
+        """Whether some formulations ran, and each agrees under some solver and is not refuted."""
+        ran = [group for group in self._groups if took_part(group)]
+        return bool(ran) and all(map(agrees, ran))
+
+    def __bool__(self) -> bool:
+        return self.agree
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The rows as a pandas data frame."""
+        import pandas
+
+        return pandas.DataFrame(map(asdict, self.rows))
+
+    def __repr__(self) -> str:
+        return table.as_text(self._table(), self._notes())
+
+    def _repr_html_(self) -> str:
+        return table.as_html(self._table(), self._notes())
+
+    def _table(self) -> list[list[str]]:
+        def cell(row: Row) -> str:
+            verdict = row.verdict if row.verdict in ("agrees", "skipped") else row.verdict.upper()
+            error = "" if row.error is None else f" {row.error:.0e}".replace("0e+00", "0")
+            return verdict + error + (" rescaled" if row.rescaled else "")
+
+        head = ["formulation", *(row.solver for row in self._groups[0])]
+        return [head, *([group[0].formulation, *map(cell, group)] for group in self._groups)]
+
+    def _notes(self) -> list[str]:
+        """The verdict, then each distinct reason once, after the rows that it explains."""
+        subjects: dict[str, list[str]] = {}
+        for group in self._groups:
+            alike = len({row.reason for row in group}) == 1
+            for row in group[:1] if alike else group:
+                subject = row.formulation if alike else f"{row.formulation} with {row.solver}"
+                subjects.setdefault(row.reason, []).append(subject)
+        subjects.pop("", None)
+        verdict = "The formulations agree" if self.agree else "The formulations DO NOT agree"
+        if all(row.verdict == "skipped" for row in self.rows):
+            verdict = "NO formulation could be compared"
+        return [
+            f"{verdict} with the optimum {self.optimum.objective:.10g} "
+            f"(gap {self.optimum.gap:.0e}), to {self.tol:g}.",
+            *(f"- {', '.join(names)}: {reason}" for reason, names in subjects.items()),
+            *self._untested(),
+        ]
+
+    def _untested(self) -> list[str]:
+        """A note if one term of the objective dwarfs the other."""
+        share = (1 / self.optimum.margin) ** 2 / 2 / (self.optimum.objective or 1)
+        instead = "A slip there may still agree. cvxsvm.suite has data on which every term matters."
+        if share <= _TESTABLE * self.tol:
+            return [
+                f"These data cannot test the regulariser by its value: ½‖w‖² is {share:.1g} of the "
+                f"optimum, as the loss dwarfs it. {instead}"
+            ]
+        if 1 - share <= _TESTABLE * self.tol and self._has_loss:
+            return [f"These data cannot test the loss or C, as next to no row has slack. {instead}"]
+        return []
+
+
+def groups_of(comparison: Comparison) -> tuple[tuple[Row, ...], ...]:
+    """The rows of each formulation."""
+    return comparison._groups
+
+
+def took_part(group: tuple[Row, ...]) -> bool:
+    return any(row.verdict != "skipped" for row in group)
+
+
+def agrees(group: tuple[Row, ...]) -> bool:
+    """Whether one formulation agrees, given its row under each solver."""
+    return any(row.verdict == "agrees" for row in group) and not any(row.refuted for row in group)

@@ -1,0 +1,123 @@
+"""What every model shares: validated data, ``replace``, pickling, and the way to its programme."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from cvxsvm.errors import InputError
+from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.qp.programme import Programme
+from cvxsvm.samples import as_samples
+from cvxsvm.samples.base import Samples
+from cvxsvm.spaces.protocol import Space
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Model:
+    """An immutable problem. A subclass names its terms, checks them, and states its programme.
+
+    Its attributes are read-only float64. Terms are also kept as they were given, so that a
+    ``Fraction`` reaches exact arithmetic whole.
+    """
+
+    X: np.ndarray
+    A: np.ndarray | FilterBank | None
+    kernel: Callable[..., Any] | str | None
+    sample_weight: np.ndarray | None
+    _samples: Samples
+    _terms: dict[str, Any]
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some arguments changed, as in ``svm.replace(C=10)``."""
+        arguments = given(self)
+        if unknown := set(changes) - set(arguments):
+            name = type(self).__name__
+            raise InputError(f"{name} has no argument {min(unknown)!r}. It has {tuple(arguments)}.")
+        copy, found = object.__new__(type(self)), self._samples
+        X, A, kernel = (changes.get(name, arguments[name]) for name in ("X", "A", "kernel"))
+        if changes.keys() & {"X", "A", "kernel"}:  # otherwise the Gram matrix is shared too
+            found = as_samples(X, A, kernel)
+            found = found if "X" in changes else _named(found, self._samples.names)
+        copy._set(found, **{name: changes.get(name, value) for name, value in self._terms.items()})
+        return copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **given(self)), (), self._samples.names
+
+    def __setstate__(self, names: tuple[str, ...]) -> None:
+        vars(self).update(_samples=_named(self._samples, names))
+
+    def __repr__(self) -> str:
+        parts = [f"{len(self.X)} × {self.X.shape[1]}"]
+        parts += [f"{name}={getattr(self, name):g}" for name in self._SHOWN]
+        if self.A is not None:
+            parts.append("A={} × {}".format(*self._samples.map.shape))
+        if self.kernel is not None:
+            parts.append(f"kernel={self.kernel!r}")
+        if self._terms.get("bias") is False:
+            parts.append("bias=False")
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    _SHOWN: ClassVar[tuple[str, ...]]
+
+    def _set(self, samples: Samples, **terms: Any) -> None:
+        A = None if samples.given_A is None else samples.map.A
+        vars(self).update(X=samples.X, A=A, kernel=samples.kernel, _samples=samples)
+        attributes, kept = self._checked(**terms)
+        vars(self).update(attributes, _terms=kept)
+
+    def _checked(self, *_: Any, **terms: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The attributes for these terms, and the terms in a form that is safe to keep."""
+        raise NotImplementedError
+
+    def _programme(self, space: Space, term: Callable[[str], Any]) -> Programme:
+        """The programme on the kept rows. ``term`` gives an attribute in the space's numbers."""
+        raise NotImplementedError
+
+
+def samples(model: Model) -> Samples:
+    return model._samples
+
+
+def given(model: Model) -> dict[str, Any]:
+    """The arguments that state the model again, with any fractions whole."""
+    found = model._samples
+    return {"X": found.stored_X, "A": found.given_A, "kernel": found.kernel} | model._terms
+
+
+def weights(model: Model) -> np.ndarray:
+    """The sample weights s, which are 1 unless given."""
+    return np.ones(len(model.X)) if model.sample_weight is None else model.sample_weight
+
+
+def kept_rows(model: Model) -> np.ndarray:
+    """The rows that a zero weight has not removed."""
+    return np.flatnonzero(weights(model))
+
+
+def programme_of(
+    model: Model, space: Space, read: Any = None, *, as_written: bool = False
+) -> Programme:
+    """The model's programme on a space of its kept rows. ``read`` turns numbers into fractions."""
+    rows = kept_rows(model)
+
+    def term(name: str) -> Any:
+        value = weights(model) if name == "sample_weight" else getattr(model, name)
+        if as_written and name != "y" and model._terms[name] is not None:
+            value = model._terms[name]
+        value = value[rows] if np.ndim(value) and len(rows) < len(value) else value
+        return read(value) if read else value
+
+    return model._programme(space, term)
+
+
+def _named(found: Samples, names: tuple[str, ...] | None) -> Samples:
+    """The same samples and caches, with these names for the columns."""
+    if names == found.names:
+        return found
+    copy = replace(found, names=names)
+    vars(copy).update(vars(found), names=names)
+    return copy

@@ -1,0 +1,1 @@
+"""One quadratic programme and its solution, with no labels and no SVM. See docs/method.md."""

@@ -1,0 +1,80 @@
+"""The rows that are held at a zero residual, and the linear system that holds them there."""
+
+import numpy as np
+
+from cvxsvm.qp.programme import Programme
+from cvxsvm.spaces.protocol import ALL, Number, Rows
+
+# Passes of iterative refinement. Each recovers as many digits as one solve has.
+_REFINEMENTS = 3
+
+
+class Basis:
+    """A largest affinely independent subset of some rows, factorised.
+
+    Each group has an *anchor*: the first of its rows that was given, or else its first row.
+    Measuring the *others* from their anchors eliminates the biases and the totals.
+    """
+
+    def __init__(self, programme: Programme, rows: np.ndarray) -> None:
+        self.programme, self.space = programme, programme.space
+        self.anchors = np.array(
+            [
+                rows[members[rows].argmax()] if members[rows].any() else members.argmax()
+                for members in programme.members
+            ],
+            dtype=int,
+        )
+        rest = rows[(rows[:, None] != self.anchors).all(axis=1)]
+        anchors = np.broadcast_to(programme.of_group(self.anchors, rest), rest.shape)
+        self.others, self._solve = self.space.factor(rest, anchors if len(self.anchors) else None)
+        self.rows = np.append(self.anchors, self.others)
+
+    @property
+    def movable(self) -> np.ndarray:
+        """The rows whose β can change. An anchor alone in its group is fixed by the total."""
+        accompanied = self.programme.members[:, self.others].any(axis=1)
+        return np.append(self.anchors[accompanied], self.others)
+
+    def residuals(self, point: np.ndarray) -> np.ndarray:
+        """t − score − bias for every row, with the biases that make it zero on the basis."""
+        # Targets and scores apart, so that tiny scores keep their digits.
+        residuals = self.relative(self.programme.targets) - self.relative(self.space.scores(point))
+        residuals[self.rows] = 0
+        return residuals
+
+    def relative(self, values: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        """These rows' values, each less that of its anchor."""
+        return values[rows] - self.programme.of_group(values[self.anchors], rows)
+
+    def settle(self, beta: np.ndarray, passes: int = _REFINEMENTS) -> tuple[np.ndarray, np.ndarray]:
+        """β changed on the basis so that its residuals are zero, and the point of that β."""
+        beta = self._balanced(beta.copy(), self.programme.totals)
+        return self.steer(beta, self.space.combine(beta), self.programme.targets, passes)
+
+    def ray(self, row: int, step: Number) -> np.ndarray:
+        """The change in β that moves this row by a step, and no total or score of the basis."""
+        zeros = 0 * self.programme.targets
+        push = zeros.copy()
+        push[row] += step
+        push = self._balanced(push, 0 * self.programme.totals)
+        return self.steer(push, self.space.combine(push), zeros)[0]
+
+    def steer(
+        self, beta: np.ndarray, point: np.ndarray, targets: np.ndarray, passes: int = _REFINEMENTS
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """β and its point, moved until the basis scores these targets, up to the biases."""
+        scores = targets.copy()
+        for _ in range((passes if self.space.precision else 1) if self.others.size else 0):
+            scores[self.rows] = self.space.scores(point, self.rows)
+            missing = self.relative(targets, self.others) - self.relative(scores, self.others)
+            gamma, change = self._solve(missing)
+            step = np.zeros_like(beta)
+            step[self.others] = gamma
+            beta = beta + self._balanced(step, 0 * self.programme.totals)
+            point = self.space.combine(beta) if change is None else point + change
+        return beta, point
+
+    def _balanced(self, beta: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        beta[self.anchors] -= self.programme.sums(beta) - totals
+        return beta

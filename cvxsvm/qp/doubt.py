@@ -1,0 +1,58 @@
+"""How far rounding may have moved w and the scores, which a small gap does not say.
+
+Terms of Σβφ that cancel can dwarf w. Their rounding then hardly shows in the value, yet it can
+be most of w. So errors are drawn for the sums Σβφ and Σβ and for the scores, added to the
+amount by which w does miss Σβφ, and followed through the final basis.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvxsvm.qp.active_set import Vertex
+from cvxsvm.qp.basis import Basis
+
+# One draw can be small by chance. Two seldom are.
+_DRAWS = 2
+# A row holds w in place only if its β is this many times its own error away from its bounds.
+_CLEAR = 100
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Estimates of the error in ‖w‖, and of the largest in a score as ``score_error`` has it."""
+
+    point: float = 0.0
+    scores: float = 0.0
+
+
+def score_error(errors: np.ndarray, scores: np.ndarray) -> float:
+    """The largest error, each over the size of its score if that is more than 1."""
+    return float(np.max(np.abs(errors) / np.maximum(np.abs(scores), 1)))
+
+
+def doubt(vertex: Vertex, outputs: np.ndarray, score_noise: np.ndarray) -> Doubt:
+    """The larger effect of two seeded draws, given the scores with their biases and their noise."""
+    basis, beta, space = vertex.basis, vertex.beta, vertex.basis.space
+    programme, random = basis.programme, np.random.default_rng(0)
+    point_noise, in_point, in_scores = space.point_noise(beta), 0.0, 0.0
+    total_noise = space.precision * np.linalg.norm(beta)
+    missed = space.combine(beta) - vertex.point
+    room = np.minimum(beta - programme.lower, programme.upper - beta)
+    for _ in range(_DRAWS):
+        slip, misread = missed + point_noise * random.normal(size=len(missed)), np.zeros(len(beta))
+        misread[basis.rows] = score_noise[basis.rows] * random.normal(size=len(basis.rows))
+        in_totals, holding = total_noise * random.normal(size=len(basis.anchors)), basis
+        while True:  # let go of rows that might be at a bound, until those that are left hold
+            excess = np.bincount(holding.anchors, in_totals, len(beta)).astype(float)
+            start = slip + space.combine(excess)
+            change, moved = holding.steer(excess, start, misread, passes=1)
+            rows = holding.movable
+            firm = room[rows] > _CLEAR * np.abs(change[rows])
+            if firm.all():
+                break
+            holding = Basis(programme, rows[firm])
+        errors = np.abs(holding.relative(space.scores(moved))) + score_noise
+        in_point = max(in_point, space.squared_norm(moved) ** 0.5)
+        in_scores = max(in_scores, score_error(errors, outputs))
+    return Doubt(in_point, in_scores)

@@ -1,0 +1,110 @@
+"""From a programme to its answer: a start, the active set, and the certificate."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvxsvm import process
+from cvxsvm.errors import SolveError
+from cvxsvm.qp.active_set import Vertex, finish
+from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
+from cvxsvm.qp.doubt import Doubt, doubt
+from cvxsvm.qp.programme import Programme, midpoints
+from cvxsvm.qp.starts import pivot_allowance, starts
+from cvxsvm.spaces.protocol import Number
+
+TARGET = 1e-9
+
+# Below this order of matrix, the BLAS threads of NumPy and SciPy only get in each other's way.
+_THREADED_ORDER = 2500
+# A w is taken as zero if it is within this many times its noise, and no score reaches the second.
+_NOISE_FACTOR, _NO_SCORE = 16, 1e-12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answer:
+    """A feasible β and a point, with bounds on the optimal value.
+
+    ``biases`` has the least and the greatest best bias for each group, a row each.
+    """
+
+    beta: np.ndarray
+    point: np.ndarray
+    biases: np.ndarray
+    value: Number
+    lower: Number
+    upper: Number
+    doubt: Doubt = Doubt()
+    pivots: int = 0
+
+    @property
+    def gap(self) -> float:
+        return relative_gap(self.lower, self.upper)
+
+
+def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None:
+    """The best that float64 gives, trying each start until the gap is on target.
+
+    Raises:
+        Unbounded: If the objective seems to have no maximum.
+    """
+    best, F = None, programme.space.coordinates
+    order = len(programme) if F is None else min(F.shape)
+    with process.one_blas_thread(order <= _THREADED_ORDER), np.errstate(all="ignore"):
+        for guess, max_pivots in starts(programme, warm):
+            vertex = finish(programme, np.nan_to_num(guess), max_pivots)
+            found = vertex and _certified(programme, vertex)
+            if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
+                best = found
+            if best and best.gap <= TARGET:
+                break
+    return best
+
+
+def prove(programme: Programme, guess: np.ndarray) -> Answer:
+    """The optimum of a programme in fractions, whose two bounds are equal.
+
+    Raises:
+        Unbounded: If the objective has no maximum.
+    """
+    vertex = finish(programme, guess, pivot_allowance(programme))
+    if vertex is None:
+        raise SolveError("The exact active set ran out of pivots. Use optimum.")
+    answer = _certified(programme, vertex)  # which trusts nothing of the active set
+    if answer.lower != answer.upper:
+        raise SolveError("The exact primal and dual values differ, so nothing is proven.")
+    return answer
+
+
+def _certified(programme: Programme, vertex: Vertex) -> Answer:
+    space, beta, point = programme.space, vertex.beta, vertex.point
+    scores, squared_norm = space.scores(point), space.squared_norm(point)
+    if space.precision and squared_norm <= _NOISE_FACTOR * space.norm_noise(beta):
+        scale = np.abs(programme.targets).max() or 1
+        if np.abs(scores).max() < _NO_SCORE * scale:
+            point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
+    intervals = programme.best_biases(scores)
+    biases, pinned = midpoints(intervals), (programme.members & programme.is_free(beta)).any(axis=1)
+    intervals[pinned] = biases[pinned, None]  # a free row leaves no room, whatever rounding says
+    lower, noise = lower_bound(programme, beta), space.score_noise(point)
+    upper = upper_bound(
+        programme,
+        biases,
+        scores=scores,
+        squared_norm=squared_norm,
+        rounding=np.abs(beta) @ noise,
+        lower=lower,
+    )
+    outputs = scores + programme.of_group(biases)
+    bounds = enclosure(float(lower), upper.bound) if space.precision else (lower, upper.bound)
+    return Answer(
+        beta=beta,
+        point=upper.stretch * point,
+        biases=upper.stretch * intervals,
+        value=upper.value,
+        lower=bounds[0],
+        upper=bounds[1],
+        doubt=doubt(vertex, outputs, noise) if space.precision else Doubt(),
+        pivots=vertex.pivots,
+    )

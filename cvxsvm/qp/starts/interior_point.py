@@ -1,0 +1,115 @@
+"""Mehrotra's interior-point method, which finds nearly the right active set in about 20 steps.
+
+It takes a programme with finite bounds. Write β = home ± α with 0 ≤ α ≤ width, and f for the
+scores with their biases. It follows these conditions as μ falls to zero:
+
+    w = Σ βᵢφᵢ,   Σ βᵢ = total,   ±(f − t) = surplus − ξ,   α·surplus = μ,   (width − α)·ξ = μ.
+
+Each step solves Δf + DΔβ = r for a diagonal D: in the unknowns (w, biases) on the primal side, or
+in the unknowns β on the dual side.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+
+from cvxsvm.features.rank import negligible
+from cvxsvm.qp.programme import Programme
+
+_MAX_STEPS = 100
+# A relative gap at which the rows at each bound can be told apart, almost without fail.
+_TOLERANCE = 1e-12
+# A step stops short of the boundary by this factor, to stay inside.
+_SHORT = 1.005
+
+# From r to (Δβ, Δf, Δplane), where the plane is (w, biases) on the primal side alone.
+Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
+
+
+def primal_side(
+    programme: Programme, F: np.ndarray, tolerance: float = _TOLERANCE
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """β, w and the biases from the p features F, in O(np²) a step."""
+    p = F.shape[1]
+    columns = np.empty((p + len(programme.totals), len(F)))
+    columns[:p], columns[p:] = F.T, programme.members
+    penalised, totals = np.arange(len(columns)) < p, np.append(np.zeros(p), programme.totals)
+
+    def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
+        scaled = columns / np.sqrt(D)
+        solve = _cholesky(scaled @ scaled.T, penalised)
+
+        def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
+            d_scores = d_plane @ columns
+            return (r - d_scores) / D, d_scores, d_plane
+
+        return newton
+
+    beta, plane = _follow_path(programme, linearise, np.zeros(len(columns)), tolerance)
+    return beta, plane[:p], plane[p:]
+
+
+def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray:
+    """β from the Gram matrix, in O(n³) a step."""
+    K, members = programme.space.gram(), programme.members.astype(float)
+
+    def linearise(D: np.ndarray, beta: np.ndarray, scores: np.ndarray, _: Any) -> Newton:
+        solve = _cholesky(K.copy(), D)
+        drift, response = scores - K @ beta, solve(members.T)
+        to_biases = np.linalg.inv(members @ response)
+
+        def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+            d_beta = solve(r + drift)
+            d_beta -= response @ (to_biases @ (members @ (beta + d_beta) - programme.totals))
+            return d_beta, r - D * d_beta, 0.0
+
+        return newton
+
+    return _follow_path(programme, linearise, np.zeros(0), tolerance)[0]
+
+
+def _follow_path(
+    programme: Programme, linearise: Callable[..., Newton], plane: np.ndarray, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    width, home = programme.upper - programme.lower, programme.home
+    sign = np.where(programme.rises, 1.0, -1.0)
+    targets, scores = sign * programme.targets, np.zeros(len(sign))
+    # Complementary pairs share a row: α with the surplus, and width − α with ξ.
+    duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
+    for _ in range(_MAX_STEPS):
+        gap = np.vdot(duals, slacks)
+        if gap <= tolerance * duals[0].sum():
+            break
+        ratio = slacks / duals
+        try:
+            newton = linearise(ratio[0] + ratio[1], home + sign * duals[0], scores, plane)
+        except np.linalg.LinAlgError:
+            break  # the digits have run out, and the active set carries on from here
+        aim = np.zeros_like(duals)  # the predictor aims at μ = 0, and the corrector at the path
+        for predicting in (True, False):
+            d_beta, d_scores, d_plane = newton(sign * (targets + aim[0] - aim[1]) - scores)
+            d_duals = np.outer([1, -1], sign * d_beta)
+            d_slacks = aim - slacks - ratio * d_duals
+            step = 1 / max(1, -_SHORT * min((d_duals / duals).min(), (d_slacks / slacks).min()))
+            if predicting:  # Mehrotra's rule: the cube of what the predictor gained
+                shrink = np.vdot(duals + step * d_duals, slacks + step * d_slacks) / gap
+                aim = (shrink**3 * gap / duals.size - step * d_duals * d_slacks) / duals
+        duals += step * d_duals
+        slacks += step * d_slacks
+        scores += step * d_scores
+        plane = plane + step * d_plane
+    alpha, room = duals
+    at_home = alpha < slacks[0] * np.minimum(width, alpha.max())
+    away = (room < slacks[1] * width) & (room < alpha)
+    far = np.where(programme.rises, programme.upper, programme.lower)
+    return np.where(at_home, home, np.where(away, far, home + sign * alpha)), plane
+
+
+def _cholesky(matrix: np.ndarray, diagonal: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A solver for matrix + diag(diagonal), which overwrites the matrix."""
+    np.fill_diagonal(matrix, diagonal + matrix.diagonal() * (1 + negligible(1, len(matrix))))
+    factor = linalg.cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+    return lambda right: linalg.cho_solve(factor, right, check_finite=False)

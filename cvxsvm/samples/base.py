@@ -1,0 +1,148 @@
+"""What every kind of samples offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cvxsvm.errors import NotApplicableError
+from cvxsvm.features.maps import LinearMap
+from cvxsvm.features.rank import gram_factor
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.solution import Rule
+from cvxsvm.spaces.protocol import Space
+from cvxsvm.validation import Names, frozen
+
+# Up to this many entries, exact arithmetic is quick enough to be used unasked.
+QUICK_IN_FRACTIONS = 50_000
+# The median of this many rows is central enough.
+_ROWS_FOR_A_CENTRE = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Some rows as a space in floats, with the way back.
+
+    The space's features are φ(x) − origin, so a bias there is b + wᵀorigin. ``rule`` makes the
+    decision function from a point, its bias in the space, and z if that is known better.
+    """
+
+    space: Space
+    origin: np.ndarray
+    rule: Callable[[np.ndarray, float, np.ndarray | None], Rule]
+
+
+@dataclass(frozen=True, eq=False)
+class ExactFrame:
+    """Some rows as a space in fractions. ``rounded`` takes a point to the ``Frame``'s, and to z."""
+
+    space: Space
+    rounded: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Samples:
+    """The rows X, the map A and the kernel. Each subclass reaches φ(x) in its own way.
+
+    Attributes:
+        names: The names of X's columns, if it had any.
+        precision: The size of a rounding in the type that X came in.
+        given_X: X, with any fractions that float64 would round.
+        given_A: Likewise.
+    """
+
+    X: np.ndarray
+    map: LinearMap
+    kernel: Any
+    names: Names
+    precision: float
+    given_X: np.ndarray
+    given_A: Any
+
+    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+        """These rows in floats. They may be centred if a shift changes only the bias."""
+        raise NotImplementedError
+
+    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+        """These rows in fractions: as written, so that 0.1 is 1/10, or else as float64 has them."""
+        raise NotImplementedError
+
+    def require_exact(self) -> None:
+        """Refuse, from shapes alone, what exact arithmetic cannot state or cannot finish."""
+        raise NotApplicableError(
+            f"exact takes linear and polynomial kernels, not {self.kernel!r}. Use optimum."
+        )
+
+    @property
+    def quick_in_fractions(self) -> bool:
+        """Whether an answer that float64 cannot settle should be finished exactly."""
+        return False
+
+    @property
+    def rounded_by_kernel(self) -> bool:
+        """Whether a kernel's own rounding can make rows look dependent that are not."""
+        return True
+
+    def error_in_weights(self, point: np.ndarray, error: float) -> float:
+        """The relative error in the weights that are kept, from one of this size in ‖w‖."""
+        return 0.0
+
+    @property
+    def entries(self) -> int:
+        """The size of the largest of X, A and XAᵀ."""
+        n, (m, d) = len(self.X), self.map.shape
+        return n * d if self.given_A is None else max(n * d, m * d, n * m)
+
+    @property
+    def stored_X(self) -> np.ndarray:
+        """The X that states the same samples again."""
+        return self.given_X
+
+    @property
+    def inputs(self) -> Callable[[np.ndarray], np.ndarray]:
+        """From rows of X to what the kernel sees."""
+        return self.map.embed
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        """K, under a kernel."""
+        return frozen(gram_matrix(self.kernel, self.inputs(self.X), self.precision))
+
+    def root(self, present: np.ndarray) -> np.ndarray:
+        """An L of full column rank with K = LLᵀ on the rows that are present, and 0 elsewhere."""
+        return gram_factor(self.gram * np.outer(present, present))
+
+    def kept(self, rows: np.ndarray) -> np.ndarray:
+        """These rows of X, which are in order, with no copy if that is all of them."""
+        return self.X if len(rows) == len(self.X) else self.X[rows]
+
+    def read_exactly(self, rows: np.ndarray, as_written: bool) -> tuple[np.ndarray, Any, Any]:
+        """XAᵀ and A in fractions, and the function that read them."""
+        from cvxsvm.spaces import rational
+
+        read = rational.as_decimals if as_written else rational.as_stored
+        X = read((self.given_X if as_written else self.X)[rows])
+        if self.given_A is None:
+            return X, None, read
+        A = read(self.given_A if as_written else self.map.A)
+        return rational.product(X, A.T), A, read
+
+
+def centre_of(X: np.ndarray, centred: bool) -> np.ndarray:
+    """A median of each column. Unlike a mean it ignores outliers and keeps whole numbers whole."""
+    if not centred:
+        return np.zeros(X.shape[1])
+    sample = np.sort(X[:: 1 + len(X) // _ROWS_FOR_A_CENTRE], axis=0)
+    return sample[len(sample) // 2].copy()
+
+
+def require_matrix(samples: Samples) -> None:
+    """Exact arithmetic needs the entries of A."""
+    if not has_matrix(samples):
+        raise NotApplicableError("exact takes A as a matrix. Pass bank.matrix(), or use optimum.")
+
+
+def has_matrix(samples: Samples) -> bool:
+    return samples.given_A is None or isinstance(samples.given_A, np.ndarray)

@@ -1,0 +1,90 @@
+"""The space of explicit features, in floats."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import linalg
+
+from cvxsvm import limits
+from cvxsvm.features.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
+from cvxsvm.spaces.gram import GramSpace, by_cholesky
+from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
+
+# From this many entries, Cholesky is several times quicker than QR on a face. It squares the
+# condition number, which refinement makes up for if that number is below the second constant.
+_CHOLESKY_ENTRIES = 10_000
+_CHOLESKY_CONDITION = 1e3
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpace:
+    """Features F, a row for each sample. Fᵢⱼ has a rounding error of ε·magnitudeᵢⱼ."""
+
+    F: np.ndarray
+    magnitude: np.ndarray
+    precision = EPS
+
+    @property
+    def coordinates(self) -> np.ndarray:
+        return self.F
+
+    @cached_property
+    def squared_lengths(self) -> np.ndarray:
+        return np.einsum("ij,ij->i", self.magnitude, self.magnitude)
+
+    def combine(self, beta: np.ndarray) -> np.ndarray:
+        return beta @ self.F
+
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        return self.F[rows] @ point
+
+    def squared_norm(self, point: np.ndarray) -> float:
+        return float(point @ point)
+
+    def vanishes(self, beta: np.ndarray) -> bool:
+        # Feature by feature, so that a column in small units still counts.
+        level = negligible(self._column_sizes * np.abs(beta).sum(), 0)
+        return bool(np.all(np.abs(self.combine(beta)) <= level))
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        D = self.F[rows] - (0 if anchors is None else self.F[anchors])
+        scale = np.sqrt(self.squared_lengths[rows].max(initial=0))
+        if D.size > _CHOLESKY_ENTRIES and len(D) < D.shape[1]:
+            order, L = pivoted_cholesky(D @ D.T, scale**2)
+            if L.shape[1] == len(D) and L.diagonal().min() > scale / _CHOLESKY_CONDITION:
+                return rows[order], partial(by_cholesky, L, D[order])
+        kept, Q, R = pivoted_qr(D.T, scale)
+
+        def solve(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            half = linalg.solve_triangular(R, residual, trans="T", check_finite=False)
+            return linalg.solve_triangular(R, half, check_finite=False), Q @ half
+
+        return rows[kept], solve
+
+    def gram(self) -> np.ndarray:
+        limits.GRAM.check(len(self.F), "The Gram matrix")
+        return self.F @ self.F.T
+
+    def subset(self, rows: np.ndarray) -> Space:
+        return FeatureSpace(self.F[rows], self.magnitude[rows])
+
+    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return point
+
+    def ridged(self, ridge: np.ndarray) -> Space:
+        return GramSpace(self.gram()).ridged(ridge)
+
+    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        M = self.magnitude[rows]
+        return EPS * np.sqrt(np.einsum("ij,ij,j->i", M, M, point**2))
+
+    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+        return EPS * np.sqrt(np.einsum("ij,ij,i->j", self.magnitude, self.magnitude, beta**2))
+
+    def norm_noise(self, beta: np.ndarray) -> float:
+        return EPS**2 * float(beta**2 @ self.squared_lengths)
+
+    @cached_property
+    def _column_sizes(self) -> np.ndarray:
+        return np.maximum(self.magnitude.max(axis=0), -self.magnitude.min(axis=0))
