@@ -161,6 +161,12 @@ def test_the_examples_in_a_page_run(page, capsys):
     assert "The formulations agree" in capsys.readouterr().out
 
 
+def test_the_worked_example_of_the_method_runs():
+    (block,) = python_blocks(read("docs/method.md"))
+    assert "assert " in block
+    exec(block, {})
+
+
 PREAMBLE, *SLIPS = read("docs/slips.md").split("\n### ")
 
 

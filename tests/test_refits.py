@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import cvxsvm
 from cvxsvm import SVM, kernels, leave_one_out, optimum, path, subgradient_descent
+from cvxsvm.qp import starts
 
 
 def brute_force(svm):
@@ -84,6 +85,16 @@ def test_the_path_is_the_optimum_at_each_C(kernel):
         assert solution.gap <= 1e-9
         assert solution.objective == pytest.approx(cold.objective, rel=1e-9)
         assert np.array_equal(solution.kinds, cold.kinds)
+
+
+def test_refits_start_from_their_neighbours(monkeypatch):
+    svm, cold = SVM(*cancer()), []
+    start = starts.by_working_set
+    monkeypatch.setattr(starts, "by_working_set", lambda *given: cold.append(1) or start(*given))
+    path(svm, 1.01 ** np.arange(20))
+    assert len(cold) <= 2
+    leave_one_out(svm)
+    assert len(cold) < 2 + len(optimum(svm).support) / 2
 
 
 @pytest.mark.parametrize("batch_size", [None, 8])

@@ -11,9 +11,10 @@ import pandas as pd
 import pytest
 from common import BASE, problem
 from scipy import sparse
+from scipy.sparse.linalg import aslinearoperator
 
 import cvxsvm
-from cvxsvm import SVM, InputError, kernels, optimum
+from cvxsvm import SVM, InputError, kernel_methods, kernels, optimum
 from cvxsvm.solving import solvers
 
 X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
@@ -52,7 +53,18 @@ X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
         ({"sample_weight": [1, -1, 1, 1]}, "negative"),
         ({"sample_weight": [1, 1]}, "length 4"),
         ({"sample_weight": [0, 0, 1, 1]}, "one class"),
-        ({"kernel": "rbf"}, "callable"),
+        ({"kernel": "rbf"}, r"kernels.RBF\(gamma\)"),
+        ({"kernel": "rbf", "A": [[1]]}, r"kernels.RBF\(gamma\)"),
+        ({"kernel": lambda a, b: np.exp(-(a - b) @ (a - b).T)}, "two tables.*two vectors"),
+        ({"kernel": lambda X, Z: X @ Z.T / len(X)}, "changes with the other rows"),
+        ({"A": lambda X: 2 * X}, r"is a function.*np.eye\(d\)"),
+        ({"X": ["a cat", "a dog", "a hen", "a fox"]}, "strings.*TfidfVectorizer"),
+        ({"X": "data.csv"}, "Load a file"),
+        ({"X": (row for row in X)}, "not a generator"),
+        ({"X": [[10**400], [1], [3], [4]]}, "Rescale"),
+        ({"X": np.zeros((4, 2, 2))}, "flatten images"),
+        ({"C": 10**400}, "C must be a positive"),
+        ({"C": -(10**5000)}, "C must be a positive"),
         ({"kernel": "precomputed"}, "square"),
         ({"kernel": lambda X, Z: 1.0}, "4 × 4 matrix"),
     ],
@@ -77,6 +89,9 @@ def test_bad_input_names_its_cause(changes, cause):
         (lambda: cvxsvm.certify(BASE), "w, z or alpha"),
         (lambda: cvxsvm.certify(BASE, w=[1, 2]), "length 1"),
         (lambda: cvxsvm.path(BASE, [1, -1]), "positive"),
+        (lambda: cvxsvm.path(BASE, np.array(1.0)), "list of values"),
+        (lambda: optimum(BASE.replace(kernel=kernels.Polynomial(2000, 1e-3))), "Lower the degree"),
+        (lambda: kernels.RBF(10**400), "positive"),
         (lambda: cvxsvm.subgradient_descent(BASE, steps=0), "steps"),
         (lambda: kernels.Polynomial(2, coef0=-1), "coef0"),
         (lambda: kernels.Polynomial(1.5), "degree"),
@@ -101,6 +116,62 @@ def test_any_container_gives_the_same_problem(container):
     svm = SVM(container(X), pd.Series(list("aabb"), index=[9, 7, 5, 3]))
     assert (svm.X.dtype, svm.X.tolist(), svm.y.tolist()) == (np.float64, X, [-1, -1, 1, 1])
     assert optimum(svm.replace(C=2)).predict(container(X)).tolist() == list("aabb")
+
+
+@pytest.mark.parametrize("solver", ["CLARABEL", "OSQP", "SCS", None])
+def test_a_setting_that_the_solver_does_not_know_is_a_cvxsvm_error(solver):
+    with pytest.raises(cvxsvm.SolveError, match="no_such_setting"):
+        cvxsvm.primal(BASE).solve(solver, no_such_setting=1)
+
+
+def test_a_linear_operator_is_taken_as_its_matrix():
+    svm = problem("tall")
+    assert np.array_equal(svm.replace(A=aslinearoperator(svm.A)).A, svm.A)
+
+
+@pytest.mark.parametrize(
+    "fitted",
+    [
+        lambda X, y: optimum(SVM(X, y)).decision_function,
+        lambda X, y: (
+            optimum(SVM(X, y).replace(A=[[1, 2]], kernel=kernels.RBF(1))).decision_function
+        ),
+        lambda X, y: optimum(pickle.loads(pickle.dumps(SVM(X, y)))).decision_function,
+        lambda X, y: cvxsvm.dual(SVM(X, y)).solve().decision_function,
+        lambda X, y: kernel_methods.ridge(X, y).predict,
+        lambda X, y: kernel_methods.logistic(X, y).decision_function,
+        lambda X, y: kernel_methods.pca(X).transform,
+        lambda X, y: kernel_methods.density(X).pdf,
+    ],
+)
+def test_the_columns_of_data_frames_are_matched_by_name(fitted):
+    table = pd.DataFrame({"a": [0, 1, 3, 4], "b": [2, 0, 0, 1]})
+    apply = fitted(table, y)
+    expected = apply(table.to_numpy())
+    assert not np.allclose(apply(table[["b", "a"]].to_numpy()), expected)
+    assert np.array_equal(apply(table[["b", "a"]]), expected)
+    assert np.array_equal(apply(table.set_axis(["p", "q"], axis=1)), expected)
+    with pytest.raises(InputError, match="'b', 'c'.*'a', 'b'"):
+        apply(table.set_axis(["b", "c"], axis=1))
+
+
+@pytest.mark.slow
+def test_a_precomputed_gram_matrix_may_have_more_entries_than_another_table():
+    n = 15_000
+    K, labels = np.eye(n), np.arange(n) % 2
+    svm = SVM(K, labels, kernel="precomputed", C=0.5)
+    assert optimum(svm).objective == pytest.approx(n * (0.5 - 0.5**2 / 2))
+    assert np.array_equal(optimum(svm).predict(K), labels)
+
+
+def test_pickles_carry_no_caches():
+    for A in (problem("tall").A, cvxsvm.FilterBank([[[1, -1]], [[2], [1]]], (2, 2))):
+        svm = problem().replace(A=A)
+        solution = optimum(svm)
+        before = pickle.dumps((svm, solution))
+        cvxsvm.subspace(svm).solve()
+        cvxsvm.constrained(svm).solve()
+        assert len(pickle.dumps((svm, solution))) == len(before)
 
 
 def test_the_callers_arrays_are_neither_changed_nor_shared():

@@ -54,11 +54,11 @@ def battery() -> list[SVM]:
     apart = SVM(_X, np.where(_X @ [1, 2, 0] > 6, 1, -1), C=50)
     through_zero = apart.replace(X=_X - 2 * np.array([1, 1, 0]), bias=False)
     return [
-        *(line.replace(C=C) for C in (0.1, 0.4, 3)),
-        *(soft.replace(C=C) for C in (0.05, 0.5, 4)),
+        *(line.replace(C=C) for C in (0.1, 0.4, 1.5)),
+        *(soft.replace(C=C) for C in (0.05, 0.5, 2)),
         apart,
         apart.replace(C=math.inf),
-        *(soft.replace(A=A, C=C) for A, C in zip(_MAPS, (0.3, 0.2, 2, 0.1, 0.05), strict=True)),
+        *(soft.replace(A=A, C=C) for A, C in zip(_MAPS, (0.3, 0.2, 1.5, 0.1, 0.05), strict=True)),
         *(apart.replace(A=A) for A in _MAPS[1::2]),
         soft.replace(bias=False, X=_X - 1),
         through_zero,

@@ -13,7 +13,7 @@ from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.kernels.algebra import TWO_TABLES, called, evaluate, is_built_in, parts
 from cvxsvm.validation import as_matrix, precision_of
 
-# A kernel may round differently on one row than on a table, but not by this share of its values.
+# A kernel may round differently on a few rows than on all, but not by this share of its values.
 _SAME_VALUE = 1e-3
 
 _INSTEAD = {
@@ -91,14 +91,15 @@ def _unchecked(kernel: Any, X: np.ndarray, precision: float) -> tuple[np.ndarray
     if is_built_in(kernel):
         return K, EPS
     # A function of two vectors can return a square matrix by broadcasting, so try other shapes.
-    first, last = evaluate(kernel, X[:1], X), evaluate(kernel, X, X[-1:])
-    change = max(np.abs(first - K[:1]).max(), np.abs(last - K[:, -1:]).max())
+    rows = [K.diagonal().argmax(), -1, 0][: 3 if len(X) == 2 else 2]
+    across, down = evaluate(kernel, X[rows], X), evaluate(kernel, X, X[rows])
+    change = max(np.abs(across - K[rows]).max(), np.abs(down - K[:, rows]).max())
     if change > _SAME_VALUE * max(K.max(), -K.min()):
         raise InputError(
             f"{TWO_TABLES}, but its value for a pair of rows changes with the other rows. "
             "Compute anything that depends on the data, such as γ, beforehand."
         )
-    return K, max(precision_of(called(part, X[:1], X[:1])) for part in parts(kernel))
+    return K, max(precision_of(called(part, X[:2], X[:2])) for part in parts(kernel))
 
 
 def _semidefinite(K: np.ndarray, precision: float) -> np.ndarray:

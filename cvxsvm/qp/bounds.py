@@ -19,6 +19,10 @@ _STRETCHES = (1 + np.logspace(-15, -9, 7)).tolist()
 _TIGHT = 1e-12
 # Summing the terms of either value loses about this many roundings of their size.
 _ROUNDINGS_IN_A_VALUE = 8
+# A residual may face an infinite bound by this many of its roundings, which are then priced.
+_ROUNDINGS_IN_A_BREACH = 64
+# The square of a longer stretch could overflow.
+_LONGEST_STRETCH = 10**100
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,13 @@ class Upper:
 def lower_bound(programme: Programme, beta: np.ndarray) -> Number:
     """tᵀβ − ½‖Σβφ‖² once β is made feasible, less the size of that repair."""
     space, feasible = programme.space, programme.feasible(beta)
-    value = programme.targets @ feasible - space.squared_norm(space.combine(feasible)) / 2
-    return value - np.abs(beta - feasible).sum() - space.norm_noise(feasible)
+    point = space.combine(feasible)
+    value = programme.targets @ feasible - space.squared_norm(point) / 2
+    if space.precision:
+        terms = np.abs(programme.targets) @ np.abs(feasible) + abs(value)
+        value -= _ROUNDINGS_IN_A_VALUE * space.precision * terms
+        value -= np.abs(point) @ space.point_noise(feasible) + space.norm_noise(feasible)
+    return value - np.abs(beta - feasible).sum()
 
 
 def upper_bound(
@@ -43,13 +52,14 @@ def upper_bound(
     *,
     scores: np.ndarray,
     squared_norm: Number,
-    rounding: Number,
+    beta: np.ndarray,
+    noise: np.ndarray,
     lower: Number,
 ) -> Upper:
     """½‖w‖² + Σ bias·total + Σ max(lower·r, upper·r), given the scores and norm of w.
 
-    Errors e in the scores move the optimum by βᵀe, and ``rounding`` is the size of that. A stretch
-    is a repair, so it counts against the bound too.
+    ``beta`` is optimal. It prices the ``noise`` in the scores, as errors e there move the optimum
+    by βᵀe. A stretch is a repair, so it counts against the bound too.
     """
     outputs, (least, most) = scores + programme.of_group(biases), programme.finite_bounds
 
@@ -58,8 +68,10 @@ def upper_bound(
         loss = np.where(residuals > 0, most, least) @ residuals
         return squared_norm * stretch**2 / 2 + stretch * (biases @ programme.totals) + loss
 
-    stretch = _stretch_to_feasible(programme, outputs)
-    if stretch is None:
+    stretch, breach = _stretched_to_feasible(programme, outputs)
+    if not programme.boxed and np.any(
+        breach > _ROUNDINGS_IN_A_BREACH * _rounding(programme, noise)
+    ):
         return Upper(math.inf, math.inf, 1)
     best = value(stretch)
     if not programme.space.precision:
@@ -69,6 +81,7 @@ def upper_bound(
             break
         if (stretched := value(trial)) - lower < (best - lower) / 2:
             best, stretch = stretched, trial
+    rounding = np.abs(beta) @ (noise + breach)
     rounding += _ROUNDINGS_IN_A_VALUE * programme.space.precision * abs(best)
     return Upper(float(best), float(best + rounding + abs(best) * (stretch - 1)), float(stretch))
 
@@ -97,18 +110,20 @@ def worst_error(value: float, lower: float, upper: float) -> float:
     return (max(upper, value) - min(lower, value)) / min(abs(lower), abs(upper))
 
 
-def _stretch_to_feasible(programme: Programme, outputs: np.ndarray) -> Number | None:
-    """The least factor that leaves no residual facing an infinite bound, if there is one."""
+def _stretched_to_feasible(programme: Programme, outputs: np.ndarray) -> tuple[Number, Number]:
+    """The least factor that mends residuals facing an infinite bound, and what it leaves of them."""
     if programme.boxed:
-        return 1
-    # Signed so that each such row needs output ≥ target.
-    signs = (~programme.capped).astype(int) - ~programme.floored
+        return 1, 0
+    signs = (~programme.capped).astype(
+        int
+    ) - ~programme.floored  # so that outputs ≥ targets is asked
     targets, outputs = signs * programme.targets, signs * outputs
-    short = outputs < targets
-    if not short.any():
-        return 1
-    if np.any(outputs[short] <= 0):
-        return None
-    stretch = np.max(targets[short] / outputs[short])
-    broken = (targets <= 0) & (stretch * outputs < targets)
-    return None if broken.any() or stretch > 10**100 else stretch
+    mendable = (outputs < targets) & (outputs > targets / _LONGEST_STRETCH) & (targets > 0)
+    stretch = np.max(targets[mendable] / outputs[mendable], initial=1)
+    return stretch, np.maximum(targets - stretch * outputs, 0)
+
+
+def _rounding(programme: Programme, noise: np.ndarray) -> Number:
+    """The size of the rounding error in a residual, which shares that of its bias."""
+    precision = programme.space.precision
+    return precision and noise.max() + precision * np.abs(programme.targets).max()

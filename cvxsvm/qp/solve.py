@@ -93,7 +93,8 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
         biases,
         scores=scores,
         squared_norm=squared_norm,
-        rounding=np.abs(beta) @ noise,
+        beta=beta,
+        noise=noise,
         lower=lower,
     )
     outputs = scores + programme.of_group(biases)

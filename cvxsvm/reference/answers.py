@@ -128,7 +128,7 @@ def judge(
 
     point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
-    biases, rounding = programme.best_biases(scores), np.abs(best.beta) @ space.score_noise(point)
+    biases, noise = programme.best_biases(scores), space.score_noise(point)
 
     def primal(scores: np.ndarray, biases: np.ndarray) -> Upper:
         return upper_bound(
@@ -136,7 +136,8 @@ def judge(
             biases,
             scores=scores,
             squared_norm=squared_norm,
-            rounding=rounding,
+            beta=best.beta,
+            noise=noise,
             lower=lower,
         )
 

@@ -160,5 +160,5 @@ def _read(form: Statement, svm: SVM, solver: str, rescaled: bool, tol: float) ->
         judgement=judgement,
         state=form.problem.solution,
         rescaled=rescaled,
-        refutes=sound and refutes(form, svm, objective, max(tol, CERTIFIED)),
+        refutes=sound and refutes(form, svm, judgement.point, objective, max(tol, CERTIFIED)),
     )

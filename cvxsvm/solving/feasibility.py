@@ -3,7 +3,8 @@
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.features.rank import negligible
+from cvxsvm.features.rank import EPS, negligible
+from cvxsvm.model import samples
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solving.rescaling import natural_scales
 from cvxsvm.solving.statement import Statement
@@ -11,7 +12,8 @@ from cvxsvm.svm import SVM
 
 # A refutation is final, so its point must meet each constraint to this share of the terms in it.
 _STRICTLY = 1e-9
-# It must also gain this many times what its violations are worth at the solver's own multipliers.
+# It must also gain this many times what its violations could be worth, whether at the optimal α or
+# at the solver's own multipliers.
 _OVER_THEIR_WORTH = 10
 
 
@@ -25,23 +27,22 @@ def is_feasible(form: Statement, share: float) -> bool:
     return True
 
 
-def refutes(form: Statement, svm: SVM, value: float, tol: float) -> bool:
+def refutes(form: Statement, svm: SVM, point: np.ndarray, value: float, tol: float) -> bool:
     """Whether the variables are feasible and their value beats the optimum by more than ``tol``.
 
     Nothing feasible beats the optimum of a right formulation, whoever found the point and however.
+    ``point`` is their w, in the reference's space.
     """
-    solved = reference(svm)
     if form.on_common_scale:
         maximises = isinstance(form.problem.objective, cp.Maximize)
     elif form.recipe:
         maximises = "alpha" in form.answer
     else:  # nothing says which way is better on the common scale
         return False
-    best = solved.best
-    gain = value - best.upper if maximises else best.lower - value
-    # The form's scores are not centred, so they are rounded at the size of the offset.
-    offset = np.abs(solved.posed.frame.origin) @ np.abs(best.point)
-    gain -= tol * best.value + negligible(offset * np.abs(best.beta).sum(), 0)
+    best = reference(svm).best
+    gain = (value - best.upper if maximises else best.lower - value) - tol * best.value
+    if gain > 0:
+        gain -= _OVER_THEIR_WORTH * _lost_in_stating(form, svm, point)
     if not gain > 0:
         return False
     worth = sum(
@@ -51,6 +52,22 @@ def refutes(form: Statement, svm: SVM, value: float, tol: float) -> bool:
     )
     own = abs(form.problem.objective.value)  # the multipliers are on the problem's own scale
     return gain * own >= _OVER_THEIR_WORTH * worth * abs(value) and is_feasible(form, _STRICTLY)
+
+
+def _lost_in_stating(form: Statement, svm: SVM, point: np.ndarray) -> float:
+    """How far the value of a right formulation can be from the optimum, in float64."""
+    solved = reference(svm)
+    best, frame = solved.best, solved.posed.frame
+    # Its scores are not centred, so a violation that passes as small can be large beside 1.
+    larger = np.maximum(np.abs(point), np.abs(best.point))
+    terms = frame.space.score_noise(larger) / EPS + np.abs(frame.origin) @ larger
+    lost = _STRICTLY * float(np.abs(best.beta) @ terms)
+    if svm.kernel is None:
+        return lost
+    # It works from a factor of K, which the reference may have done better than.
+    own = [part.value for role, part in form.answer.items() if role != "b"]
+    squares = max(np.sum(np.square(coefficients)) for coefficients in [best.beta, *own])
+    return lost + squares * negligible(samples(svm).gram.diagonal().max(), len(svm.X))
 
 
 def _terms(form: Statement, constraint: cp.Constraint) -> float:

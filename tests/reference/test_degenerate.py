@@ -145,3 +145,19 @@ def test_no_optimum_is_certified_and_wrong(seeds):
 def test_no_dual_is_certified_and_wrong(seeds):
     counts = Counter(outcome(seed, lambda svm: cvxsvm.dual(svm).solve()) for seed in seeds)
     assert counts["right"] > 0.3 * len(seeds)
+
+
+@pytest.mark.filterwarnings("ignore::cvxsvm.InaccurateWarning")
+@pytest.mark.parametrize(
+    ("seed", "body", "solver"),
+    [
+        (20016, cvxsvm.soft_margin, "CLARABEL"),  # an offset of 1.7e12 hides a violation
+        (20024, cvxsvm.dual, "CLARABEL"),
+        (20032, cvxsvm.soft_margin, "OSQP"),  # the same, with w* = 0
+        (20027, cvxsvm.representer, "CLARABEL"),  # the Gram matrix has lost its digits
+        (20034, cvxsvm.dual, "CLARABEL"),
+    ],
+)
+def test_rounding_never_refutes_a_right_formulation(seed, body, solver):
+    (row,) = cvxsvm.compare(drawn(seed)[0], formulations=[body], solvers=[solver]).rows
+    assert not row.refuted

@@ -1,6 +1,6 @@
 """Guesses at β for the active set to finish. They affect its speed, and never its answer.
 
-``benchmarks/starts.py`` times each against the interior point alone, which always works.
+``benchmarks/starts.py`` times each against going without it.
 """
 
 from collections.abc import Iterator

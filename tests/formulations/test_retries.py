@@ -1,0 +1,101 @@
+"""What a retry leaves in a formulation's variables and multipliers."""
+
+import math
+
+import cvxpy as cp
+import numpy as np
+import pytest
+from common import problem, stated
+from numpy.testing import assert_allclose
+
+import cvxsvm
+from cvxsvm import InputError, optimum
+from cvxsvm.formulations.formulation import Formulation, built_in, statement
+from cvxsvm.solving import attempts, solvers
+from cvxsvm.solving.units import BIAS, LIKE_W, PURE
+
+
+@pytest.fixture
+def only_retries(monkeypatch):
+    """Leave out the run as stated, and all but the last rescaling."""
+    runs = attempts._runs
+    monkeypatch.setattr(attempts, "_runs", lambda *arguments: list(runs(*arguments))[-1:])
+
+
+def moved(svm):
+    return svm.replace(X=svm.X / 64 + 3, C=svm.C * 64**2)
+
+
+@pytest.mark.usefixtures("only_retries")
+@pytest.mark.parametrize("case", ["tall", "deficient"])
+@pytest.mark.parametrize("separable", [False, True])
+def test_every_variable_is_carried_back(case, separable):
+    svm = moved(problem(case, separable=separable, C=1e4 if separable else 1))
+    best = optimum(svm)
+    for form in stated(cvxsvm.FORMULATIONS, svm):
+        if math.isinf(form.svm.C) and not separable:
+            continue
+        (made,) = attempts.attempt(statement(form), form.svm, "CLARABEL", {})
+        assert made.rescaled
+        assert made.objective == pytest.approx(best.objective, rel=1e-6), form.name
+        assert all(np.max(c.violation()) < 1e-5 for c in form.problem.constraints), form.name
+        v = {name: variable.value for name, variable in form.variables.items()}
+        assert v.get("gamma", best.margin) == pytest.approx(best.margin, rel=1e-6)
+        assert v.get("b", best.b) / v.get("gamma", 1) == pytest.approx(best.b, rel=1e-5), form.name
+        assert v.get("z", best.z) == pytest.approx(best.z, rel=1e-4), form.name
+
+
+@pytest.mark.usefixtures("only_retries")
+@pytest.mark.parametrize("separable", [False, True])
+def test_multipliers_are_carried_back(separable):
+    svm = moved(problem(separable=separable, C=1e4 if separable else 1))
+    best, soft, dual = optimum(svm), cvxsvm.soft_margin(svm), cvxsvm.dual(svm)
+    hard = cvxsvm.hard_margin(svm) if separable else soft
+    for form in {soft, dual, hard}:
+        assert form.solve("CLARABEL").certified
+    close = {"rtol": 1e-5, "atol": 1e-5 * best.alpha.max()}
+    assert_allclose(hard.problem.constraints[0].dual_value, best.alpha, **close)
+    assert_allclose(soft.problem.constraints[0].dual_value, best.alpha, **close)
+    assert_allclose(soft.problem.constraints[1].dual_value, svm.C - best.alpha, 0, close["atol"])
+    excess = svm.y * best.decision_function(svm.X) - 1
+    floor, cap, balance = (constraint.dual_value for constraint in dual.problem.constraints)
+    assert_allclose([floor, cap], [np.maximum(excess, 0), np.maximum(-excess, 0)], atol=1e-5)
+    assert balance == pytest.approx(best.b, rel=1e-5)
+
+
+def test_the_best_attempt_is_what_stays_in_the_variables(monkeypatch):
+    monkeypatch.setattr(solvers, "rounds", lambda *_: [{"max_iter": n} for n in (1, 5, 2)])
+    svm, w, b = problem(), cp.Variable(4), cp.Variable()
+    hinge = cp.sum(cp.pos(1 - (svm.y[:, None] * svm.X) @ w - svm.y * b))
+    form = Formulation(svm, cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + hinge)), name="f", w=w)
+    with pytest.warns(cvxsvm.InaccurateWarning):
+        solution = form.solve("CLARABEL")
+    assert np.array_equal(w.value, solution.w)
+    assert form.problem.objective.value == solution.objective
+    with pytest.warns(UserWarning, match="inaccurate"):
+        assert solution.objective < form.problem.solve("CLARABEL", max_iter=2, warm_start=False)
+
+
+def with_scores(units):
+    @built_in(units=units, latex={"minimise": "f"})
+    def scored(svm):
+        """A new variable, for the scores::
+
+        minimise    ½‖w‖² + C Σᵢ max(0, 1 − yᵢfᵢ)
+        """
+        w, b, f = cp.Variable(4, name="w"), cp.Variable(name="b"), cp.Variable(30, name="f")
+        objective = cp.sum_squares(w) / 2 + svm.C * cp.sum(cp.pos(1 - cp.multiply(svm.y, f)))
+        problem = cp.Problem(cp.Minimize(objective), [f == svm.X @ w + b])
+        return Formulation(svm, problem, name="scored", w=w, b=b)
+
+    return scored
+
+
+@pytest.mark.usefixtures("only_retries")
+def test_a_new_formulation_needs_only_its_own_declaration():
+    form = with_scores({"w": LIKE_W, "b": BIAS, "f": PURE})(moved(problem()))
+    assert form.solve("CLARABEL").certified
+    assert "yᵢfᵢ" in repr(form)
+    assert r"\text{minimise} && f" in form._repr_latex_()
+    with pytest.raises(InputError, match="no unit for 'f'"):
+        with_scores({"w": LIKE_W, "b": BIAS})(problem())
