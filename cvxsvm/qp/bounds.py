@@ -111,7 +111,7 @@ def worst_error(value: float, lower: float, upper: float) -> float:
 
 
 def _stretched_to_feasible(programme: Programme, outputs: np.ndarray) -> tuple[Number, Number]:
-    """The least factor that mends residuals facing an infinite bound, and what it leaves of them."""
+    """The least factor that mends residuals facing an infinite bound, and what it leaves."""
     if programme.boxed:
         return 1, 0
     signs = (~programme.capped).astype(
