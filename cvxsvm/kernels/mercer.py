@@ -91,7 +91,7 @@ def _unchecked(kernel: Any, X: np.ndarray, precision: float) -> tuple[np.ndarray
     if is_built_in(kernel):
         return K, EPS
     # A function of two vectors can return a square matrix by broadcasting, so try other shapes.
-    rows = [K.diagonal().argmax(), -1, 0][: 3 if len(X) == 2 else 2]
+    rows = [int(K.diagonal().argmax()), -1, 0][: 3 if len(X) == 2 else 2]
     across, down = evaluate(kernel, X[rows], X), evaluate(kernel, X, X[rows])
     change = max(np.abs(across - K[rows]).max(), np.abs(down - K[:, rows]).max())
     if change > _SAME_VALUE * max(K.max(), -K.min()):
