@@ -15,6 +15,7 @@ from cvxsvm.errors import InputError
 from cvxsvm.validation import as_count, as_matrix, as_positive, unrounded
 
 TWO_TABLES = "kernel must be a callable k(X, Z) from two tables of rows to a matrix, as RBF(1.0) is"
+_WRAP = "For an f of two vectors, pass lambda X, Z: np.array([[f(x, z) for z in Z] for x in X])."
 
 # Nearly the largest float64.
 _LARGEST_COUNT = 1e300
@@ -213,11 +214,10 @@ def called(kernel: Callable[..., Any], X: np.ndarray, Z: np.ndarray) -> Any:
     except InputError:
         raise
     except (TypeError, ValueError) as error:
-        raise InputError(f"{TWO_TABLES}, but {kernel!r} failed: {error}") from error
+        raise InputError(f"{TWO_TABLES}, but {kernel!r} failed: {error}. {_WRAP}") from error
     if np.shape(K) != (len(X), len(Z)):
         raise InputError(
             f"{TWO_TABLES}. On {len(X)} and {len(Z)} rows it must return a {len(X)} × {len(Z)} "
-            f"matrix, but returned shape {np.shape(K)}. To use a function f of two vectors, pass "
-            "lambda X, Z: np.array([[f(x, z) for z in Z] for x in X])."
+            f"matrix, but returned shape {np.shape(K)}. {_WRAP}"
         )
     return K

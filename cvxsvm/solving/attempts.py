@@ -19,7 +19,7 @@ from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solving import solvers
 from cvxsvm.solving.feasibility import is_feasible, refutes
-from cvxsvm.solving.rescaling import Rescaling, rescalings
+from cvxsvm.solving.rescaling import Rescaling, natural_scales, rescalings
 from cvxsvm.solving.statement import Recipe, Statement
 from cvxsvm.svm import SVM
 
@@ -127,7 +127,7 @@ def _run_rescaled(
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
     solvers.run(problem, solver, settings)
     rescaling.carry_back(twin, form, recipe)
-    if not is_feasible(form, _RETRY_FEASIBLE):
+    if not is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
         raise SolveError(f"{solver}'s answer in other units breaks the constraints as stated.")
     ours, theirs = form.problem.constraints, problem.constraints
     multipliers = {

@@ -6,7 +6,6 @@ import numpy as np
 from cvxsvm.features.rank import EPS, negligible
 from cvxsvm.model import samples
 from cvxsvm.reference.optimum import reference
-from cvxsvm.solving.rescaling import natural_scales
 from cvxsvm.solving.statement import Statement
 from cvxsvm.svm import SVM
 
@@ -17,12 +16,15 @@ _STRICTLY = 1e-9
 _OVER_THEIR_WORTH = 10
 
 
-def is_feasible(form: Statement, share: float) -> bool:
-    """Whether each constraint holds to that share of the size of its terms."""
+def is_feasible(form: Statement, share: float, t: float | None = None) -> bool:
+    """Whether each constraint holds to that share of the size of its terms.
+
+    A variable near zero counts as one of its unit: 1 if it is pure, or else given ‖w‖ ≈ t.
+    """
     for constraint in form.problem.constraints:
         violation = np.max(constraint.violation(), initial=0)
         sides = max(np.max(np.abs(side.value), initial=0) for side in constraint.args)
-        if not (violation <= share * sides or violation <= share * _terms(form, constraint)):
+        if not (violation <= share * sides or violation <= share * _terms(form, constraint, t)):
             return False
     return True
 
@@ -70,11 +72,14 @@ def _lost_in_stating(form: Statement, svm: SVM, point: np.ndarray) -> float:
     return lost + squares * negligible(samples(svm).gram.diagonal().max(), len(svm.X))
 
 
-def _terms(form: Statement, constraint: cp.Constraint) -> float:
+def _terms(form: Statement, constraint: cp.Constraint, t: float | None) -> float:
     """The size of the terms in a constraint, which may cancel in either of its sides."""
     units = form.recipe.units if form.recipe else {}
-    t = natural_scales(form.svm)[0]
-    floors = {v.id: t ** units[name].power for name, v in form.variables.items() if name in units}
+    floors = {
+        variable.id: (t or 1) ** units[name].power
+        for name, variable in form.variables.items()
+        if name in units and (t or not units[name].power)
+    }
     slopes = [pair for side in constraint.args for pair in side.grad.items() if pair[1] is not None]
     return sum(
         np.max(abs(slope).sum(axis=0) if np.ndim(slope) else abs(slope))
