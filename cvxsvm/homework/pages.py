@@ -1,0 +1,147 @@
+"""A page that is written once, and rendered as plain text, Markdown or LaTeX.
+
+A page is a list of blocks. In any block, the mathematics stands between dollar signs in Unicode,
+as in "the vector $w = Σᵢ αᵢyᵢxᵢ$". Text and Markdown show it as it is, and LaTeX translates it.
+"""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_WIDTH = 88
+
+# A tabular cannot break across pages, so a long table is cut into pieces that each fit on one.
+_ROWS_TO_A_TABULAR = 25
+
+_COMMANDS = {
+    "α": r"\alpha ",
+    "μ": r"\mu ",
+    "ξ": r"\xi ",
+    "φ": r"\varphi ",
+    "Σ": r"\sum ",
+    "‖": r"\Vert ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "≈": r"\approx ",
+    "∞": r"\infty ",
+    "·": r"\cdot ",
+    "½": r"\frac{1}{2}",
+    "−": "-",
+    "′": "'",
+    ",": r",\allowbreak ",
+}
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Formulas:
+    """Mathematics set apart from the prose, one formula a line, with no dollar signs."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells, of which the first names the columns."""
+
+    rows: Sequence[Sequence[str]]
+
+
+Block = str | Heading | Formulas | Table
+
+
+def as_text(page: Sequence[Block]) -> str:
+    return "\n\n".join(map(_text, page))
+
+
+def as_markdown(page: Sequence[Block]) -> str:
+    return "\n\n".join(map(_markdown, page)) + "\n"
+
+
+def as_latex(page: Sequence[Block]) -> str:
+    """The body of a document. It needs no package, and is all ASCII."""
+    return "\n\n".join(map(_latex, page)) + "\n"
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return _plain(text)
+        case Formulas(lines):
+            return "\n".join(f"  {line}" for line in lines)
+        case Table(rows):
+            return "\n".join("  " + "  ".join(row) for row in _aligned(rows))
+    # A formula is kept on one line by spaces that do not break.
+    glued = re.sub(r"\$(.*?)\$", lambda formula: formula[1].replace(" ", "\xa0"), block)
+    wrapped = textwrap.fill(glued, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return wrapped.replace("\xa0", " ")
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"## {_plain(text)}"
+        case Formulas(lines):
+            return "\n".join(f"    {line}" for line in lines)
+        case Table(rows):
+            header, *body = _aligned(rows)
+            rule = ["-" * max(len(cell) - 1, 1) + ":" for cell in header]
+            return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *body])
+    return _plain(block)
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{_prose(text)}}}"
+        case Formulas(lines):
+            formulas = "\\\\[3pt]\n".join(f"${_mathematics(line)}$" for line in lines)
+            return f"\\begin{{quote}}\\raggedright\n{formulas}\n\\end{{quote}}"
+        case Table(rows):
+            starts = range(1, len(rows), _ROWS_TO_A_TABULAR)
+            return "\n".join(_tabular(rows[0], rows[i : i + _ROWS_TO_A_TABULAR]) for i in starts)
+    return _prose(block)
+
+
+def _plain(text: str) -> str:
+    return text.replace("$", "")
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    cells = [[_plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [[cell.rjust(width) for cell, width in zip(row, widths, strict=True)] for row in cells]
+
+
+def _tabular(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    first, *rest = (" & ".join(map(_prose, row)) + r" \\" for row in [header, *body])
+    opening = r"\begin{center}\renewcommand{\arraystretch}{1.3}"
+    columns = rf"\begin{{tabular}}{{{'r' * len(header)}}}"
+    return "\n".join([opening, columns, first + r" \hline", *rest, r"\end{tabular}\end{center}"])
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"\$(.*?)\$", lambda formula: f"${_mathematics(formula[1])}$", text)
+
+
+def _mathematics(formula: str) -> str:
+    """A formula in Unicode, as LaTeX."""
+
+    def script(mark: str, run: re.Match[str]) -> str:
+        letters = unicodedata.normalize("NFKC", run[0]).replace("T", r"\top")
+        return f"{mark}{{{letters}}}"
+
+    formula = re.sub(r"[₀-₉ᵢⱼ]+", lambda run: script("_", run), formula)
+    formula = re.sub(r"[ᵀ²⁻¹]+", lambda run: script("^", run), formula)
+    formula = re.sub(r"(?<=\d)e([-+]\d+)", lambda e: rf"\cdot 10^{{{int(e[1])}}}", formula)
+    formula = re.sub(r"\b(\d{1,20})/(\d{1,20})\b", r"\\frac{\1}{\2}", formula)
+    formula = re.sub(r"(\d{21})", r"\1\\allowbreak ", formula)  # a long number may wrap
+    formula = re.sub(r"√\((.*?)\)", r"\\sqrt{\1}", formula)
+    formula = re.sub(r"\b(min|max)\b", r"\\\1", formula)
+    return formula.translate(str.maketrans(_COMMANDS))
