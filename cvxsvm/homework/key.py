@@ -92,5 +92,14 @@ def answer_key(svm: SVM) -> AnswerKey:
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    found = conditions(require_svm(svm))
-    return AnswerKey(_found=found, _page=key_page(svm, found))
+    return worked_key(require_svm(svm), [])
+
+
+def worked_key(svm: SVM, working: Sequence[pages.Block]) -> AnswerKey:
+    """The key, followed by the steps that lead to it."""
+    found = conditions(svm)
+    return AnswerKey(_found=found, _page=[*key_page(svm, found), *working])
+
+
+def page_of(key: AnswerKey) -> list[pages.Block]:
+    return list(key._page)

@@ -46,10 +46,10 @@ def _problem(svm: SVM, found: Conditions) -> list[Block]:
 
 
 def _optimum(svm: SVM, found: Conditions) -> list[Block]:
-    lines = [] if found.w is None else [f"w = {vector(found.w)}"]
+    lines = [] if found.w is None else [f"$w = {vector(found.w)}$"]
     if found.z is not None:
-        lines.append(f"z = Aᵀw = {vector(found.z)}")
-    lines += [f"b = {number(found.b)}", f"‖w‖² = {number(found.squared_norm)}"]
+        lines.append(f"$z = Aᵀw = {vector(found.z)}$")
+    lines += [f"$b = {number(found.b)}$", f"$‖w‖² = {number(found.squared_norm)}$"]
     if found.gap is None:
         opening = "The optimum, proven by primal = dual in exact arithmetic, is"
     else:
@@ -124,4 +124,4 @@ def _uniqueness(found: Conditions) -> list[Block]:
 
 
 def _multipliers(alpha: np.ndarray, rows: list[int]) -> Formulas:
-    return Formulas([f"{indexed('α', i)} = {number(alpha[i])}" for i in rows])
+    return Formulas([f"${indexed('α', i)} = {number(alpha[i])}$" for i in rows])

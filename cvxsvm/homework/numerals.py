@@ -50,6 +50,18 @@ def vector(values: Iterable[Any]) -> str:
     return f"({', '.join(map(number, values))})"
 
 
+def combination(terms: Iterable[tuple[Any, str]]) -> str:
+    """A sum of coefficients times symbols, such as 2w₁ − w₂ + b. The symbol may be empty."""
+    text = ""
+    for coefficient, symbol in terms:
+        if coefficient:
+            size = number(abs(coefficient))
+            if symbol:
+                size = "" if size == "1" else f"({size})" if "/" in size else size
+            text += f" {'-' if coefficient < 0 else '+'} {size}{symbol}"
+    return text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0"
+
+
 def indexed(symbol: str, row: int) -> str:
     """The symbol of one row. On a page, rows count from 1."""
     return symbol + str(row + 1).translate(_SUBSCRIPTS)

@@ -41,7 +41,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Formulas:
-    """Mathematics set apart from the prose, one formula a line, with no dollar signs."""
+    """Mathematics set apart from the prose, one formula a line."""
 
     lines: Sequence[str]
 
@@ -53,7 +53,15 @@ class Table:
     rows: Sequence[Sequence[str]]
 
 
-Block = str | Heading | Formulas | Table
+@dataclass(frozen=True)
+class Picture:
+    """An image file beside the page, named with nothing that Markdown or LaTeX reads specially."""
+
+    file: str
+    description: str
+
+
+Block = str | Heading | Formulas | Table | Picture
 
 
 def as_text(page: Sequence[Block]) -> str:
@@ -65,7 +73,7 @@ def as_markdown(page: Sequence[Block]) -> str:
 
 
 def as_latex(page: Sequence[Block]) -> str:
-    """The body of a document. It needs no package, and is all ASCII."""
+    """The body of a document. It is all ASCII, and only a picture needs a package, graphicx."""
     return "\n\n".join(map(_latex, page)) + "\n"
 
 
@@ -74,9 +82,11 @@ def _text(block: Block) -> str:
         case Heading(text):
             return _plain(text)
         case Formulas(lines):
-            return "\n".join(f"  {line}" for line in lines)
+            return "\n".join(f"  {_plain(line)}" for line in lines)
         case Table(rows):
             return "\n".join("  " + "  ".join(row) for row in _aligned(rows))
+        case Picture(file, description):
+            return f"{description}: {file}"
     # A formula is kept on one line by spaces that do not break.
     glued = re.sub(r"\$(.*?)\$", lambda formula: formula[1].replace(" ", "\xa0"), block)
     wrapped = textwrap.fill(glued, _WIDTH, break_long_words=False, break_on_hyphens=False)
@@ -88,11 +98,13 @@ def _markdown(block: Block) -> str:
         case Heading(text):
             return f"## {_plain(text)}"
         case Formulas(lines):
-            return "\n".join(f"    {line}" for line in lines)
+            return "\n".join(f"    {_plain(line)}" for line in lines)
         case Table(rows):
             header, *body = _aligned(rows)
             rule = ["-" * max(len(cell) - 1, 1) + ":" for cell in header]
             return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *body])
+        case Picture(file, description):
+            return f"![{description}]({file})"
     return _plain(block)
 
 
@@ -101,11 +113,13 @@ def _latex(block: Block) -> str:
         case Heading(text):
             return rf"\subsection*{{{_prose(text)}}}"
         case Formulas(lines):
-            formulas = "\\\\[3pt]\n".join(f"${_mathematics(line)}$" for line in lines)
+            formulas = "\\\\[3pt]\n".join(map(_prose, lines))
             return f"\\begin{{quote}}\\raggedright\n{formulas}\n\\end{{quote}}"
         case Table(rows):
             starts = range(1, len(rows), _ROWS_TO_A_TABULAR)
             return "\n".join(_tabular(rows[0], rows[i : i + _ROWS_TO_A_TABULAR]) for i in starts)
+        case Picture(file, _):
+            return rf"\begin{{center}}\includegraphics[width=9.5cm]{{{file}}}\end{{center}}"
     return _prose(block)
 
 
@@ -127,6 +141,7 @@ def _tabular(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
 
 
 def _prose(text: str) -> str:
+    text = re.sub(r'"(.*?)"', r"``\1''", text)
     return re.sub(r"\$(.*?)\$", lambda formula: f"${_mathematics(formula[1])}$", text)
 
 

@@ -1,0 +1,85 @@
+"""A problem of one's own for each student."""
+
+import math
+import numbers
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+from cvxsvm.errors import InputError
+from cvxsvm.homework import pages
+from cvxsvm.homework.key import AnswerKey, worked_key
+from cvxsvm.homework.problems import RECIPES, Solved, draw
+from cvxsvm.homework.question_page import question_page
+from cvxsvm.homework.working_page import working_page
+from cvxsvm.kernels import Polynomial
+from cvxsvm.svm import SVM
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Exercise:
+    """A problem to solve by hand. Printing it shows the question, and never the key.
+
+    Attributes:
+        svm: The problem.
+    """
+
+    svm: SVM
+    _solved: Solved
+
+    @property
+    def question(self) -> str:
+        """What the student is given, as text."""
+        return pages.as_text(sheet_of(self))
+
+    @cached_property
+    def key(self) -> AnswerKey:
+        """The answer key, which ends with a worked solution of each part."""
+        return worked_key(self.svm, working_page(self._solved))
+
+    def __repr__(self) -> str:
+        return self.question
+
+    def _repr_markdown_(self) -> str:
+        return pages.as_markdown(sheet_of(self))
+
+
+def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
+    """At most 8 points with whole coordinates, whose α and b are unique and small fractions.
+
+    A seed gives the same problem on every machine and in every release.
+
+    Args:
+        seed: A whole number, or a student's id. 7 and ``"7"`` are one seed, and ``"007"`` is
+            another. Capitals count, and spaces at the ends do not.
+        kind: ``"hard"`` or ``"soft"`` for those margins, ``"kernel"`` for (xᵀx′ + c)², or
+            ``"features"`` for φ(x) = Ax.
+    """
+    if not (isinstance(kind, str) and kind in RECIPES):
+        raise InputError(f"There is no kind of exercise {kind!r}. Use {', '.join(RECIPES)}.")
+    solved = draw(kind, as_id(seed))
+    problem = solved.problem
+    svm = SVM(
+        [p.x for p in problem.samples],
+        [p.y for p in problem.samples],
+        C=problem.C or math.inf,
+        A=problem.A,
+        kernel=None if problem.c is None else Polynomial(2, coef0=problem.c),
+    )
+    return Exercise(svm=svm, _solved=solved)
+
+
+def as_id(seed: int | str) -> str:
+    """The seed as text, with an accented letter spelled one way however it was typed."""
+    if isinstance(seed, numbers.Integral) and not isinstance(seed, bool):
+        return str(int(seed))
+    if not (isinstance(seed, str) and seed.strip()):
+        raise InputError(
+            f"The seed must be a whole number or a student's id as text, not {seed!r}. "
+            "Read a column of ids as text, with dtype=str in pandas."
+        )
+    return unicodedata.normalize("NFC", seed.strip())
+
+
+def sheet_of(set_problem: Exercise) -> list[pages.Block]:
+    return question_page(set_problem._solved.problem)
