@@ -51,7 +51,7 @@ def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
 
     Args:
         seed: A whole number, or a student's id. 7 and ``"7"`` are one seed, and ``"007"`` is
-            another. Capitals count, and spaces at the ends do not.
+            another. Capitals count. Spaces at the ends do not, and any run of them is one.
         kind: ``"hard"`` or ``"soft"`` for those margins, ``"kernel"`` for (xᵀx′ + c)², or
             ``"features"`` for φ(x) = Ax.
     """
@@ -70,7 +70,7 @@ def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
 
 
 def as_id(seed: int | str) -> str:
-    """The seed as text, with an accented letter spelled one way however it was typed."""
+    """The seed as text, with its spaces and accents spelled one way however they were typed."""
     if isinstance(seed, numbers.Integral) and not isinstance(seed, bool):
         return str(int(seed))
     if not (isinstance(seed, str) and seed.strip()):
@@ -78,7 +78,7 @@ def as_id(seed: int | str) -> str:
             f"The seed must be a whole number or a student's id as text, not {seed!r}. "
             "Read a column of ids as text, with dtype=str in pandas."
         )
-    return unicodedata.normalize("NFC", seed.strip())
+    return unicodedata.normalize("NFC", " ".join(seed.split()))
 
 
 def sheet_of(set_problem: Exercise) -> list[pages.Block]:

@@ -16,7 +16,7 @@ def key_page(svm: SVM, found: Conditions) -> list[Block]:
         Heading("Answer key"),
         *_problem(svm, found),
         *_optimum(svm, found),
-        Heading("The KKT conditions"),
+        Heading("The Karush-Kuhn-Tucker (KKT) conditions"),
         *_table(svm, found),
         *_uniqueness(found),
     ]
@@ -56,7 +56,8 @@ def _optimum(svm: SVM, found: Conditions) -> list[Block]:
         verdict = "certified" if found.certified else "NOT certified"
         opening = (
             "Exact arithmetic does not reach this problem, so the numbers are rounded. The "
-            f"relative duality gap is ${found.gap:.1e}$ ({verdict}), at"
+            f"duality gap, which bounds the objective's relative error, is ${found.gap:.1e}$. The "
+            f"answer, which is {verdict}, is"
         )
     text = f"The objective is ${with_decimal(found.objective)}$, and {_margin(found)}."
     low, high = map(number, found.b_interval)

@@ -98,7 +98,7 @@ def _markdown(block: Block) -> str:
         case Heading(text):
             return f"## {_plain(text)}"
         case Formulas(lines):
-            return "\n".join(f"    {_plain(line)}" for line in lines)
+            return "\n".join(["```text", *map(_plain, lines), "```"])
         case Table(rows):
             header, *body = _aligned(rows)
             rule = ["-" * max(len(cell) - 1, 1) + ":" for cell in header]
@@ -119,7 +119,7 @@ def _latex(block: Block) -> str:
             starts = range(1, len(rows), _ROWS_TO_A_TABULAR)
             return "\n".join(_tabular(rows[0], rows[i : i + _ROWS_TO_A_TABULAR]) for i in starts)
         case Picture(file, _):
-            return rf"\begin{{center}}\includegraphics[width=9.5cm]{{{file}}}\end{{center}}"
+            return rf"\begin{{center}}\includegraphics[height=7.5cm]{{{file}}}\end{{center}}"
     return _prose(block)
 
 
@@ -135,7 +135,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[list[str]]:
 
 def _tabular(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
     first, *rest = (" & ".join(map(_prose, row)) + r" \\" for row in [header, *body])
-    opening = r"\begin{center}\renewcommand{\arraystretch}{1.3}"
+    opening = r"\begin{center}\small\setlength\tabcolsep{4pt}\renewcommand\arraystretch{1.3}"
     columns = rf"\begin{{tabular}}{{{'r' * len(header)}}}"
     return "\n".join([opening, columns, first + r" \hline", *rest, r"\end{tabular}\end{center}"])
 

@@ -112,6 +112,7 @@ def test_which_seeds_are_one():
 
     assert problem(7) == problem("7") == problem(np.int64(7)) == problem(" 7\n")
     assert problem("Jos\u00e9") == problem("Jose\u0301")
+    assert problem("Ann Lee") == problem("Ann\xa0 Lee")
     assert len({problem(seed) for seed in [7, -7, "007", "ada", "Ada", 10**30]}) == 6
 
 
