@@ -105,6 +105,48 @@ def test_a_hard_margin_has_no_slack_and_no_band(ax):
     assert "margins: f = ±1" in legend(ax)
 
 
+def test_a_hard_margins_legend_names_no_C(ax):
+    plot.boundary(SVM(APART, y, C=math.inf), ax=ax)
+    assert "free: α > 0" in legend(ax)
+
+
+@pytest.mark.filterwarnings("ignore::cvxsvm.InaccurateWarning")
+def test_an_uncertified_answers_legend_claims_nothing_of_alpha(ax):
+    svm = SVM(X, y)
+    plot.boundary(svm, cvxsvm.subgradient_descent(svm, steps=1).solution, ax=ax)
+    assert "bound: yf < 1" in legend(ax)
+    assert "α" not in "".join(legend(ax))
+
+
+@pytest.mark.parametrize("A", [None, MAPS["tall"]], ids=["none", "tall"])
+def test_an_exact_solution_is_drawn(ax, A):
+    svm = SVM(X.round(1), y, A=A, C=0.1, sample_weight=np.arange(30) % 4 * 0.3)
+    proven = cvxsvm.exact(svm)
+    plot.boundary(svm, proven, ax=ax)
+    z = np.array(proven.w, dtype=float) @ (np.eye(2) if A is None else A)
+    assert np.allclose(curve(ax, "f=0") @ z + float(proven.b), 0)
+    share = np.array(proven.alpha, dtype=float) / (0.1 * np.maximum(svm.sample_weight, 1e-9))
+    assert np.array_equal(drawn(ax, "bound").get_offsets(), svm.X[np.isclose(share, 1)])
+
+
+def test_an_exact_solution_is_drawn_with_its_own_alpha_and_on_its_own_problem_only(ax):
+    svm = SVM([[0, 0], [0, 1], [2, 0], [2, 1]], [0, 0, 1, 1], C=math.inf)
+    proven = cvxsvm.exact(svm)
+    plot.boundary(svm, proven, ax=ax)
+    assert np.array_equal(drawn(ax, "free").get_offsets(), svm.X[np.flatnonzero(proven.alpha)])
+    for other in [svm.replace(C=0.1), svm.replace(X=svm.X + 1), SVM(X, y)]:
+        with pytest.raises(InputError, match="Pass this SVM's"):
+            plot.boundary(other, proven, ax=ax)
+
+
+def test_an_exact_kernel_solution_is_drawn(ax):
+    svm = XOR.replace(kernel=kernels.Polynomial(2), C=math.inf)
+    proven = cvxsvm.exact(svm)
+    plot.boundary(svm, proven, ax=ax)
+    beta = svm.y * np.array(proven.alpha, dtype=float)
+    assert np.allclose((curve(ax, "f=1") @ svm.X.T + 1) ** 2 @ beta + float(proven.b), 1, atol=1e-3)
+
+
 @pytest.mark.parametrize("solve", [optimum, lambda svm: cvxsvm.primal(svm).solve()])
 def test_zero_w_is_said_and_draws_no_line(ax, solve):
     plot.boundary(XOR, solve(XOR), ax=ax)

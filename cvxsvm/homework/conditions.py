@@ -2,17 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from cvxsvm import kernels
 from cvxsvm.errors import NotApplicableError, TooLargeError
 from cvxsvm.features.rank import gram_factor
 from cvxsvm.homework.uniqueness import another_alpha
-from cvxsvm.reference.exact import exact
+from cvxsvm.kernels.algebra import separates_all
+from cvxsvm.model import given, kept_rows, samples, weights
+from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.svm import SVM
 
@@ -74,44 +74,40 @@ def conditions(svm: SVM) -> Conditions:
     return _in_fractions(svm, solution)
 
 
-def _in_fractions(svm: SVM, solution: Any) -> Conditions:
-    from cvxsvm.reference import rational
+def _in_fractions(svm: SVM, solution: ExactSolution) -> Conditions:
+    from cvxsvm.spaces.rational import RationalFeatures, as_decimals, as_fractions
 
     def read(values: Any) -> Any:
-        return rational._fraction(rational.as_decimals(values))
+        return as_fractions(as_decimals(values))
 
-    y, alpha = svm.y.astype(int), np.array(solution.alpha)
-    A = None if svm.A is None else read(svm.A)
-    F = read(svm.X) if A is None else read(svm.X) @ A.T
+    y, alpha, written = svm.y.astype(int), np.array(solution.alpha), given(svm)
+    s = read(weights(svm) if svm.sample_weight is None else written["sample_weight"])
+    C = svm.C if math.isinf(svm.C) else read(written["C"])
+    space = samples(svm).exact_frame(np.arange(len(y)), as_written=True).space
+    point = space.combine(as_decimals(y * alpha))
+    yf = y * (as_fractions(space.scores(point)) + solution.b)
+    rows = np.flatnonzero((yf == 1) & (s > 0))
+    # The rows of K are dependent exactly as the features are.
+    features = space.M[rows] if isinstance(space, RationalFeatures) else space.gram()[rows][:, rows]
     w = None if svm.kernel is not None else np.array(solution.w)
-    if svm._linear:
-        scores = F @ ((y * alpha) @ F)
-    else:
-        G = rational.as_decimals(svm.X if A is None else svm.X @ svm.A.T)
-        F = rational._fraction(rational._kernel_matrix(svm.kernel, G @ G.T))
-        scores = F @ (y * alpha)
-    weights, C = read(svm._weights), svm.C if math.isinf(svm.C) else read(svm.C)
-    cost = _costs(weights, C)
-    yf = y * (scores + solution.b)
-    rows = np.flatnonzero((yf == 1) & (cost > 0))
     return Conditions(
         objective=solution.objective,
-        squared_norm=(y * alpha) @ scores,
+        squared_norm=as_fractions(space.squared_norm(point)),
         w=w,
-        z=None if w is None or A is None else A.T @ w,
+        z=None if w is None or svm.A is None else w @ read(written["A"]),
         b_interval=solution.b_interval,
         y=y,
         C=C,
-        weights=weights,
+        weights=s,
         alpha=alpha,
-        other_alpha=_other_alpha(svm, alpha, cost, rows, F[rows] * Fraction(1)),
+        other_alpha=_other_alpha(svm, alpha, _costs(s, C), rows, as_fractions(features)),
         yf=yf,
     )
 
 
 def _in_floats(svm: SVM) -> Conditions:
     solution, y = optimum(svm), svm.y.astype(int)
-    alpha, cost = solution.alpha, _costs(svm._weights, svm.C)
+    alpha, cost = solution.alpha, _costs(weights(svm), svm.C)
     yf = y * solution.decision_function(svm.X)
     on_margin = np.abs(yf - 1) <= _ON_MARGIN
     rows = np.flatnonzero((on_margin | (solution.kinds == "free")) & (cost > 0))
@@ -124,7 +120,7 @@ def _in_floats(svm: SVM) -> Conditions:
         b_interval=solution.b_interval,
         y=y,
         C=svm.C,
-        weights=svm._weights,
+        weights=weights(svm),
         alpha=alpha,
         other_alpha=_other_alpha(svm, alpha, cost, *_rough_features(svm, rows)),
         yf=np.where(on_margin, 1, yf),
@@ -133,9 +129,10 @@ def _in_floats(svm: SVM) -> Conditions:
     )
 
 
-def _costs(weights: np.ndarray, C: Any) -> np.ndarray:
-    cost = weights.copy()
-    cost[weights > 0] *= C  # a row of weight zero costs nothing, even when C = ∞
+def _costs(s: np.ndarray, C: Any) -> np.ndarray:
+    """C·s, the upper bound on each α."""
+    cost = s.copy()
+    cost[s > 0] *= C  # a row of weight zero costs nothing, even when C = ∞
     return cost
 
 
@@ -143,16 +140,15 @@ def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     """Those of the rows that might trade, and vectors that are dependent as their φ(x) are."""
     if not rows.size:
         return rows, np.zeros((0, 1))
-    if kernels.separates_all(svm.kernel):
+    if separates_all(svm.kernel):
         # Distinct points have independent features, however near to singular K looks in floats.
         _, point, copies = np.unique(
-            svm._kernel_inputs(svm.X[rows]), axis=0, return_inverse=True, return_counts=True
+            samples(svm).inputs(svm.X[rows]), axis=0, return_inverse=True, return_counts=True
         )
         repeated = copies[point] > 1
         return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))
-    frame = reference(svm).frame
-    space = frame.instance.space.subset(np.searchsorted(frame.rows, rows))
-    F = space.F if hasattr(space, "F") else gram_factor(space.gram())
+    space = reference(svm).posed.frame.space.subset(np.searchsorted(kept_rows(svm), rows))
+    F = gram_factor(space.gram()) if space.coordinates is None else space.coordinates
     return rows, F / (np.abs(F).max() or 1)
 
 

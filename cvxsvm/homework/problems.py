@@ -140,7 +140,8 @@ def draw(kind: str, name: str) -> Solved:
 
 def _problems(kind: str, dice: Dice) -> Iterator[Solved]:
     recipe = RECIPES[kind]
-    grid = list(product(range(-recipe.reach, recipe.reach + 1), repeat=2))
+    coordinates = range(-recipe.reach, recipe.reach + 1)
+    grid = list(product(coordinates, coordinates))
     while True:
         problem, y = _terms(kind, dice), dice.choice((-1, 1))
         triangle = [Sample(dice.choice(grid), label) for label in (y, -y, -y)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.model import samples, weights
 from cvxsvm.svm import SVM, require_svm
 
 
@@ -44,17 +45,17 @@ def qp_matrices(svm: SVM, *, form: str = "dual") -> QPMatrices:
 
 
 def _dual(svm: SVM) -> QPMatrices:
-    n, y, kept = len(svm.y), svm.y, svm._weights > 0
+    n, y, kept = len(svm.y), svm.y, weights(svm) > 0
     limits.DENSE.check(3 * n * n, "The dual's pair of P and G")
     if svm.kernel is None:
-        Phi = svm._map.embed(svm.X)
+        Phi = samples(svm).map.embed(svm.X)
         K = Phi @ Phi.T
     else:
-        K = svm._gram
+        K = samples(svm).gram
     identity = np.eye(n)
     G, h = -identity[kept], np.zeros(kept.sum())
     if math.isfinite(svm.C):
-        G, h = np.vstack([G, -G]), np.append(h, svm.C * svm._weights[kept])
+        G, h = np.vstack([G, -G]), np.append(h, svm.C * weights(svm)[kept])
     A = np.vstack([y, identity[~kept]]) if svm.bias else identity[~kept]
     return QPMatrices(np.outer(y, y) * K, -np.ones(n), G, h, A, np.zeros(len(A)))
 
@@ -62,16 +63,16 @@ def _dual(svm: SVM) -> QPMatrices:
 def _primal(svm: SVM) -> QPMatrices:
     if svm.kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use form='dual'.")
-    n, m, kept, soft = len(svm.y), svm._map.shape[0], svm._weights > 0, math.isfinite(svm.C)
+    n, m, kept, soft = len(svm.y), samples(svm).map.shape[0], weights(svm) > 0, math.isfinite(svm.C)
     width = m + svm.bias + soft * n
     limits.DENSE.check((width + n + soft * n) * width, "The primal's pair of P and G")
-    Phi = svm._map.apply(svm.X)
+    Phi = samples(svm).map.apply(svm.X)
     scores = np.column_stack([Phi, np.ones(n)]) if svm.bias else Phi  # f = scores · (w, bias)
     P, q = np.diag(1.0 * (np.arange(width) < m)), np.zeros(width)
     G, h, A = -(svm.y[:, None] * scores)[kept], -np.ones(kept.sum()), np.zeros((0, width))
     if soft:
         slacks = np.eye(n, width, k=width - n)  # ξ = slacks · x
-        q[-n:] = svm.C * svm._weights
+        q[-n:] = svm.C * weights(svm)
         G = np.vstack([np.pad(G, [(0, 0), (0, n)]) - slacks[kept], -slacks[kept]])
         h, A = np.append(h, 0 * h), slacks[~kept]
     return QPMatrices(P, q, G, h, A, np.zeros(len(A)))

@@ -10,7 +10,6 @@ are decided exactly, and arrays of floats to within rounding.
 """
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -57,13 +56,13 @@ def _trade(V: np.ndarray, free: np.ndarray) -> np.ndarray | None:
 
 def _split_exactly(V: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A basis among the free columns; each column's shares of it; and what it has beyond it."""
-    from flint import fmpq, fmpq_mat
+    from flint import fmpq_mat
+
+    from cvxsvm.spaces.rational import as_fractions, as_stored
 
     order = np.argsort(~free, kind="stable")
-    entries = [fmpq(*value.as_integer_ratio()) for value in V[:, order].ravel()]
-    reduced, rank = fmpq_mat(*V.shape, entries).rref()
-    values = [Fraction(int(q.numerator), int(q.denominator)) for q in reduced.entries()]
-    echelon = np.array(values, dtype=object).reshape(V.shape)[:rank]
+    reduced, rank = fmpq_mat(as_stored(V[:, order]).tolist()).rref()
+    echelon = as_fractions(np.array(reduced.tolist(), dtype=object)[:rank])
     pivots = order[np.argmax(echelon != 0, axis=1)]
     basis, echelon = pivots[free[pivots]], echelon[:, np.argsort(order)]
     return basis, echelon[: len(basis)], echelon[len(basis) :]
@@ -82,8 +81,7 @@ def _mixture_at_zero(R: np.ndarray) -> np.ndarray | None:
     Append a 1 to each column, and take the hard margin of these points through the origin. Its
     dual is max Σp − ½(Σp)² − ½‖Rp‖², whose optimum makes Rp vanish if any p can.
     """
-    whole = math.lcm(*(q.denominator for q in R.ravel())) if R.dtype == object else 1
-    points = np.column_stack([whole * R.T, np.ones(R.shape[1], dtype=int)])
+    points = np.column_stack([R.T, np.ones(R.shape[1], dtype=int)])
     y = np.append(np.ones(len(points)), -1)  # an SVM needs two classes, so one point is mirrored
     svm = SVM(np.vstack([points, -points[0]]), y, C=math.inf, bias=False)
     in_fractions = R.dtype == object

@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from cvxsvm import model
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.levels import NEGLIGIBLE, draw_levels
+from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
 
@@ -20,7 +21,7 @@ _COMPARABLE = 8
 
 def boundary(
     svm: SVM,
-    solution: Solution | None = None,
+    solution: Solution | ExactSolution | None = None,
     *,
     ax: Axes | None = None,
     feature_names: Iterable[Any] | None = None,
@@ -37,7 +38,7 @@ def boundary(
 
     Args:
         svm: A problem with one or two inputs, with or without A or a kernel.
-        solution: What to draw. The default is the optimum.
+        solution: What to draw, which may come from ``exact``. The default is the optimum.
         ax: Where to draw. The default is a new figure.
         feature_names: A name for each column of X.
         class_names: Names for the two classes, in the order of ``svm.classes``.
@@ -62,7 +63,7 @@ def boundary(
     levels = draw_levels(ax, view, lambda P: solution.decision_function(P[:, :d]), solution)
     handles = [
         *samples.draw_classes(ax, points, y, classes),
-        *samples.draw_kinds(ax, points, solution.kinds[model.kept_rows(svm)]),
+        *samples.draw_kinds(ax, points, svm, solution),
         *levels.handles,
     ]
 

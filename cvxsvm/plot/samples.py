@@ -10,7 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 
 from cvxsvm.errors import InputError
+from cvxsvm.model import kept_rows
 from cvxsvm.plot import style
+from cvxsvm.reference.exact import ExactSolution, as_drawable
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.solution import Solution, n_inputs
 from cvxsvm.svm import SVM, require_svm
@@ -32,12 +34,16 @@ def require_flat(svm: SVM, picture: str) -> int:
     return d
 
 
-def solved(svm: SVM, solution: Solution | None) -> Solution:
+def solved(svm: SVM, solution: Solution | ExactSolution | None) -> Solution:
     """The given solution, or else the optimum."""
     if solution is None:
         return optimum(svm)
+    if isinstance(solution, ExactSolution):
+        return as_drawable(svm, solution)
     if not isinstance(solution, Solution):
-        raise InputError(f"solution must be a cvxsvm.Solution, not a {type(solution).__name__}.")
+        raise InputError(
+            f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
+        )
     if (len(solution.alpha), n_inputs(solution)) != svm.X.shape:
         raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
     return solution
@@ -58,14 +64,18 @@ def draw_classes(ax: Axes, points: np.ndarray, y: np.ndarray, labels: list[str])
     ]
 
 
-def draw_kinds(ax: Axes, points: np.ndarray, kinds: np.ndarray) -> list[Artist]:
+def draw_kinds(ax: Axes, points: np.ndarray, svm: SVM, solution: Solution) -> list[Artist]:
     """A ring around each free support vector, and a square around each bound one."""
+    kinds = solution.kinds[kept_rows(svm)]
+    none, free, bound = "α = 0", "0 < α < C" if np.inf > svm.C else "α > 0", "α = C"
+    if not solution.certified:  # its kinds come from its own margins, and say nothing of α
+        none, free, bound = "yf > 1", "yf = 1", "yf < 1"
     handles: list[Artist] = []
     if "none" in kinds:
-        handles.append(Line2D([], [], ls="", marker="o", ms=4, color="0.5", label="α = 0"))
+        handles.append(Line2D([], [], ls="", marker="o", ms=4, color="0.5", label=none))
     for kind, marker, scale, colour, label in [
-        ("free", "o", 5, "black", "free: 0 < α < C"),
-        ("bound", "s", 3, "0.45", "bound: α = C"),
+        ("free", "o", 5, "black", f"free: {free}"),
+        ("bound", "s", 3, "0.45", f"bound: {bound}"),
     ]:
         if kind in kinds:
             look: dict[str, Any] = {

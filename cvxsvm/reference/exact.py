@@ -1,17 +1,22 @@
 """Answer keys: the optimum as fractions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
-from cvxsvm.errors import NotApplicableError
-from cvxsvm.model import samples
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.features.rank import negligible
+from cvxsvm.model import samples, weights
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.solve import solve
+from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.posed import pose, prove_in_fractions, spread
+from cvxsvm.reference.report import KINDS
 from cvxsvm.reference.witness import exact_refusal
+from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
+from cvxsvm.validation import frozen
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -42,7 +47,12 @@ class ExactSolution:
         return (self.b_interval[0] + self.b_interval[1]) / 2
 
     def __repr__(self) -> str:
-        return f"ExactSolution(objective={as_text(self.objective)}, b={as_text(self.b)})"
+        parts = [f"objective={as_text(self.objective)}", f"b={as_text(self.b)}"]
+        vectors = {"w": self._w, "alpha": self.alpha}
+        if self.b_interval[0] != self.b_interval[1]:
+            vectors = {"b_interval": self.b_interval} | vectors
+        parts += [f"{name}=({', '.join(map(as_text, v))})" for name, v in vectors.items() if v]
+        return f"ExactSolution({', '.join(parts)})"
 
 
 def exact(svm: SVM) -> ExactSolution:
@@ -73,6 +83,21 @@ def exact(svm: SVM) -> ExactSolution:
         b_interval=(low, high),
         alpha=tuple(as_fractions(spread(svm, np.abs(proof.beta)))),
         _w=tuple(as_fractions(proof.point)) if svm.kernel is None else None,
+    )
+
+
+def as_drawable(svm: SVM, proven: ExactSolution) -> Solution:
+    """The same answer in floats.
+
+    The optimal w and the interval of b are unique, so they are the reference's. α need not be.
+    """
+    if exact(svm) != proven:
+        raise InputError(f"The exact solution is not that of {svm!r}. Pass this SVM's, or none.")
+    alpha = np.array(proven.alpha, dtype=float)
+    s = np.where(alpha > 0, weights(svm), 1)  # so that C = ∞ meets no zero
+    bound = alpha >= svm.C * s - negligible(alpha, 0)
+    return replace(
+        optimum(svm), alpha=frozen(alpha), kinds=frozen(KINDS[(alpha > 0) * (1 + bound)])
     )
 
 

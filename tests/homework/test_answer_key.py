@@ -168,6 +168,20 @@ def test_a_key_is_stored_and_cannot_be_changed_through_its_frame():
     assert str(pickle.loads(pickle.dumps(key))) == str(key)
 
 
+def test_fractions_reach_the_key_whole():
+    third = Fraction(1, 3)
+    key = answer_key(SVM([[third], [1]], [-1, 1], C=third, A=[[third]], sample_weight=[1, third]))
+    assert key.alpha == (Fraction(1, 9),) * 2
+    assert key.to_frame()["μ"].tolist() == [Fraction(2, 9), 0]
+    assert "z = Aᵀw = (2/243)" in str(key)
+
+
+def test_an_exact_solution_prints_w_and_alpha():
+    assert "objective=1/2, b=-2, w=(1), alpha=(0, 1/2, 1/2, 0)" in str(cvxsvm.exact(BASE))
+    assert "b_interval=(-1, 13/25)" in str(cvxsvm.exact(BASE.replace(C=0.02)))
+    assert "w=" not in str(cvxsvm.exact(BASE.replace(kernel=Polynomial(2))))
+
+
 def test_there_is_no_key_to_a_problem_with_no_answer():
     with pytest.raises(cvxsvm.NotSeparableError):
         answer_key(SVM([[0], [1], [2]], [1, -1, 1], C=math.inf))
