@@ -14,6 +14,7 @@ from cvxsvm.reference.answers import judge
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
+from cvxsvm.traces import Trace
 from cvxsvm.validation import as_count, as_vector, frozen
 
 
@@ -27,15 +28,22 @@ class Subgradient:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Descent:
-    """A run of ``subgradient_descent``.
+    """A run of ``subgradient_descent`` or of ``smo``.
 
     Attributes:
         solution: The best w of the run, with the best b for it, and its certificate.
-        history: The objective after each step. It need not fall at every one.
+        history: The objective after each step. In subgradient descent it need not fall at every
+            one. In SMO it is the dual's, and never falls.
+        iterates: A row for each step: w followed by b in subgradient descent, and α in SMO. It is
+            None in a run that was stored by release 0.1.0.
+        stride: Row k of ``iterates`` goes with ``history[k * stride]``. It is 1 unless keeping
+            every step would take more than 80 MB.
     """
 
     solution: Solution
     history: np.ndarray
+    iterates: np.ndarray | None = None
+    stride: int = 1
 
 
 def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
@@ -71,13 +79,14 @@ def subgradient_descent(
     limits.DENSE.check(as_count(steps, "steps"), "The history")
     if seed not in (None, 0):
         as_count(seed, "A seed other than 0")
-    programme = reference(svm).posed.programme  # its centred features keep b and w apart
+    posed, feature_map = reference(svm).posed, samples(svm).map
+    programme = posed.programme  # its centred features keep b and w apart
     F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
     assert F is not None
     n, random = len(y), np.random.default_rng(seed)
     size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
     spread = float(np.average(np.square(F).mean(axis=1), weights=cost))
-    w, b, history = np.zeros(F.shape[1]), 0.0, np.empty(steps)
+    w, b, trace = np.zeros(F.shape[1]), 0.0, Trace(max(F.shape[1], feature_map.shape[0]) + 1)
     best, seen_w, seen_b = (math.inf, w), 0.0, 0.0
     for t in track(range(steps), "Descending"):
         batch = slice(None) if size == n else random.choice(n, size, replace=False)
@@ -86,14 +95,21 @@ def subgradient_descent(
         seen_w, seen_b = seen_w + g_w @ g_w, seen_b + g_b**2
         w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
         b = b - g_b / (math.sqrt(seen_b) or 1)
-        history[t] = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
-        if history[t] < best[0]:
-            best = history[t], w
-    judged = judge(svm, w=samples(svm).map.to_w(best[1]))
+        value = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
+        trace.add(value, np.append(w, b - posed.frame.origin @ w))
+        if value < best[0]:
+            best = value, w
+    judged = judge(svm, w=feature_map.to_w(best[1]))
     solution = judged.solution(svm, judged.value, "subgradient descent")
     if not solution.certified:
         warn_inaccurate(f"After {steps} steps the gap is {solution.gap:.1e}, so not certified.")
-    return Descent(solution=solution, history=frozen(history))
+    iterates = [np.append(feature_map.to_w(row[:-1]), row[-1]) for row in trace.iterates]
+    return Descent(
+        solution=solution,
+        history=frozen(np.array(trace.values)),
+        iterates=frozen(np.array(iterates)),
+        stride=trace.stride,
+    )
 
 
 def _pull(y: np.ndarray, cost: np.ndarray, scores: np.ndarray) -> np.ndarray:
