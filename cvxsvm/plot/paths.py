@@ -14,8 +14,6 @@ from cvxsvm.refits import path
 from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_array
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
 
 def weight_path(
     svm: SVM,
@@ -37,7 +35,7 @@ def weight_path(
     if require_svm(svm).kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use plot.support_path.")
     symbol, d = "w" if svm.A is None else "z", svm.X.shape[1]
-    default = [f"{symbol}{j + 1}".translate(_SUBSCRIPTS) for j in range(d)]
+    default = [style.subscripted(f"{symbol}{j + 1}") for j in range(d)]
     labels, Cs = style.names(feature_names, default, "feature_names"), _ascending(Cs)
     Z = np.array([solution.z for solution in path(svm, Cs)])
     named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])

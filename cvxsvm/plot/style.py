@@ -65,6 +65,11 @@ def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
     return ax
 
 
+def subscripted(name: str) -> str:
+    """The name with its digits lowered, as in x₁."""
+    return name.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def series(k: int) -> dict[str, Any]:
     """The colour and marker of the k-th of several curves."""
     return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)], "ms": 4.5}

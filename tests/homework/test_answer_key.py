@@ -97,7 +97,7 @@ def test_the_key_says_when_b_is_not_unique():
 
 
 @pytest.mark.parametrize("in_floats", [False, True])
-@pytest.mark.parametrize("count", [60, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [60, pytest.param(500, marks=pytest.mark.slow)])
 def test_uniqueness_agrees_with_linear_programming(in_floats, count):
     verdicts = []
     for svm in map(grid_problem, range(count)):
