@@ -10,7 +10,7 @@ KINDS = ("hard", "soft", "kernel", "features")
 
 def declare(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("roster", type=Path, metavar="ROSTER", help="one id a line, or a CSV or Excel table")
+    add("roster", type=Path, metavar="ROSTER", help="one id a line, or a CSV table")
     add("--kind", choices=KINDS, action="append", help="may be repeated (default: hard)")
     add(
         "--out",
