@@ -1,0 +1,6 @@
+"""Whether someone's answer is optimal, close or wrong, and which slip would explain it."""
+
+from cvxsvm.diagnosis.result import Diagnosis
+from cvxsvm.diagnosis.verdict import diagnose
+
+__all__ = ["Diagnosis", "diagnose"]

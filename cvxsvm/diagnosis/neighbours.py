@@ -1,0 +1,175 @@
+"""The problems next to the stated one, each of which a common slip solves instead."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cvxsvm.diagnosis.answer import Answer
+from cvxsvm.diagnosis.scores import Scores, solved
+from cvxsvm.diagnosis.squared_hinge import SquaredHinge
+from cvxsvm.errors import SolveError
+from cvxsvm.svm import SVM
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbour:
+    """The scores that a slip leads to, and a sentence on it.
+
+    ``seen`` replaces the answer's own scores where the slip changes them, as another kernel does.
+    """
+
+    scores: Scores
+    sentence: str
+    seen: Scores | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    """One explanation to try.
+
+    Attributes:
+        find: Its neighbour for an answer, or None if it has none.
+        guesses: How much it assumes beyond one slip: each further slip or fitted number is one.
+    """
+
+    causes: tuple[str, ...]
+    find: Callable[[Answer], Neighbour | None]
+    guesses: int = 0
+
+
+_SENTENCES = {
+    "penalized_bias": "It minimises ½(‖w‖² + b²) + C Σ hinge, as LIBLINEAR does, but b should "
+    "not be penalised.",
+    "no_bias": "It solves the problem with b fixed at 0, but b should be free.",
+    "squared_hinge": "It minimises ½‖w‖² + C Σ hinge², but the hinge should not be squared.",
+    "mean_loss": "It averages the hinge where it should sum it, which divides C by the number of "
+    "rows.",
+    "missing_half": "It minimises ‖w‖² + C Σ hinge, with the ½ lost, which halves C.",
+}
+_LINEAR_SVC = (
+    "It both squares the hinge and penalises b, as scikit-learn's LinearSVC does by default."
+)
+_HALF_SQUARED = "It minimises ½‖w‖² + ½C Σ hinge², but the hinge should not be squared."
+_HALF_DUAL = (
+    "It maximises Σα − ‖w‖² where the dual is Σα − ½‖w‖², so the ½ before the quadratic term is "
+    "lost."
+)
+_FLIPPED = "Its negative is optimal, so it takes the first class as +1, not the second."
+_ZERO_ONE = (
+    "It is what comes of labels 0 and 1: a row labelled 0 drops out of every product y·f(x), so "
+    "only the second class is fitted, where the labels should be −1 and +1."
+)
+
+
+def suspects(svm: SVM) -> Iterator[Suspect]:
+    """Every slip, and usual pair of slips, that has one fixed neighbour."""
+    soft = math.isfinite(svm.C)
+    biases = [(), ("penalized_bias",), ("no_bias",)] if svm.bias else [()]
+    prices = [(), ("mean_loss",), ("missing_half",)] if soft else [()]
+    for causes in (bias + price for price in prices for bias in biases):
+        if causes:
+            yield Suspect(causes, partial(_hinge, causes), guesses=len(causes) - 1)
+    yield Suspect(("flipped_labels",), _flipped)
+    yield Suspect(("zero_one_labels",), _zero_one)
+    yield Suspect(("missing_half",), _half_lost_in_dual)
+    if soft:
+        squared = ("squared_hinge",)
+        yield Suspect(squared, partial(_squared, _SENTENCES["squared_hinge"], 1.0, False))
+        yield Suspect(squared, partial(_squared, _HALF_SQUARED, 0.5, False), guesses=1)
+        if svm.bias:  # common enough to count as one slip
+            yield Suspect((*squared, "penalized_bias"), partial(_squared, _LINEAR_SVC, 1.0, True))
+
+
+def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
+    problem = answer.svm
+    if "penalized_bias" in causes:  # then b is one more weight, on a constant feature
+        if problem.kernel is None:
+            problem = _on_features(answer, np.column_stack([answer.features, problem.y**2]))
+        else:
+            problem = _on_gram(answer, answer.gram + 1)
+    if "penalized_bias" in causes or "no_bias" in causes:
+        problem = problem.replace(bias=False)
+    if "mean_loss" in causes:
+        problem = problem.replace(C=problem.C / answer.weights.sum())
+    if "missing_half" in causes:
+        problem = problem.replace(C=problem.C / 2)
+    return Neighbour(answer.optimum_of(problem), " ".join(_SENTENCES[cause] for cause in causes))
+
+
+def _flipped(answer: Answer) -> Neighbour:
+    best = answer.optimal
+    return Neighbour(Scores(-best.slopes, -best.level, best.play), _FLIPPED)
+
+
+def _zero_one(answer: Answer) -> Neighbour | None:
+    svm, second = answer.svm, answer.svm.y > 0
+    if svm.bias:  # one class alone is fitted by w = 0 and any b ≥ 1
+        if answer.alpha is not None and _is_dual_of_zero_one(answer):
+            nothing = Scores(np.zeros(len(answer.rows)), 0.0)
+            return Neighbour(nothing, _ZERO_ONE, seen=nothing)
+        if answer.b is None:
+            return None
+        return Neighbour(Scores(np.zeros(len(answer.rows)), max(answer.scores.level, 1)), _ZERO_ONE)
+    if math.isinf(svm.C):
+        return None
+    if svm.kernel is None:
+        problem = _on_features(answer, answer.features * second[:, None])
+    else:
+        problem = _on_gram(answer, answer.gram * np.outer(second, second))
+    products = _products(answer, second * solved(problem).alpha)
+    return Neighbour(Scores.of(svm, products, 0.0), _ZERO_ONE)
+
+
+def _is_dual_of_zero_one(answer: Answer) -> bool:
+    """There Σyα = 0 holds the second class at α = 0, and nothing holds the first below C."""
+    assert answer.alpha is not None
+    cost = answer.svm.C * answer.weights[answer.rows]
+    shares = answer.alpha[answer.rows] / cost
+    return bool(np.allclose(shares, answer.svm.y[answer.rows] < 0, rtol=0, atol=1e-2))
+
+
+def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
+    """Put α = α′/2 in Σα − ‖Σαyφ‖², and it is half the right dual in α′, with 2C for C."""
+    if answer.alpha is None and answer.features.shape[1] == 1:
+        return None  # one weight that happens to be halved is no evidence
+    doubled = answer.optimum_of(answer.svm.replace(C=2 * answer.svm.C))
+    play = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ
+    return Neighbour(Scores(doubled.slopes / 2, doubled.level / 2, play), _HALF_DUAL)
+
+
+def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
+    svm, rows = answer.svm, answer.rows
+    cost = factor * svm.C * answer.weights
+    if svm.kernel is not None:  # it is the hard margin on K + I/2C
+        ridge = np.diag(0.5 / np.where(cost > 0, cost, 1))
+        problem = _on_gram(answer, answer.gram + penalised + ridge)
+        solution = solved(problem.replace(C=math.inf, bias=svm.bias and not penalised))
+        b = float(svm.y @ solution.alpha) if penalised else solution.b
+        return Neighbour(Scores.of(svm, _products(answer, solution.alpha), b), sentence)
+    F, free = answer.features[rows], svm.bias and not penalised
+    if F.shape[1] > len(F):  # only the span of the rows matters (theorem 14)
+        F = np.linalg.qr(F.T, mode="r").T
+    F = np.column_stack([F - F.mean(axis=0) * free, np.full(len(F), float(svm.bias))])
+    theta = SquaredHinge(svm.y[rows, None] * F, cost[rows], free_last=free).minimiser()
+    if theta is None:
+        raise SolveError("Newton's method did not settle on the squared hinge.")
+    return Neighbour(Scores.of(svm, F @ theta, 0.0), sentence)
+
+
+def _products(answer: Answer, alpha: np.ndarray) -> np.ndarray:
+    """wᵀφ(x) for w = Σαyφ(x)."""
+    beta = answer.svm.y * alpha
+    if answer.svm.kernel is None:
+        return answer.features[answer.rows] @ (beta @ answer.features)
+    return answer.gram[answer.rows] @ beta
+
+
+def _on_features(answer: Answer, features: np.ndarray) -> SVM:
+    return answer.svm.replace(X=features, A=None)
+
+
+def _on_gram(answer: Answer, gram: np.ndarray) -> SVM:
+    return answer.svm.replace(X=gram, A=None, kernel="precomputed")

@@ -1,0 +1,128 @@
+"""The neighbours that have a number to be found: the C, or the γ, that a solver really used."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from scipy import optimize
+
+from cvxsvm import kernels
+from cvxsvm.diagnosis.answer import SLIGHT, Answer
+from cvxsvm.diagnosis.neighbours import Neighbour, Suspect
+from cvxsvm.diagnosis.scores import Scores, rms, solved
+from cvxsvm.svm import SVM
+
+# How many powers of ten are searched, either side of the stated value.
+_DECADES_OF_C, _DECADES_OF_GAMMA = 5, 3
+
+# Scores that differ by less than this share are those of one answer.
+_SAME = 1e-3
+
+
+def suspects(svm: SVM) -> Iterator[Suspect]:
+    yield Suspect(("wrong_C",), _other_C, guesses=1)
+    if isinstance(svm.kernel, kernels.RBF | kernels.Polynomial):
+        yield Suspect(("wrong_gamma",), _other_gamma, guesses=1)
+
+
+def could_be_early_or_other_C(answer: Answer) -> bool:
+    """Whether w has a direction that a wrong C and an early stop both give.
+
+    One is the optimum's own, when there is no α to show the bound. The other is Σyφ(x): it is
+    the optimum for a small C, and the first step of every gradient method.
+    """
+    if answer.alpha is not None:
+        shares = answer.alpha[answer.rows] / answer.weights[answer.rows]
+        return bool(shares.min() > (1 - SLIGHT) * shares.max())
+    first_step = answer.features[answer.rows] @ (answer.svm.y * answer.weights @ answer.features)
+    slopes = [answer.optimal.slopes, Scores.of(answer.svm, first_step, 0.0).slopes]
+    return any(_parallel(answer.scores.slopes, other) for other in slopes)
+
+
+def _parallel(first: np.ndarray, second: np.ndarray) -> bool:
+    if not (first.any() and second.any()):
+        return False
+    return rms(first / rms(first) - second / rms(second)) < _SAME
+
+
+def _other_C(answer: Answer) -> Neighbour | None:
+    svm = answer.svm
+    if not answer.scores.size or could_be_early_or_other_C(answer):
+        return None
+    if answer.alpha is None:
+        C = _C_of_same_norm(answer)
+    else:
+        C = float(np.max(answer.alpha[answer.rows] / answer.weights[answer.rows]))
+    if not C > 0:
+        return None
+    scores = answer.optimum_of(svm.replace(C=C))
+
+    def is_shared_with(other: float) -> bool:
+        return scores.w_distance(answer.optimum_of(svm.replace(C=other)), answer.unit) < _SAME
+
+    stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
+    sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
+    if answer.alpha is not None:
+        if C > svm.C and np.all(solved(svm.replace(C=2 * C)).kinds != "bound"):
+            return None  # α has no upper bound at all, which is `outside_box`
+    elif np.all(solved(svm.replace(C=1.1 * C)).kinds != "bound"):
+        sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
+    elif is_shared_with(1.1 * C) or is_shared_with(C / 1.1):
+        sentence += " On these data a range of C gives that answer, so the value may be another."
+    return Neighbour(scores, sentence)
+
+
+def _C_of_same_norm(answer: Answer) -> float:
+    """‖w*‖ never falls as C rises, so the C that gives the answer's ‖w‖ can be bracketed."""
+    svm, norm = answer.svm, float(np.linalg.norm(np.asarray(answer.u)))
+    start = svm.C if math.isfinite(svm.C) else answer.solution.alpha.max() / answer.weights.max()
+
+    @cache
+    def excess(decades: float) -> float:
+        return 1 / solved(svm.replace(C=start * 10.0**decades)).margin / norm - 1
+
+    step = -1 if excess(0) > 0 else 1
+    for end in range(step, step * (_DECADES_OF_C + 1), step):
+        if excess(end) * step >= 0:
+            return start * 10.0 ** optimize.brentq(excess, end - step, end, xtol=1e-5)
+    return start * 10.0**end
+
+
+def _other_gamma(answer: Answer) -> Neighbour | None:
+    svm, kernel = answer.svm, answer.svm.kernel
+    assert isinstance(kernel, kernels.RBF | kernels.Polynomial)
+    assert answer.alpha is not None
+    if not answer.alpha.any():
+        return None
+
+    def with_gamma(decades: float) -> Answer:
+        changed = replace(kernel, gamma=kernel.gamma * 10**decades)
+        return replace(answer, svm=svm.replace(kernel=changed))
+
+    def residual(decades: float) -> float:
+        return _kkt_residual(with_gamma(decades))
+
+    step = 1 / 8
+    coarse = min(np.arange(-_DECADES_OF_GAMMA, _DECADES_OF_GAMMA + step, step), key=residual)
+    decades = optimize.minimize_scalar(residual, bounds=(coarse - step, coarse + step)).x
+    other = with_gamma(decades)
+    sentence = (
+        f"It solves the problem with the kernel's gamma = {kernel.gamma * 10**decades:.3g}, "
+        f"where it was given gamma = {kernel.gamma:g}."
+    )
+    return Neighbour(other.optimal, sentence, seen=other.scores)
+
+
+def _kkt_residual(answer: Answer) -> float:
+    """How far one projected gradient step moves α. It is 0 at the optimum, and needs no solve."""
+    svm, rows = answer.svm, answer.rows
+    y, alpha = svm.y[rows], np.asarray(answer.alpha)[rows]
+    cost = svm.C * answer.weights[rows]
+    products, b = answer.products_from_alpha(centred=False), 0.0
+    if svm.bias:
+        freedom = np.maximum(np.minimum(alpha, cost - alpha), 0)
+        b = np.average(y - products, weights=freedom) if freedom.any() else answer.b or 0.0
+    step = np.abs(alpha).max()  # which puts a miss in the margin into the units of α
+    return rms(alpha - np.clip(alpha + step * (1 - y * (products + b)), 0, cost))

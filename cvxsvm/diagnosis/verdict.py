@@ -1,0 +1,141 @@
+"""``diagnose``: the verdict on an answer, and its explanation."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from cvxsvm.diagnosis import conditions, searches, slips
+from cvxsvm.diagnosis.answer import SLIGHT, Answer
+from cvxsvm.diagnosis.result import NO_SLIP, SMALL_GAP, Diagnosis, Verdict
+from cvxsvm.errors import InputError
+from cvxsvm.reference.certificate import CERTIFIED
+from cvxsvm.svm import SVM
+from cvxsvm.validation import as_positive
+
+# A textbook SMO stalls with its scores up to 9% off, and the usual slips are 20% off or more.
+CLOSE = 0.15
+
+
+def diagnose(
+    svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, tol: float = 1e-6
+) -> Diagnosis:
+    """Judge an answer as given, and if it is wrong, name the slip that would explain it.
+
+    The answer is w, z = Aᵀw or α, or several of them, and with a kernel it is α. An omitted b is
+    taken to be the best one.
+
+    It is optimal if its relative duality gap is at most ``tol``, and w and the scores are within
+    √tol of the optimum's, relatively. A slip is named if the scores are much nearer to those of
+    the problem that the slip would solve, or if α is far from feasible. With no slip, scores
+    within 15% are close.
+    """
+    tol = as_tolerance(tol)
+    answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
+    certificate = answer.judged.certificate
+    if is_optimal(answer, tol):
+        text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
+        return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
+    return explained(answer, slips.named([answer]), 0, tol)
+
+
+def as_tolerance(tol: Any) -> float:
+    if as_positive(tol, "tol") >= 1:
+        raise InputError(f"tol is a relative gap, so it must be below 1, not {tol!r}. Try 1e-3.")
+    return float(tol)
+
+
+def is_optimal(answer: Answer, tol: float) -> bool:
+    judged = answer.judged
+    norm = 1 / answer.solution.margin
+    w_error = math.sqrt(judged.squared_error) / (norm or 1)
+    near = max(w_error, answer.score_error) <= math.sqrt(tol)
+    gross = any(breach.gross for breach in conditions.breaches(answer, tol))
+    return judged.certificate.gap <= tol and near and not gross
+
+
+def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:
+    """The diagnosis of an answer that is not optimal, and is number ``index`` in those slips."""
+    breaches = conditions.breaches(answer, tol)
+    causes = _causes(found, breaches)
+    verdict: Verdict = "close" if not causes and _is_close(answer) else "wrong"
+    reasons = [slip.sentences[index] for slip in found]
+    if len(found) > 1:
+        names = " from ".join(" with ".join(slip.causes) for slip in found)
+        reasons.append(f"These data cannot tell {names}: each gives this answer.")
+    if not causes:
+        reasons.append(_no_slip(answer, verdict))
+    lines = [
+        " ".join([_headline(answer, tol), *reasons]),
+        *(breach.sentence for breach in breaches),
+        _parts(answer),
+        conditions.broken_rows(answer, tol),
+    ]
+    return Diagnosis(
+        verdict=verdict,
+        certificate=answer.judged.certificate,
+        causes=causes or NO_SLIP,
+        explanation="\n".join(filter(None, lines)),
+    )
+
+
+def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> tuple[str, ...]:
+    """The slips, and each gross breach that is not merely their consequence."""
+    causes = [cause for slip in found for cause in slip.causes]
+    gross = [breach.cause for breach in breaches if breach.gross]
+    explained_by = {
+        "outside_box": {"wrong_C", "squared_hinge", "flipped_labels"},
+        "unbalanced": {"penalized_bias", "zero_one_labels"},
+        "w_not_from_alpha": {"zero_one_labels"},
+    }
+    causes += [cause for cause in gross if explained_by.get(cause, set()).isdisjoint(causes)]
+    return tuple(dict.fromkeys(causes))
+
+
+def _is_close(answer: Answer) -> bool:
+    if answer.judged.defect > SLIGHT:
+        return False
+    return answer.score_error <= CLOSE or (
+        answer.judged.certificate.gap <= SMALL_GAP and answer.w_distance < 1
+    )
+
+
+def _headline(answer: Answer, tol: float) -> str:
+    judged, certificate = answer.judged, answer.judged.certificate
+    if not answer.svm.bias and abs(answer.b or 0) > tol:
+        return "The answer is not feasible: this problem has no bias, so b must be 0."
+    if judged.defect > tol:
+        return "The answer is not feasible: its z is not Aᵀw."
+    if math.isinf(judged.value):
+        return "The answer is not feasible: it misclassifies a row, under a hard margin."
+    if judged.stretch > 1 + max(tol, CERTIFIED):
+        return (
+            f"The answer is not feasible: its least yf is {1 / judged.stretch:.7g}, not 1, where "
+            "yf is a row's label times its score."
+        )
+    if certificate.gap <= tol:
+        return "The answer is not optimal, though these data let it come near the optimal value."
+    return (
+        f"The answer is not optimal: it reaches {judged.value:.7g}, the optimum is "
+        f"{answer.solution.objective:.7g}, and its duality gap is {certificate.gap:.1e}."
+    )
+
+
+def _no_slip(answer: Answer, verdict: Verdict) -> str:
+    if verdict == "close":
+        return "It is close and shows no slip, so this looks like the right problem, stopped early."
+    if not answer.scores.size:
+        return "It gives every row the same score, as if the solver had never left its start."
+    if answer.w_distance > CLOSE and searches.could_be_early_or_other_C(answer):
+        return "A solver that stopped early gives such an answer, and so does one with another C. " \
+            "These data cannot tell the two apart."
+    return (
+        "It solves none of the usual neighbouring problems, so either it stopped far too early or "
+        "it has a slip of another kind."
+    )
+
+
+def _parts(answer: Answer) -> str:
+    """Which of w and b is off."""
+    b_distance = answer.scores.b_distance(answer.optimal)
+    text = f"Judged by the scores of the rows, w is off by {100 * answer.w_distance:.2g}%"
+    return text + ("." if answer.b is None else f" and b by {100 * b_distance:.2g}%.")
