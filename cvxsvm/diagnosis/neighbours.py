@@ -10,7 +10,6 @@ import numpy as np
 from cvxsvm.diagnosis.answer import Answer
 from cvxsvm.diagnosis.scores import Scores, solved
 from cvxsvm.diagnosis.squared_hinge import SquaredHinge
-from cvxsvm.errors import SolveError
 from cvxsvm.svm import SVM
 
 
@@ -150,12 +149,8 @@ def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> N
         b = float(svm.y @ solution.alpha) if penalised else solution.b
         return Neighbour(Scores.of(svm, _products(answer, solution.alpha), b), sentence)
     F, free = answer.features[rows], svm.bias and not penalised
-    if F.shape[1] > len(F):  # only the span of the rows matters (theorem 14)
-        F = np.linalg.qr(F.T, mode="r").T
     F = np.column_stack([F - F.mean(axis=0) * free, np.full(len(F), float(svm.bias))])
     theta = SquaredHinge(svm.y[rows, None] * F, cost[rows], free_last=free).minimiser()
-    if theta is None:
-        raise SolveError("Newton's method did not settle on the squared hinge.")
     return Neighbour(Scores.of(svm, F @ theta, 0.0), sentence)
 
 

@@ -8,7 +8,7 @@ from cvxsvm.diagnosis import conditions, searches, slips
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.diagnosis.result import NO_SLIP, SMALL_GAP, Diagnosis, Verdict
 from cvxsvm.errors import InputError
-from cvxsvm.reference.certificate import CERTIFIED
+from cvxsvm.reference.certificate import CERTIFIED, Certificate
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_positive
 
@@ -31,11 +31,14 @@ def diagnose(
     """
     tol = as_tolerance(tol)
     answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
-    certificate = answer.judged.certificate
     if is_optimal(answer, tol):
-        text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
-        return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
+        return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
+
+
+def optimal(certificate: Certificate) -> Diagnosis:
+    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
+    return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
 
 
 def as_tolerance(tol: Any) -> float:

@@ -1,0 +1,176 @@
+"""``audit``: the diagnosis of a fitted model, on the problem that the model itself states."""
+
+import math
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cvxsvm.diagnosis import fitted
+from cvxsvm.diagnosis.model_file import ModelFile
+from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
+from cvxsvm.diagnosis.scores import rms
+from cvxsvm.diagnosis.squared_hinge import SquaredHinge
+from cvxsvm.diagnosis.verdict import CLOSE, as_tolerance, diagnose, optimal
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.reference.certificate import Certificate
+from cvxsvm.svm import SVM
+from cvxsvm.validation import as_array, as_vector, listed
+
+# A model keeps its support vectors as given, unless they passed through float32.
+_SAME_ROW = 1e-6
+
+
+def audit(model: Any, X: Any, y: Any, *, sample_weight: Any = None, tol: float = 1e-2) -> Diagnosis:
+    """``diagnose`` a fitted two-class model, on the problem that its own settings state.
+
+    Args:
+        model: scikit-learn's ``SVC`` or ``LinearSVC``, or the path of a model file from LIBSVM's
+            ``svm-train``. ``LinearSVC`` states a penalised b, and by default a squared hinge. A
+            model file does not record C, so its largest α is taken for C.
+        X: The samples that it was fitted on, or their Gram matrix if its kernel is precomputed.
+        y: Their labels.
+        sample_weight: The weights that it was fitted with.
+        tol: The relative duality gap that counts as optimal.
+
+    Raises:
+        NotApplicableError: For any other kind of model.
+    """
+    from sklearn.svm import SVC, LinearSVC
+
+    tol = as_tolerance(tol)
+    if not isinstance(model, str | os.PathLike | SVC | LinearSVC):
+        raise NotApplicableError(_refusal(model))
+    data = SVM(X, y, sample_weight=sample_weight)
+    if isinstance(model, str | os.PathLike):
+        return _model_file(ModelFile.read(Path(model)), data, tol)
+    if not hasattr(model, "classes_"):
+        raise InputError(f"This {type(model).__name__} is not fitted. Call its fit(X, y) first.")
+    if not np.array_equal(model.classes_, data.classes):
+        raise fitted.other_data(f"Its classes are {listed(model.classes_)}")
+    if getattr(model, "n_features_in_", data.X.shape[1]) != data.X.shape[1]:
+        raise fitted.other_data(f"It has {model.n_features_in_} columns, not {data.X.shape[1]}")
+    names = getattr(model, "feature_names_in_", None)
+    if names is not None and list(getattr(X, "columns", names)) != list(names):
+        raise fitted.other_data(f"Its columns are {listed(names)}")
+    return _svc(model, data, tol) if isinstance(model, SVC) else _linear_svc(model, data, tol)
+
+
+def _refusal(model: Any) -> str:
+    remedy = "For another solver of the same problem, pass its w or alpha to diagnose."
+    if hasattr(model, "steps"):
+        remedy = "Use audit(model[-1], model[:-1].transform(X), y)."
+    elif hasattr(model, "best_estimator_"):
+        remedy = "Use audit(model.best_estimator_, X, y)."
+    return (
+        "audit takes an SVC, a LinearSVC or the path of an svm-train model file, and not "
+        f"{type(model).__name__}. {remedy}"
+    )
+
+
+def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
+    weights = data._weights * model.class_weight_[(data.y > 0).astype(int)]
+    answer = fitted.parts(model, data.y, data._weights)
+    rows = fitted.support_rows(model, data._weights)
+    if model.shape_fit_[0] != len(data.y):
+        raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.y)}")
+    if not np.array_equal(data.y[rows], np.repeat([-1, 1], model.n_support_)):
+        raise fitted.other_data("Its support vectors have other labels")
+    kernel = model.kernel
+    if not callable(kernel):
+        d, variance = data.X.shape[1], data.X.var()
+        gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
+        settings = {"degree": model.degree, "coef0": model.coef0}
+        kernel = fitted.libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
+        if kernel != "precomputed":
+            vectors = as_array(model.support_vectors_, "support_vectors_")
+            if not np.allclose(vectors, data.X[rows], rtol=_SAME_ROW, atol=0):
+                raise fitted.other_data("Its support vectors are not those rows of X")
+    svm = data.replace(C=model.C, kernel=kernel, sample_weight=weights)
+    return _noting(diagnose(svm, **answer, tol=tol), f"The problem is {svm!r}.")
+
+
+def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
+    from sklearn.utils.class_weight import compute_class_weight
+
+    if model.penalty != "l2" or model.multi_class != "ovr":
+        raise NotApplicableError(
+            "audit takes a LinearSVC with penalty='l2' and multi_class='ovr'. Other settings state "
+            "a problem that is not this SVM."
+        )
+    codes = (data.y > 0).astype(int)
+    by_class = compute_class_weight(
+        model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=data._weights
+    )
+    svm = data.replace(C=model.C, bias=False, sample_weight=data._weights * by_class[codes])
+    w = as_vector(model.coef_, "coef_", data.X.shape[1])
+    note = f"The problem has C = {svm.C:g}"
+    if model.fit_intercept:  # LIBLINEAR takes b for the weight of a constant column
+        svm = svm.replace(X=np.column_stack([data.X, np.full(len(codes), model.intercept_scaling)]))
+        w = np.append(w, model.intercept_ / model.intercept_scaling)
+        note += ", and penalises b as one more weight"
+    if model.loss == "hinge":
+        return _noting(diagnose(svm, w=w, tol=tol), f"{note}, as this LinearSVC states.")
+    note += ". Its hinge is squared, as this LinearSVC states, so it is not the problem of SVC."
+    return _noting(_squared_hinge(svm, w, tol), note)
+
+
+def _squared_hinge(svm: SVM, w: np.ndarray, tol: float) -> Diagnosis:
+    problem = SquaredHinge(svm.y[:, None] * svm.X, svm.C * svm._weights, free_last=False)
+    best = problem.minimiser()
+    upper = float(problem.value(w))
+    lower = min(problem.lower_bound(best), upper)  # rounding can cross them at the optimum
+    Z = problem.Z[svm._rows]
+    w_error, score_error = (
+        rms(given - right) / (rms(right) or 1) for given, right in [(w, best), (Z @ w, Z @ best)]
+    )
+    certificate = Certificate(lower=lower, upper=upper, distance=math.sqrt(2 * (upper - lower)))
+    if certificate.gap <= tol and max(w_error, score_error) <= math.sqrt(tol):
+        return optimal(certificate)
+    explanation = (
+        f"The answer is not optimal: it reaches {upper:.7g}, and the optimum is "
+        f"{problem.value(best):.7g}. Its w is off by {w_error:.1%}, and its scores by "
+        f"{score_error:.1%}."
+    )
+    return Diagnosis(
+        verdict="close" if score_error <= CLOSE else "wrong",
+        certificate=certificate,
+        causes=NO_SLIP,
+        explanation=explanation,
+    )
+
+
+def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
+    try:
+        classes = data.classes.astype(float)
+    except ValueError:
+        classes = data.classes
+    if sorted(model.labels) != sorted(classes.tolist()):
+        raise fitted.other_data("Its labels are {:g} and {:g}".format(*model.labels))
+    codes = (data.y > 0).astype(int)
+    alpha = np.zeros(len(codes))
+    alpha[model.rows(data.X, classes[codes])] = np.abs(model.coef)
+    b = -model.rho if model.labels[0] == classes[1] else model.rho
+
+    # If no α reaches the true C, the largest α as C has the same optimum. -wi gives a class its own.
+    kept, svm = data._rows, data.replace(kernel=model.kernel)
+    tops = [np.max(alpha[kept] / data._weights[kept] * (codes[kept] == k)) for k in (0, 1)]
+    if not min(tops) > 0:
+        raise InputError("The model has no support vector in one class. Run svm-train again.")
+
+    def judged(prices: list[float], taken: str) -> Diagnosis:
+        problem = svm.replace(sample_weight=data._weights * np.take(prices, codes))
+        note = f"The file does not record C, so it is taken to be the largest α{taken}."
+        return _noting(diagnose(problem, alpha=alpha, b=b, tol=tol), note)
+
+    shared = judged([max(tops)] * 2, f", {max(tops):.7g}")
+    if shared or math.isclose(*tops):
+        return shared
+    apart = judged(tops, " of each class: {:.7g} and {:.7g}".format(*tops))
+    return min(shared, apart, key=lambda diagnosis: diagnosis.certificate.gap)
+
+
+def _noting(diagnosis: Diagnosis, note: str) -> Diagnosis:
+    return replace(diagnosis, explanation=f"{diagnosis.explanation}\n{note}")
