@@ -33,6 +33,10 @@ def breaches(answer: Answer, tol: float) -> list[Breach]:
     return [breach for breach in found if breach]
 
 
+def gross_breaches(answer: Answer) -> list[Breach]:
+    return [breach for breach in breaches(answer, 0.0) if breach.gross]
+
+
 def broken_rows(answer: Answer, tol: float) -> str | None:
     """The rows that break complementary slackness (theorem 9), by the optimal α if none is given.
 

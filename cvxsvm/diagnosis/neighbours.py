@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,12 +17,17 @@ from cvxsvm.svm import SVM
 class Neighbour:
     """The scores that a slip leads to, and a sentence on it.
 
-    ``seen`` replaces the answer's own scores where the slip changes them, as another kernel does.
+    Attributes:
+        seen: The answer's own scores, if the slip changes them, as another kernel does.
+        fitted: The number, if any, that was chosen to suit the answer.
+        telling: Whether a match is evidence of this slip, and not as much of something else.
     """
 
     scores: Scores
     sentence: str
     seen: Scores | None = None
+    fitted: float | None = None
+    telling: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +62,7 @@ _HALF_DUAL = (
     "lost."
 )
 _FLIPPED = "Its negative is optimal, so it takes the first class as +1, not the second."
+_FLIPPED_IN_DUAL = "Taking the first class as +1, not the second, keeps α and negates b."
 _ZERO_ONE = (
     "It is what comes of labels 0 and 1: a row labelled 0 drops out of every product y·f(x), so "
     "only the second class is fitted, where the labels should be −1 and +1."
@@ -72,6 +78,7 @@ def suspects(svm: SVM) -> Iterator[Suspect]:
         if causes:
             yield Suspect(causes, partial(_hinge, causes), guesses=len(causes) - 1)
     yield Suspect(("flipped_labels",), _flipped)
+    yield Suspect(("flipped_labels",), _flipped_in_dual)
     yield Suspect(("zero_one_labels",), _zero_one)
     yield Suspect(("missing_half",), _half_lost_in_dual)
     if soft:
@@ -101,6 +108,14 @@ def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
 def _flipped(answer: Answer) -> Neighbour:
     best = answer.optimal
     return Neighbour(Scores(-best.slopes, -best.level, best.play), _FLIPPED)
+
+
+def _flipped_in_dual(answer: Answer) -> Neighbour | None:
+    """Swapping the classes leaves α as it was, so without w it shows only in the sign of b."""
+    if answer.u is not None or not answer.b:
+        return None
+    seen = replace(answer.scores, level=answer.scores.level - 2 * answer.b)
+    return Neighbour(answer.optimal, _FLIPPED_IN_DUAL, seen=seen)
 
 
 def _zero_one(answer: Answer) -> Neighbour | None:

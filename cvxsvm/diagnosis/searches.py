@@ -49,7 +49,7 @@ def _parallel(first: np.ndarray, second: np.ndarray) -> bool:
 
 def _other_C(answer: Answer) -> Neighbour | None:
     svm = answer.svm
-    if not answer.scores.size or could_be_early_or_other_C(answer):
+    if not answer.scores.size:
         return None
     if answer.alpha is None:
         C = _C_of_same_norm(answer)
@@ -64,14 +64,15 @@ def _other_C(answer: Answer) -> Neighbour | None:
 
     stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
     sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
+    telling = not could_be_early_or_other_C(answer)
     if answer.alpha is not None:
         if C > svm.C and np.all(solved(svm.replace(C=2 * C)).kinds != "bound"):
-            return None  # α has no upper bound at all, which is `outside_box`
+            telling = False  # α may have no upper bound at all, which is `outside_box`
     elif np.all(solved(svm.replace(C=1.1 * C)).kinds != "bound"):
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
     elif is_shared_with(1.1 * C) or is_shared_with(C / 1.1):
         sentence += " On these data a range of C gives that answer, so the value may be another."
-    return Neighbour(scores, sentence)
+    return Neighbour(scores, sentence, fitted=C, telling=telling)
 
 
 def _C_of_same_norm(answer: Answer) -> float:
@@ -107,12 +108,12 @@ def _other_gamma(answer: Answer) -> Neighbour | None:
     step = 1 / 8
     coarse = min(np.arange(-_DECADES_OF_GAMMA, _DECADES_OF_GAMMA + step, step), key=residual)
     decades = optimize.minimize_scalar(residual, bounds=(coarse - step, coarse + step)).x
-    other = with_gamma(decades)
+    other, gamma = with_gamma(decades), kernel.gamma * 10**decades
     sentence = (
-        f"It solves the problem with the kernel's gamma = {kernel.gamma * 10**decades:.3g}, "
+        f"It solves the problem with the kernel's gamma = {gamma:.3g}, "
         f"where it was given gamma = {kernel.gamma:g}."
     )
-    return Neighbour(other.optimal, sentence, seen=other.scores)
+    return Neighbour(other.optimal, sentence, seen=other.scores, fitted=gamma)
 
 
 def _kkt_residual(answer: Answer) -> float:
@@ -124,5 +125,6 @@ def _kkt_residual(answer: Answer) -> float:
     if svm.bias:
         freedom = np.maximum(np.minimum(alpha, cost - alpha), 0)
         b = np.average(y - products, weights=freedom) if freedom.any() else answer.b or 0.0
-    step = np.abs(alpha).max()  # which puts a miss in the margin into the units of α
+    # Misses count against the spread of the scores, or else a flat kernel would excuse any α.
+    step = np.abs(alpha).max() / (products.std() or 1)
     return rms(alpha - np.clip(alpha + step * (1 - y * (products + b)), 0, cost))

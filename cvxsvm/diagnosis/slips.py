@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from cvxsvm.diagnosis import neighbours, searches
 from cvxsvm.diagnosis.answer import Answer
@@ -13,21 +14,28 @@ from cvxsvm.errors import Error
 # solver can pass near a neighbour of one problem, but hardly near that of each of several.
 _NEARER_ON_ONE, _NEARER_ON_SEVERAL, _SEVERAL = 0.05, 0.25, 3
 
-# Each guess makes a chance match likelier, so it must buy a fit that is this much better.
-_PRICE_OF_A_GUESS = 3.0
+# An answer that is farther from the optimum than this earns no more room around a neighbour.
+_FAR = 0.6
+
+# Each guess makes a chance match likelier. So it shrinks the room around the neighbour by the first
+# factor, and must fit better than a simpler explanation by the second.
+_LESS_ROOM, _PRICE_OF_A_GUESS = 2.0, 10.0
 
 # Guesses are spent only on scores that are off by more than a solver's usual tolerance explains.
-VISIBLE = 0.01
+_VISIBLE = 0.01
 
 # Distances below this are rounding, and rank no neighbour above another.
 _NOISE = 1e-4
+
+# Fits within this factor of each other are as good as each other.
+_TIE = 1.5
 
 _FLIPPED_BIAS = "It returns −b for b, so it scores wᵀx − b where it should score wᵀx + b."
 
 
 @dataclass(frozen=True)
 class Slip:
-    """Causes that explain every answer, with what to say of each answer."""
+    """Causes that explain every answer, with what to say of each, and their mean distance."""
 
     causes: tuple[str, ...]
     sentences: tuple[str, ...]
@@ -42,20 +50,20 @@ class Slip:
 def named(answers: Sequence[Answer]) -> list[Slip]:
     """The best explanation of one solver's answers, and any that they cannot tell from it."""
     svm = answers[0].svm
-    visible = max(answer.score_error for answer in answers) > VISIBLE
+    visible = any(answer.score_error > _VISIBLE for answer in answers)
     stated = Suspect((), lambda answer: Neighbour(answer.optimal, ""))
-    slips: list[Slip] = []
     suspects = [stated, *neighbours.suspects(svm), *searches.suspects(svm)]
+    slips: list[Slip] = []
     for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
-        settled = any(slip.distance <= _NOISE and not slip.guesses for slip in slips)
-        if not suspect.guesses or (visible and not settled):
+        unbeatable = any(slip.doubt < _NOISE * _PRICE_OF_A_GUESS**suspect.guesses for slip in slips)
+        if not suspect.guesses or (visible and not unbeatable):
             slips += (slip for slip in _fits(suspect, answers) if visible or not slip.guesses)
     if not slips:
         return []
     best = min(slips, key=lambda slip: slip.doubt)
     rivals = {best.causes: best}
     for slip in slips:
-        if slip.guesses == best.guesses and slip.doubt <= 1.5 * best.doubt:
+        if slip.guesses == best.guesses and slip.doubt <= _TIE * best.doubt:
             rivals.setdefault(slip.causes, slip)
     return list(rivals.values())
 
@@ -63,51 +71,78 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
 def _fits(suspect: Suspect, answers: Sequence[Answer]) -> Iterator[Slip]:
     """The suspect with b as returned, with b negated, and with b ignored, where each fits."""
     nearer = _NEARER_ON_SEVERAL if len(answers) >= _SEVERAL else _NEARER_ON_ONE
-    error = max(answer.distance for answer in answers)
-    found, w_distance, as_given, negated = [], 0.0, 0.0, 0.0
+    room = nearer * min(fmean(answer.distance for answer in answers), _FAR)
+    room_for_w = nearer * min(fmean(answer.w_distance for answer in answers), _FAR)
+    found = _neighbours(suspect, answers, room)
+    if not found:
+        return
+    of_w, as_given, negated = map(fmean, zip(*map(_distances, answers, found), strict=True))
+
+    def slip(causes: tuple[str, ...], distance: float, guesses: int, more: str = "") -> Slip:
+        sentences = tuple(f"{neighbour.sentence} {more}".strip() for neighbour in found)
+        return Slip(causes, sentences, distance, suspect.guesses + guesses)
+
+    causes, options = suspect.causes, []
+    if causes:
+        tests_b = math.isfinite(found[0].scores.play)
+        options.append((slip(causes, as_given, 0), room if tests_b else room_for_w))
+    if as_given > _TIE * max(negated, _NOISE):
+        both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
+        options.append((both, room))
+    if not causes:
+        options.append((Slip(("wrong_bias",), tuple(map(_right_b, answers)), of_w, 1), room))
+    elif all(map(_has_direction, answers, found)):
+        options.append((slip(causes, of_w, 1, "That explains its w, but not its b."), room_for_w))
+    for option, limit in options:
+        if option.distance * _LESS_ROOM**option.guesses < limit:
+            yield option
+
+
+def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> list[Neighbour]:
+    """The suspect's neighbour for each answer, or none once it is plain that they do not fit."""
+    found, total = [], 0.0
     for answer in answers:
         try:
             neighbour = suspect.find(answer)
         except Error:  # the neighbour has no optimum to share
-            return
+            return []
         if neighbour is None:
-            return
-        seen = neighbour.seen or answer.scores
-        w_distance = max(w_distance, seen.w_distance(neighbour.scores, answer.unit))
-        if w_distance > nearer * error:
-            return
-        flipped = replace(seen, level=seen.level - 2 * (answer.b or 0))
-        as_given = max(as_given, seen.b_distance(neighbour.scores))
-        negated = max(negated, flipped.b_distance(neighbour.scores))
-        found.append(neighbour.sentence)
-
-    def slip(causes: tuple[str, ...], more: str, b_distance: float, guesses: int) -> Slip:
-        sentences = tuple(f"{sentence} {more}".strip() for sentence in found)
-        return Slip(causes, sentences, max(w_distance, b_distance), guesses)
-
-    causes, guesses = suspect.causes, suspect.guesses
-    options = []
-    if causes:
-        options.append((slip(causes, "", as_given, guesses), error))
-    if as_given > max(negated, _NOISE):
-        both = slip((*causes, "flipped_bias"), _FLIPPED_BIAS, negated, guesses + bool(causes))
-        options.append((both, error))
-    if not causes:
-        options.append((Slip(("wrong_bias",), tuple(map(_right_b, answers)), w_distance, 1), error))
-    elif as_given > _NOISE and all(map(_has_direction, answers)):
-        alone = slip(causes, "That explains w, but not b as well.", 0.0, guesses + 1)
-        options.append((alone, max(answer.w_distance for answer in answers)))
-    for option, to_optimum in options:
-        if option.distance * math.sqrt(_PRICE_OF_A_GUESS) ** option.guesses < nearer * to_optimum:
-            yield option
+            return []
+        total += _distances(answer, neighbour)[0]
+        if total > room * len(answers):
+            return []
+        found.append(neighbour)
+    return found if found[0].fitted is None or _has_witnesses(answers, found) else []
 
 
-def _has_direction(answer: Answer) -> bool:
+def _has_witnesses(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
+    """A number that is fitted to each answer would explain a mere stall, so several must need it."""
+    numbers = [
+        neighbour.fitted
+        for answer, neighbour in zip(answers, found, strict=True)
+        if neighbour.fitted and neighbour.telling and answer.score_error > _VISIBLE
+    ]
+    if len(numbers) < min(len(answers), _SEVERAL):
+        return False
+    # A hard margin hands the solver no C, so one that it has of its own is the same each time.
+    own_C = math.isinf(answers[0].svm.C) and found[0].seen is None
+    return not own_C or max(numbers) <= _TIE * min(numbers)
+
+
+def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, float]:
+    """To the neighbour: of w alone, of w and b, and of w and −b."""
+    seen, target = neighbour.seen or answer.scores, neighbour.scores
+    negated = replace(seen, level=seen.level - 2 * (answer.b or 0))
+    of_w = seen.w_distance(target, answer.unit)
+    return of_w, max(of_w, seen.b_distance(target)), max(of_w, negated.b_distance(target))
+
+
+def _has_direction(answer: Answer, neighbour: Neighbour) -> bool:
     """One weight alone matches some neighbour or other by chance, and so does w = 0."""
-    return answer.scores.size > _NOISE * answer.unit and (answer.u is None or len(answer.u) > 1)
+    return neighbour.scores.size > 0 and (answer.u is None or len(answer.u) > 1)
 
 
 def _right_b(answer: Answer) -> str:
-    low, high = (f"{end + 0.0:.4g}" for end in answer.solution.b_interval)
+    low, high = (f"{round(end, 12) + 0.0:.6g}" for end in answer.solution.b_interval)
     right = low if low == high else f"from {low} to {high}"
-    return f"Its w is right, but b should be {right}, not {answer.b or 0:.4g}."
+    return f"Its w is right, but b should be {right}, not {answer.b or 0:.6g}."

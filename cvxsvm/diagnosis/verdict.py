@@ -15,6 +15,9 @@ from cvxsvm.validation import as_positive
 # A textbook SMO stalls with its scores up to 9% off, and the usual slips are 20% off or more.
 CLOSE = 0.15
 
+# Past this distance an answer is not close, whatever value it reaches.
+_LAGGING = 0.5
+
 
 def diagnose(
     svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, tol: float = 1e-6
@@ -52,14 +55,13 @@ def is_optimal(answer: Answer, tol: float) -> bool:
     norm = 1 / answer.solution.margin
     w_error = math.sqrt(judged.squared_error) / (norm or 1)
     near = max(w_error, answer.score_error) <= math.sqrt(tol)
-    gross = any(breach.gross for breach in conditions.breaches(answer, tol))
-    return judged.certificate.gap <= tol and near and not gross
+    return judged.certificate.gap <= tol and near and not conditions.gross_breaches(answer)
 
 
 def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:
     """The diagnosis of an answer that is not optimal, and is number ``index`` in those slips."""
-    breaches = conditions.breaches(answer, tol)
-    causes = _causes(found, breaches)
+    breaches = conditions.breaches(answer, min(tol, CERTIFIED**0.5))
+    causes = _causes(found, conditions.gross_breaches(answer))
     verdict: Verdict = "close" if not causes and _is_close(answer) else "wrong"
     reasons = [slip.sentences[index] for slip in found]
     if len(found) > 1:
@@ -84,11 +86,11 @@ def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: floa
 def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> tuple[str, ...]:
     """The slips, and each gross breach that is not merely their consequence."""
     causes = [cause for slip in found for cause in slip.causes]
-    gross = [breach.cause for breach in breaches if breach.gross]
+    gross = [breach.cause for breach in breaches]
     explained_by = {
         "outside_box": {"wrong_C", "squared_hinge", "flipped_labels"},
         "unbalanced": {"penalized_bias", "zero_one_labels"},
-        "w_not_from_alpha": {"zero_one_labels"},
+        "w_not_from_alpha": {"zero_one_labels", "flipped_labels"},
     }
     causes += [cause for cause in gross if explained_by.get(cause, set()).isdisjoint(causes)]
     return tuple(dict.fromkeys(causes))
@@ -97,9 +99,12 @@ def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> t
 def _is_close(answer: Answer) -> bool:
     if answer.judged.defect > SLIGHT:
         return False
-    return answer.score_error <= CLOSE or (
-        answer.judged.certificate.gap <= SMALL_GAP and answer.w_distance < 1
-    )
+    if answer.score_error <= CLOSE:
+        return True
+    # On badly scaled data a solver can all but reach the optimal value while its scores lag.
+    certificate, best = answer.judged.certificate, answer.solution.objective
+    shortfall = certificate.gap if answer.alpha is None else 1 - certificate.lower / best
+    return shortfall <= SMALL_GAP and answer.distance <= _LAGGING
 
 
 def _headline(answer: Answer, tol: float) -> str:
