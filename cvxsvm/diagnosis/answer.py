@@ -1,13 +1,14 @@
 """Someone's answer to one SVM, and how far it is from the optimum."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from cvxsvm.diagnosis.scores import Scores, rms, solved
+from cvxsvm.model import kept_rows, samples, weights
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
@@ -15,6 +16,9 @@ from cvxsvm.validation import as_vector
 
 # The share by which α may miss its constraints and still count as a solver's tolerance.
 SLIGHT = 0.02
+
+# Scores that vary by less than this, beside a margin of 1, are those of w = 0.
+_ROUNDING = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ class Answer:
         cls, svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
     ) -> "Answer":
         judged = judge(svm, w=w, z=z, b=b, alpha=alpha)  # which also checks every part
-        feature_map, u = svm._map, None
+        feature_map, u = samples(svm).map, None
         if w is not None:
             u = feature_map.from_w(as_vector(w, "w", feature_map.shape[0]))
         elif z is not None:
@@ -44,20 +48,20 @@ class Answer:
     @cached_property
     def rows(self) -> np.ndarray:
         """The rows that count. All scores are on these."""
-        return self.svm._rows
+        return kept_rows(self.svm)
 
     @cached_property
     def weights(self) -> np.ndarray:
-        return self.svm._weights
+        return weights(self.svm)
 
     @cached_property
     def features(self) -> np.ndarray:
         """φ(x) of every row, if there is no kernel."""
-        return self.svm._map.embed(self.svm.X)
+        return samples(self.svm).map.embed(self.svm.X)
 
     @cached_property
     def gram(self) -> np.ndarray:
-        return self.svm._gram
+        return samples(self.svm).gram
 
     @cached_property
     def solution(self) -> Solution:
@@ -85,6 +89,12 @@ class Answer:
         if self.alpha is None or not (self.svm.bias and self.alpha.any()):
             return 0.0
         return float(abs(self.svm.y @ self.alpha) / np.abs(self.alpha).sum())
+
+    @property
+    def freedom(self) -> int:
+        """In how many independent ways w can move the scores, at most."""
+        most = len(self.rows) - self.svm.bias
+        return most if self.svm.kernel is not None else min(most, self.features.shape[1])
 
     @property
     def unit(self) -> float:
@@ -120,6 +130,7 @@ class Answer:
         solution = solved(problem)
         low, high = solution.b_interval
         values = solution.decision_function(problem.X)[self.rows]
-        if math.isinf(solution.margin):  # w = 0, which a mean would blur
-            return Scores(np.zeros_like(values), solution.b, (high - low) / 2)
-        return Scores.of(self.svm, values, 0.0, (high - low) / 2)
+        scores = Scores.of(self.svm, values, 0.0, (high - low) / 2)
+        if scores.size > _ROUNDING:
+            return scores
+        return replace(scores, slopes=np.zeros_like(values))

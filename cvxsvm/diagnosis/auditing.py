@@ -13,8 +13,10 @@ from cvxsvm.diagnosis.model_file import ModelFile
 from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
 from cvxsvm.diagnosis.scores import rms
 from cvxsvm.diagnosis.squared_hinge import SquaredHinge
-from cvxsvm.diagnosis.verdict import CLOSE, as_tolerance, diagnose, optimal
+from cvxsvm.diagnosis.verdict import CLOSE, as_tolerance, diagnose, is_within, optimal
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.model import kept_rows, weights
+from cvxsvm.qp.bounds import enclosure
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_array, as_vector, listed
@@ -71,9 +73,9 @@ def _refusal(model: Any) -> str:
 
 
 def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
-    weights = data._weights * model.class_weight_[(data.y > 0).astype(int)]
-    answer = fitted.parts(model, data.y, data._weights)
-    rows = fitted.support_rows(model, data._weights)
+    scaled = weights(data) * model.class_weight_[(data.y > 0).astype(int)]
+    answer = fitted.parts(model, data.y, weights(data))
+    rows = fitted.support_rows(model, weights(data))
     if model.shape_fit_[0] != len(data.y):
         raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.y)}")
     if not np.array_equal(data.y[rows], np.repeat([-1, 1], model.n_support_)):
@@ -88,7 +90,7 @@ def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
             vectors = as_array(model.support_vectors_, "support_vectors_")
             if not np.allclose(vectors, data.X[rows], rtol=_SAME_ROW, atol=0):
                 raise fitted.other_data("Its support vectors are not those rows of X")
-    svm = data.replace(C=model.C, kernel=kernel, sample_weight=weights)
+    svm = data.replace(C=model.C, kernel=kernel, sample_weight=scaled)
     return _noting(diagnose(svm, **answer, tol=tol), f"The problem is {svm!r}.")
 
 
@@ -102,9 +104,9 @@ def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
         )
     codes = (data.y > 0).astype(int)
     by_class = compute_class_weight(
-        model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=data._weights
+        model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=weights(data)
     )
-    svm = data.replace(C=model.C, bias=False, sample_weight=data._weights * by_class[codes])
+    svm = data.replace(C=model.C, bias=False, sample_weight=weights(data) * by_class[codes])
     w = as_vector(model.coef_, "coef_", data.X.shape[1])
     note = f"The problem has C = {svm.C:g}"
     if model.fit_intercept:  # LIBLINEAR takes b for the weight of a constant column
@@ -118,16 +120,20 @@ def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
 
 
 def _squared_hinge(svm: SVM, w: np.ndarray, tol: float) -> Diagnosis:
-    problem = SquaredHinge(svm.y[:, None] * svm.X, svm.C * svm._weights, free_last=False)
+    problem = SquaredHinge(svm.y[:, None] * svm.X, svm.C * weights(svm), free_last=False)
     best = problem.minimiser()
-    upper = float(problem.value(w))
-    lower = min(problem.lower_bound(best), upper)  # rounding can cross them at the optimum
-    Z = problem.Z[svm._rows]
+    lower, upper = enclosure(problem.lower_bound(best), float(problem.value(w)))
+    Z = problem.Z[kept_rows(svm)]
     w_error, score_error = (
         rms(given - right) / (rms(right) or 1) for given, right in [(w, best), (Z @ w, Z @ best)]
     )
-    certificate = Certificate(lower=lower, upper=upper, distance=math.sqrt(2 * (upper - lower)))
-    if certificate.gap <= tol and max(w_error, score_error) <= math.sqrt(tol):
+    certificate = Certificate(
+        lower=lower,
+        upper=upper,
+        distance=math.sqrt(2 * (upper - lower)),
+        deviation=max(w_error, score_error),
+    )
+    if is_within(certificate, tol):
         return optimal(certificate)
     explanation = (
         f"The answer is not optimal: it reaches {upper:.7g}, and the optimum is "
@@ -155,13 +161,13 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
     b = -model.rho if model.labels[0] == classes[1] else model.rho
 
     # If no α reaches the true C, the largest α as C has the same optimum. -wi gives a class its own.
-    kept, svm = data._rows, data.replace(kernel=model.kernel)
-    tops = [np.max(alpha[kept] / data._weights[kept] * (codes[kept] == k)) for k in (0, 1)]
+    kept, svm = kept_rows(data), data.replace(kernel=model.kernel)
+    tops = [np.max(alpha[kept] / weights(data)[kept] * (codes[kept] == k)) for k in (0, 1)]
     if not min(tops) > 0:
         raise InputError("The model has no support vector in one class. Run svm-train again.")
 
     def judged(prices: list[float], taken: str) -> Diagnosis:
-        problem = svm.replace(sample_weight=data._weights * np.take(prices, codes))
+        problem = svm.replace(sample_weight=weights(data) * np.take(prices, codes))
         note = f"The file does not record C, so it is taken to be the largest α{taken}."
         return _noting(diagnose(problem, alpha=alpha, b=b, tol=tol), note)
 

@@ -102,7 +102,11 @@ def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
         problem = problem.replace(C=problem.C / answer.weights.sum())
     if "missing_half" in causes:
         problem = problem.replace(C=problem.C / 2)
-    return Neighbour(answer.optimum_of(problem), " ".join(_SENTENCES[cause] for cause in causes))
+    return Neighbour(
+        answer.optimum_of(problem),
+        " ".join(_SENTENCES[cause] for cause in causes),
+        telling=not ("no_bias" in causes and answer.b),  # a b that is merely small may be on its way
+    )
 
 
 def _flipped(answer: Answer) -> Neighbour:
@@ -121,12 +125,10 @@ def _flipped_in_dual(answer: Answer) -> Neighbour | None:
 def _zero_one(answer: Answer) -> Neighbour | None:
     svm, second = answer.svm, answer.svm.y > 0
     if svm.bias:  # one class alone is fitted by w = 0 and any b ≥ 1
-        if answer.alpha is not None and _is_dual_of_zero_one(answer):
-            nothing = Scores(np.zeros(len(answer.rows)), 0.0)
-            return Neighbour(nothing, _ZERO_ONE, seen=nothing)
-        if answer.b is None:
-            return None
-        return Neighbour(Scores(np.zeros(len(answer.rows)), max(answer.scores.level, 1)), _ZERO_ONE)
+        flat = Scores(np.zeros(len(answer.rows)), max(answer.scores.level, 1))
+        if answer.alpha is not None:
+            return Neighbour(flat, _ZERO_ONE, seen=flat) if _is_dual_of_zero_one(answer) else None
+        return None if answer.b is None else Neighbour(flat, _ZERO_ONE)
     if math.isinf(svm.C):
         return None
     if svm.kernel is None:
@@ -147,7 +149,7 @@ def _is_dual_of_zero_one(answer: Answer) -> bool:
 
 def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
     """Put α = α′/2 in Σα − ‖Σαyφ‖², and it is half the right dual in α′, with 2C for C."""
-    if answer.alpha is None and answer.features.shape[1] == 1:
+    if answer.alpha is None and answer.freedom == 1:
         return None  # one weight that happens to be halved is no evidence
     doubled = answer.optimum_of(answer.svm.replace(C=2 * answer.svm.C))
     play = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ

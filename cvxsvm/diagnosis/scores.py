@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvxsvm.reference.optimum import as_solution, reference
+from cvxsvm.reference.optimum import reference
+from cvxsvm.reference.report import as_solution
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
 
@@ -62,4 +63,4 @@ def rms(values: np.ndarray) -> float:
 def solved(svm: SVM) -> Solution:
     """``optimum``, without its warnings, which would be about a problem that no one stated."""
     found = reference(svm)
-    return as_solution(svm, found.frame, found.best)
+    return as_solution(svm, found.posed, found.best, found.solver, z=found.z)

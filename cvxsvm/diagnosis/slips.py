@@ -10,16 +10,19 @@ from cvxsvm.diagnosis.answer import Answer
 from cvxsvm.diagnosis.neighbours import Neighbour, Suspect
 from cvxsvm.errors import Error
 
-# "Much nearer", as a share of the distance to the optimum. On its way to the optimum a right
-# solver can pass near a neighbour of one problem, but hardly near that of each of several.
-_NEARER_ON_ONE, _NEARER_ON_SEVERAL, _SEVERAL = 0.05, 0.25, 3
+# "Much nearer", as a share of the distance to the optimum, after no guess, one and two. A right
+# solver can pass near a neighbour of one problem on its way, but hardly near that of each of
+# several. These were set on right solvers stopped early, and on the slips planted in them.
+_NEARER_ON_ONE, _NEARER_ON_SEVERAL, _SEVERAL = (0.08, 0.02, 0.005), (0.25, 0.12, 0.06), 3
+
+# An answer falls within a share t of the distance, in each of k numbers, with a chance near tᵏ.
+_CHANCE = 3e-4
 
 # An answer that is farther from the optimum than this earns no more room around a neighbour.
 _FAR = 0.6
 
-# Each guess makes a chance match likelier. So it shrinks the room around the neighbour by the first
-# factor, and must fit better than a simpler explanation by the second.
-_LESS_ROOM, _PRICE_OF_A_GUESS = 2.0, 10.0
+# Each guess makes a chance match likelier, so it must fit this much better than a simpler one.
+_PRICE_OF_A_GUESS = 10.0
 
 # Guesses are spent only on scores that are off by more than a solver's usual tolerance explains.
 _VISIBLE = 0.01
@@ -70,32 +73,40 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
 
 def _fits(suspect: Suspect, answers: Sequence[Answer]) -> Iterator[Slip]:
     """The suspect with b as returned, with b negated, and with b ignored, where each fits."""
+    error = min(fmean(answer.distance for answer in answers), _FAR)
+    w_error = min(fmean(answer.w_distance for answer in answers), _FAR)
     nearer = _NEARER_ON_SEVERAL if len(answers) >= _SEVERAL else _NEARER_ON_ONE
-    room = nearer * min(fmean(answer.distance for answer in answers), _FAR)
-    room_for_w = nearer * min(fmean(answer.w_distance for answer in answers), _FAR)
-    found = _neighbours(suspect, answers, room)
+    found = _neighbours(suspect, answers, nearer[suspect.guesses] * error)
     if not found:
         return
     of_w, as_given, negated = map(fmean, zip(*map(_distances, answers, found), strict=True))
+
+    # A match in few numbers is easily chance, so the fewer there are the closer it must be.
+    numbers_in_w = sum(answer.freedom - (found[0].fitted is not None) for answer in answers)
+    tests_b = answers[0].svm.bias and math.isfinite(found[0].scores.play + answers[0].scores.play)
+    numbers = numbers_in_w + tests_b * len(answers)
+
+    def fitting(slip: Slip, to_optimum: float, numbers: float) -> list[Slip]:
+        guesses = slip.guesses if any(neighbour.telling for neighbour in found) else -1
+        share = min(nearer[guesses], _CHANCE ** (1 / max(numbers, 1)))
+        return [slip] if slip.distance < share * to_optimum else []
 
     def slip(causes: tuple[str, ...], distance: float, guesses: int, more: str = "") -> Slip:
         sentences = tuple(f"{neighbour.sentence} {more}".strip() for neighbour in found)
         return Slip(causes, sentences, distance, suspect.guesses + guesses)
 
-    causes, options = suspect.causes, []
+    causes = suspect.causes
     if causes:
-        tests_b = math.isfinite(found[0].scores.play)
-        options.append((slip(causes, as_given, 0), room if tests_b else room_for_w))
+        yield from fitting(slip(causes, as_given, 0), error if tests_b else w_error, numbers)
     if as_given > _TIE * max(negated, _NOISE):
         both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
-        options.append((both, room))
-    if not causes:
-        options.append((Slip(("wrong_bias",), tuple(map(_right_b, answers)), of_w, 1), room))
-    elif all(map(_has_direction, answers, found)):
-        options.append((slip(causes, of_w, 1, "That explains its w, but not its b."), room_for_w))
-    for option, limit in options:
-        if option.distance * _LESS_ROOM**option.guesses < limit:
-            yield option
+        yield from fitting(both, error, numbers)
+    if not causes:  # this one describes the answer truly, even if it came about by chance
+        sentences = tuple(map(_right_b, answers))
+        yield from fitting(Slip(("wrong_bias",), sentences, of_w, 1), error, math.inf)
+    elif numbers_in_w > 1 and any(neighbour.scores.size for neighbour in found):
+        alone = slip(causes, of_w, 1, "That explains its w, but not its b.")
+        yield from fitting(alone, w_error, numbers_in_w)
 
 
 def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> list[Neighbour]:
@@ -135,11 +146,6 @@ def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, floa
     negated = replace(seen, level=seen.level - 2 * (answer.b or 0))
     of_w = seen.w_distance(target, answer.unit)
     return of_w, max(of_w, seen.b_distance(target)), max(of_w, negated.b_distance(target))
-
-
-def _has_direction(answer: Answer, neighbour: Neighbour) -> bool:
-    """One weight alone matches some neighbour or other by chance, and so does w = 0."""
-    return neighbour.scores.size > 0 and (answer.u is None or len(answer.u) > 1)
 
 
 def _right_b(answer: Answer) -> str:

@@ -8,7 +8,9 @@ from cvxsvm.diagnosis import conditions, searches, slips
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.diagnosis.result import NO_SLIP, SMALL_GAP, Diagnosis, Verdict
 from cvxsvm.errors import InputError
-from cvxsvm.reference.certificate import CERTIFIED, Certificate
+from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.reference.certificate import NEAR, Certificate
+from cvxsvm.reference.optimum import reference, warn_of_doubt
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_positive
 
@@ -34,7 +36,8 @@ def diagnose(
     """
     tol = as_tolerance(tol)
     answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
-    if is_optimal(answer, tol):
+    if _is_optimal(answer, tol):
+        warn_of_doubt(reference(svm))
         return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
 
@@ -50,17 +53,22 @@ def as_tolerance(tol: Any) -> float:
     return float(tol)
 
 
-def is_optimal(answer: Answer, tol: float) -> bool:
-    judged = answer.judged
-    norm = 1 / answer.solution.margin
-    w_error = math.sqrt(judged.squared_error) / (norm or 1)
-    near = max(w_error, answer.score_error) <= math.sqrt(tol)
-    return judged.certificate.gap <= tol and near and not conditions.gross_breaches(answer)
+def _is_optimal(answer: Answer, tol: float) -> bool:
+    return (
+        is_within(answer.judged.certificate, tol)
+        and answer.scores.b_distance(answer.optimal) <= math.sqrt(tol)
+        and not conditions.gross_breaches(answer)
+    )
+
+
+def is_within(certificate: Certificate, tol: float) -> bool:
+    """``certified``, at any tolerance."""
+    return certificate.gap <= tol and certificate.deviation <= math.sqrt(tol)
 
 
 def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:
     """The diagnosis of an answer that is not optimal, and is number ``index`` in those slips."""
-    breaches = conditions.breaches(answer, min(tol, CERTIFIED**0.5))
+    breaches = conditions.breaches(answer, min(tol, NEAR))
     causes = _causes(found, conditions.gross_breaches(answer))
     verdict: Verdict = "close" if not causes and _is_close(answer) else "wrong"
     reasons = [slip.sentences[index] for slip in found]
@@ -97,12 +105,13 @@ def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> t
 
 
 def _is_close(answer: Answer) -> bool:
-    if answer.judged.defect > SLIGHT:
+    certificate, best = answer.judged.certificate, answer.solution.objective
+    hidden = answer.judged.w_error > 1 and certificate.gap > _LAGGING  # from the rows' scores
+    if hidden or answer.judged.defect > SLIGHT:
         return False
     if answer.score_error <= CLOSE:
         return True
     # On badly scaled data a solver can all but reach the optimal value while its scores lag.
-    certificate, best = answer.judged.certificate, answer.solution.objective
     shortfall = certificate.gap if answer.alpha is None else 1 - certificate.lower / best
     return shortfall <= SMALL_GAP and answer.distance <= _LAGGING
 
@@ -134,8 +143,10 @@ def _no_slip(answer: Answer, verdict: Verdict) -> str:
     if not answer.scores.size:
         return "It gives every row the same score, as if the solver had never left its start."
     if answer.w_distance > CLOSE and searches.could_be_early_or_other_C(answer):
-        return "A solver that stopped early gives such an answer, and so does one with another C. " \
+        return (
+            "A solver that stopped early gives such an answer, and so does one with another C. "
             "These data cannot tell the two apart."
+        )
     return (
         "It solves none of the usual neighbouring problems, so either it stopped far too early or "
         "it has a slip of another kind."

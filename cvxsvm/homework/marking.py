@@ -73,7 +73,9 @@ def mark(
         bias: Whether b is free. If not, b = 0.
     """
     if not callable(solver):
-        raise InputError(f"solver must be a function solver(X, y, C), not a {type(solver).__name__}.")
+        raise InputError(
+            f"solver must be a function solver(X, y, C), not a {type(solver).__name__}."
+        )
     answers, refusals = [], []
     for svm in task(kernel, hard=hard, bias=bias):
         try:

@@ -49,7 +49,9 @@ def described(error: BaseException, code: Any) -> str:
     summary = traceback.TracebackException.from_exception(error)
     text = " ".join(str(summary).split())
     text = text if len(text) <= _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "…"
-    file = code if isinstance(code, str) else getattr(getattr(code, "__code__", 0), "co_filename", 0)
+    file = (
+        code if isinstance(code, str) else getattr(getattr(code, "__code__", 0), "co_filename", 0)
+    )
     lines = [frame.lineno for frame in summary.stack if frame.filename == file]
     where = f" at line {lines[-1]}" if lines else ""
     return type(error).__name__ + where + (f": {text!r}" if text else "")
@@ -113,7 +115,9 @@ def _checked(parts: dict[str, Any], svm: SVM) -> dict[str, np.ndarray]:
             what = "None" if value is None else f"a {type(value).__name__} of something else"
             raise InputError(f"The solver's {name} should be {wanted}, but is {what}.")
         if array.size != size or array.squeeze().ndim > 1:
-            raise InputError(f"The solver's {name} should be {wanted}, but has shape {array.shape}.")
+            raise InputError(
+                f"The solver's {name} should be {wanted}, but has shape {array.shape}."
+            )
         if not np.all(np.abs(array.astype(float)) < 1e50):
             raise InputError(
                 f"The solver's {name} is NaN, infinite or huge. Look for steps that grow without "

@@ -2,8 +2,9 @@
 
 They were found by a search over small grids. Each is off centre with unequal classes, has two or
 more rows with α well inside its box, and has no other row near the margin. So the usual slips move
-the scores by a fifth or more, the usual recipe for b works, and simple methods converge. The first
-soft one is separable, so that a solver that has lost the bound α ≤ C still returns an answer.
+the scores far, the usual recipe for b works, and simple methods converge. The first soft one is
+separable, so that a solver that has lost the bound α ≤ C still returns an answer. Most hard ones
+have an α above 1, so that a soft margin at a default C does not pass for a hard one.
 """
 
 import math
@@ -19,7 +20,24 @@ from cvxsvm.reference.optimum import optimum
 from cvxsvm.svm import SVM
 
 # C, then the labels, then each column of X.
-_SOFT: list[tuple[Any, ...]] = [(2.0, '-++-+++', [0.5, 1, 0, 0.5, 1, 1, 0], [0.5, 0, 1.5, 0, 1.5, 2, 2]), (1.5, '++-++-+-', [0.5, 0, 1.5, -0.5, 1, 1.5, 0, 0.5], [0, 0.5, 0, -0.5, -2, -0.5, 0, -1]), (2.0, '-++++-+-', [-1, 0.5, -1.5, -0.5, -2, -1, 0, -2], [1, -1, -0.5, 0, -0.5, 2, 0, -1]), (2.0, '+-++-+----', [-0.5, -1.5, -0.5, -1, -1.5, -1, 0, 0, -2, -0.5], [0, 0, 1, 2, -1.5, 2, 1, 0, 1, 0], [0.5, 0.5, 0, 0, 1.5, -1, 0, 0.5, -0.5, -1]), (0.25, '++++-+-+-+-', [-1, 4, -3, 1, 0, -2, -3, -2, 2, 0, 2], [0, -1, 0, -2, 2, -2, 2, -1, 4, 3, 2])]
+_SOFT: list[tuple[Any, ...]] = [
+    (2.0, "-++-+++", [0.5, 1, 0, 0.5, 1, 1, 0], [0.5, 0, 1.5, 0, 1.5, 2, 2]),
+    (1.5, "++-++-+-", [0.5, 0, 1.5, -0.5, 1, 1.5, 0, 0.5], [0, 0.5, 0, -0.5, -2, -0.5, 0, -1]),
+    (2.0, "-++++-+-", [-1, 0.5, -1.5, -0.5, -2, -1, 0, -2], [1, -1, -0.5, 0, -0.5, 2, 0, -1]),
+    (
+        2.0,
+        "+-++-+----",
+        [-0.5, -1.5, -0.5, -1, -1.5, -1, 0, 0, -2, -0.5],
+        [0, 0, 1, 2, -1.5, 2, 1, 0, 1, 0],
+        [0.5, 0.5, 0, 0, 1.5, -1, 0, 0.5, -0.5, -1],
+    ),
+    (
+        0.25,
+        "++++-+-+-+-",
+        [-1, 4, -3, 1, 0, -2, -3, -2, 2, 0, 2],
+        [0, -1, 0, -2, 2, -2, 2, -1, 4, 3, 2],
+    ),
+]
 _HARD: list[tuple[Any, ...]] = [
     (math.inf, "++--+", [0.5, 0.5, 0.75, 0, 0.5], [0, 0.25, -0.5, -1, 0.75]),
     (math.inf, "-+++-", [-1, 0.25, 0, -0.5, -0.5], [0, 0, 0.75, 0.25, -0.5]),
@@ -60,7 +78,8 @@ def _scale(X: np.ndarray, kernel: Any) -> float:
     """A power of two, so that the numbers stay short."""
     if type(kernel) not in _SPREAD:
         return 1.0
-    spread = kernel.gamma * np.mean(np.sum((X - X.mean(axis=0) * (type(kernel) is kernels.RBF)) ** 2, axis=1))
+    seen = X - X.mean(axis=0) if type(kernel) is kernels.RBF else X
+    spread = kernel.gamma * np.sum(seen**2) / len(X)
     return 2.0 ** round(math.log2(_SPREAD[type(kernel)] / spread) / 2)
 
 
