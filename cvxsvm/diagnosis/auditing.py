@@ -11,7 +11,7 @@ import numpy as np
 from cvxsvm.diagnosis import fitted
 from cvxsvm.diagnosis.model_file import ModelFile
 from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
-from cvxsvm.diagnosis.scores import rms
+from cvxsvm.diagnosis.scores import percent, rms
 from cvxsvm.diagnosis.squared_hinge import SquaredHinge
 from cvxsvm.diagnosis.verdict import CLOSE, as_tolerance, diagnose, is_within, optimal
 from cvxsvm.errors import InputError, NotApplicableError
@@ -137,8 +137,8 @@ def _squared_hinge(svm: SVM, w: np.ndarray, tol: float) -> Diagnosis:
         return optimal(certificate)
     explanation = (
         f"The answer is not optimal: it reaches {upper:.7g}, and the optimum is "
-        f"{problem.value(best):.7g}. Its w is off by {w_error:.1%}, and its scores by "
-        f"{score_error:.1%}."
+        f"{problem.value(best):.7g}. Its w is off by {percent(w_error)}, and its scores by "
+        f"{percent(score_error)}."
     )
     return Diagnosis(
         verdict="close" if score_error <= CLOSE else "wrong",

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
-from cvxsvm.diagnosis.scores import Scores
+from cvxsvm.diagnosis.scores import Scores, percent
 from cvxsvm.validation import listed
 
 # First-order solvers meet constraints to an absolute tolerance. This is twice OSQP's default.
 _SOLVER_TOLERANCE = 2e-3
+
+# That excuses no miss of more than this share of the largest α, however small the α are.
+_MOST_OF_ALPHA = 0.5
 
 # Σαyφ(x) magnifies small errors in α, so it must be this far from w to be another vector.
 _OTHER_VECTOR = 0.1
@@ -77,10 +80,10 @@ def _box(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
         return None
     box = "at least 0" if math.isinf(cost[i]) else f"from 0 to {cost[i]:g}"
     sentence = (
-        f"Its α is outside the box in rows {listed(outside)}: α[{i}] = {alpha[i]:.7g}, and it "
-        f"should be {box}."
+        f"Its α is outside the box: α[{i}] = {alpha[i]:.7g}, and it "
+        f"should be {box}. The rows outside are: {listed(outside)}."
     )
-    return Breach("outside_box", sentence, _is_gross(answer, beyond[i] / scale, beyond[i]))
+    return Breach("outside_box", sentence, _is_gross(beyond[i] / scale, beyond[i]))
 
 
 def _balance(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
@@ -89,7 +92,7 @@ def _balance(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
     total = float(answer.svm.y @ alpha)
     sentence = f"Its α has Σyα = {total:.4g}, and with a free b that sum over the rows must be 0."
     share = abs(total) / np.abs(alpha).max()
-    return Breach("unbalanced", sentence, _is_gross(answer, share, abs(total)))
+    return Breach("unbalanced", sentence, _is_gross(share, abs(total)))
 
 
 def _stationarity(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
@@ -104,11 +107,12 @@ def _stationarity(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | Non
         return None
     sentence = (
         "Its w is not Σαyx, the sum over the rows of α times label times features: their scores "
-        f"differ by {distance:.1%}."
+        f"differ by {percent(distance)}."
     )
     matters = answer.scores.size + answer.optimal.size > _SOLVER_TOLERANCE
     return Breach("w_not_from_alpha", sentence, matters and distance > _OTHER_VECTOR)
 
 
-def _is_gross(answer: Answer, share: float, amount: float) -> bool:
-    return share > SLIGHT and (amount > _SOLVER_TOLERANCE or share > 0.5)
+def _is_gross(share: float, amount: float) -> bool:
+    """Whether a miss of this amount, and this share of the largest α, is more than tolerance."""
+    return share > SLIGHT and (amount > _SOLVER_TOLERANCE or share > _MOST_OF_ALPHA)

@@ -105,7 +105,9 @@ def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
     return Neighbour(
         answer.optimum_of(problem),
         " ".join(_SENTENCES[cause] for cause in causes),
-        telling=not ("no_bias" in causes and answer.b),  # a b that is merely small may be on its way
+        telling=not (
+            "no_bias" in causes and answer.b
+        ),  # a b that is merely small may be on its way
     )
 
 

@@ -60,6 +60,10 @@ def rms(values: np.ndarray) -> float:
     return float(np.linalg.norm(values) / np.sqrt(len(values)))
 
 
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share >= 1e-6 else "0%"
+
+
 def solved(svm: SVM) -> Solution:
     """``optimum``, without its warnings, which would be about a problem that no one stated."""
     found = reference(svm)

@@ -65,6 +65,9 @@ def _other_C(answer: Answer) -> Neighbour | None:
     stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
     sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
     telling = not could_be_early_or_other_C(answer)
+    if answer.alpha is None and svm.C / 2 < C < svm.C:
+        # Gradient steps from 0 build each α up to C, so a late stop is nearly a C a little less.
+        telling &= answer.scores.w_distance(scores, answer.unit) < _SAME
     if answer.alpha is not None:
         if C > svm.C and np.all(solved(svm.replace(C=2 * C)).kinds != "bound"):
             telling = False  # α may have no upper bound at all, which is `outside_box`
@@ -87,7 +90,7 @@ def _C_of_same_norm(answer: Answer) -> float:
     step = -1 if excess(0) > 0 else 1
     for end in range(step, step * (_DECADES_OF_C + 1), step):
         if excess(end) * step >= 0:
-            return start * 10.0 ** optimize.brentq(excess, end - step, end, xtol=1e-5)
+            return start * 10.0 ** optimize.brentq(excess, end - step, end, xtol=1e-4)
     return start * 10.0**end
 
 
@@ -121,10 +124,10 @@ def _kkt_residual(answer: Answer) -> float:
     svm, rows = answer.svm, answer.rows
     y, alpha = svm.y[rows], np.asarray(answer.alpha)[rows]
     cost = svm.C * answer.weights[rows]
-    products, b = answer.products_from_alpha(centred=False), 0.0
-    if svm.bias:
-        freedom = np.maximum(np.minimum(alpha, cost - alpha), 0)
-        b = np.average(y - products, weights=freedom) if freedom.any() else answer.b or 0.0
+    products, b = answer.products_from_alpha(centred=False), answer.b or 0.0
+    room = np.maximum(np.minimum(alpha, cost - alpha), 0)
+    if svm.bias and answer.b is None and room.any():
+        b = np.average(y - products, weights=room)
     # Misses count against the spread of the scores, or else a flat kernel would excuse any α.
     step = np.abs(alpha).max() / (products.std() or 1)
     return rms(alpha - np.clip(alpha + step * (1 - y * (products + b)), 0, cost))

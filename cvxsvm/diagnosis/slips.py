@@ -12,8 +12,11 @@ from cvxsvm.errors import Error
 
 # "Much nearer", as a share of the distance to the optimum, after no guess, one and two. A right
 # solver can pass near a neighbour of one problem on its way, but hardly near that of each of
-# several. These were set on right solvers stopped early, and on the slips planted in them.
-_NEARER_ON_ONE, _NEARER_ON_SEVERAL, _SEVERAL = (0.08, 0.02, 0.005), (0.25, 0.12, 0.06), 3
+# several. The nearest that one came was 0.5, or 0.28 with no b, where stopping early mimics a
+# smaller C.
+_NEARER_ON_ONE = (0.08, 0.02, 0.005)
+_NEARER_ON_SEVERAL = {True: (0.35, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
+_SEVERAL = 3
 
 # An answer falls within a share t of the distance, in each of k numbers, with a chance near tᵏ.
 _CHANCE = 3e-4
@@ -58,9 +61,11 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
     suspects = [stated, *neighbours.suspects(svm), *searches.suspects(svm)]
     slips: list[Slip] = []
     for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
-        unbeatable = any(slip.doubt < _NOISE * _PRICE_OF_A_GUESS**suspect.guesses for slip in slips)
-        if not suspect.guesses or (visible and not unbeatable):
-            slips += (slip for slip in _fits(suspect, answers) if visible or not slip.guesses)
+        least = min((slip.doubt for slip in slips), default=math.inf)
+        to_beat = least / _PRICE_OF_A_GUESS**suspect.guesses
+        if not suspect.guesses or (visible and to_beat > _TIE * _NOISE):
+            fits = _fits(suspect, answers, _TIE * to_beat)
+            slips += (slip for slip in fits if visible or not slip.guesses)
     if not slips:
         return []
     best = min(slips, key=lambda slip: slip.doubt)
@@ -71,19 +76,20 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
     return list(rivals.values())
 
 
-def _fits(suspect: Suspect, answers: Sequence[Answer]) -> Iterator[Slip]:
+def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterator[Slip]:
     """The suspect with b as returned, with b negated, and with b ignored, where each fits."""
     error = min(fmean(answer.distance for answer in answers), _FAR)
     w_error = min(fmean(answer.w_distance for answer in answers), _FAR)
-    nearer = _NEARER_ON_SEVERAL if len(answers) >= _SEVERAL else _NEARER_ON_ONE
-    found = _neighbours(suspect, answers, nearer[suspect.guesses] * error)
+    bias = answers[0].svm.bias
+    nearer = _NEARER_ON_SEVERAL[bias] if len(answers) >= _SEVERAL else _NEARER_ON_ONE
+    found = _neighbours(suspect, answers, min(nearer[suspect.guesses] * error, to_beat))
     if not found:
         return
     of_w, as_given, negated = map(fmean, zip(*map(_distances, answers, found), strict=True))
 
     # A match in few numbers is easily chance, so the fewer there are the closer it must be.
     numbers_in_w = sum(answer.freedom - (found[0].fitted is not None) for answer in answers)
-    tests_b = answers[0].svm.bias and math.isfinite(found[0].scores.play + answers[0].scores.play)
+    tests_b = bias and math.isfinite(found[0].scores.play + answers[0].scores.play)
     numbers = numbers_in_w + tests_b * len(answers)
 
     def fitting(slip: Slip, to_optimum: float, numbers: float) -> list[Slip]:
@@ -105,7 +111,7 @@ def _fits(suspect: Suspect, answers: Sequence[Answer]) -> Iterator[Slip]:
         sentences = tuple(map(_right_b, answers))
         yield from fitting(Slip(("wrong_bias",), sentences, of_w, 1), error, math.inf)
     elif numbers_in_w > 1 and any(neighbour.scores.size for neighbour in found):
-        alone = slip(causes, of_w, 1, "That explains its w, but not its b.")
+        alone = slip(causes, of_w, 1, "Its b is not always the one that goes with that w.")
         yield from fitting(alone, w_error, numbers_in_w)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from cvxsvm.diagnosis import conditions, searches, slips
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.diagnosis.result import NO_SLIP, SMALL_GAP, Diagnosis, Verdict
+from cvxsvm.diagnosis.scores import percent
 from cvxsvm.errors import InputError
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.certificate import NEAR, Certificate
@@ -131,9 +132,12 @@ def _headline(answer: Answer, tol: float) -> str:
         )
     if certificate.gap <= tol:
         return "The answer is not optimal, though these data let it come near the optimal value."
+    if {"outside_box", "unbalanced"} & {b.cause for b in conditions.gross_breaches(answer)}:
+        return "The answer is not feasible: its α breaks a constraint of the dual."
+    dual = "" if answer.alpha is None else f" and its α {certificate.lower:.7g} in the dual"
     return (
-        f"The answer is not optimal: it reaches {judged.value:.7g}, the optimum is "
-        f"{answer.solution.objective:.7g}, and its duality gap is {certificate.gap:.1e}."
+        f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
+        f"{answer.solution.objective:.7g}."
     )
 
 
@@ -156,5 +160,5 @@ def _no_slip(answer: Answer, verdict: Verdict) -> str:
 def _parts(answer: Answer) -> str:
     """Which of w and b is off."""
     b_distance = answer.scores.b_distance(answer.optimal)
-    text = f"Judged by the scores of the rows, w is off by {100 * answer.w_distance:.2g}%"
-    return text + ("." if answer.b is None else f" and b by {100 * b_distance:.2g}%.")
+    text = f"Judged by the scores of the rows, w is off by {percent(answer.w_distance)}"
+    return text + ("." if answer.b is None else f" and b by {percent(b_distance)}.")

@@ -143,5 +143,6 @@ def _failed(causes: tuple[str, ...], svm: SVM, text: str) -> Mark:
         f"C = {'np.inf' if math.isinf(svm.C) else svm.C}",
     ]
     problem = "\n".join(f"    {line}" for line in code)
-    explanation = f"Failed. {text}\n\nThat is on this problem:\n\n{problem}\n\n{answer_key(svm)}"
+    key = f"The key counts from 1, so its point 1 is X[0].\n\n{answer_key(svm)}"
+    explanation = f"Failed. {text}\n\nThat is on this problem:\n\n{problem}\n\n{key}"
     return Mark(causes=causes, counterexample=svm, explanation=explanation)

@@ -52,7 +52,9 @@ _HARD: list[tuple[Any, ...]] = [
 ]
 
 # A kernel or a missing bias changes which C suits the points, so these factors are tried in turn.
+# The RBF kernel's features are short, so it starts higher.
 _FACTORS_ON_C = (1, 2, 4, 0.5, 8, 0.25, 0.1, 0.03, 0.01)
+_FACTORS_FOR_RBF = (4, 2, 8, 1, 16)
 
 # The mean of γ‖x‖² at which the Gram matrix is neither flat nor diagonal, by kernel.
 _SPREAD = {kernels.RBF: 1.0, kernels.Polynomial: 0.5}
@@ -95,7 +97,7 @@ def _with_telling_C(svm: SVM) -> SVM:
         return [inside >= 1, np.sum(shares == 1) >= 1, inside >= 2, np.sum(shares == 0) >= 2]
 
     tried = []
-    for factor in _FACTORS_ON_C:
+    for factor in _FACTORS_FOR_RBF if type(svm.kernel) is kernels.RBF else _FACTORS_ON_C:
         tried.append(svm.replace(C=svm.C * factor))
         if all(merit(tried[-1])):
             break

@@ -1,4 +1,4 @@
-"""More model-written solvers, by other methods. No threshold or problem was chosen on these."""
+"""More model-written solvers, by other methods, each with its task and what is true of it."""
 
 import math
 from functools import partial
@@ -142,7 +142,9 @@ def hard_slsqp(X, y, C, *, penalised=False):
     Z = y[:, None] * np.c_[X, np.ones(len(y))]
     size = Z.shape[1] - (not penalised)
     margins = {"type": "ineq", "fun": lambda v: Z @ v - 1}
-    v = optimize.minimize(lambda v: v[:size] @ v[:size], np.zeros(Z.shape[1]), constraints=margins).x
+    v = optimize.minimize(
+        lambda v: v[:size] @ v[:size], np.zeros(Z.shape[1]), constraints=margins
+    ).x
     return v[:-1], v[-1]
 
 

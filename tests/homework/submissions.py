@@ -51,7 +51,9 @@ def dual(X, y, C, slip=None, kernel=linear, bias=True):
     G, h = (matrix(np.concatenate(part)) for part in zip(*sides, strict=True))
     equality = [matrix(y[None]), matrix(0.0)] if bias and slip != "no equality" else []
     options = {"show_progress": False}
-    alpha = np.ravel(solvers.qp(matrix(P), matrix(-np.ones(n)), G, h, *equality, options=options)["x"])
+    alpha = np.ravel(
+        solvers.qp(matrix(P), matrix(-np.ones(n)), G, h, *equality, options=options)["x"]
+    )
     used = (alpha > 1e-5) & ((alpha < C - 1e-5) | (slip == "b from all"))
     used = used if used.any() else alpha > 1e-5
     b = np.mean((y - K @ (alpha * y))[used]) if bias else 0.0
