@@ -19,10 +19,7 @@ from cvxsvm.model import kept_rows, weights
 from cvxsvm.qp.bounds import enclosure
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.svm import SVM
-from cvxsvm.validation import as_array, as_vector, listed
-
-# A model keeps its support vectors as given, unless they passed through float32.
-_SAME_ROW = 1e-6
+from cvxsvm.validation import as_vector, listed
 
 
 def audit(model: Any, X: Any, y: Any, *, sample_weight: Any = None, tol: float = 1e-2) -> Diagnosis:
@@ -80,16 +77,14 @@ def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
         raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.y)}")
     if not np.array_equal(data.y[rows], np.repeat([-1, 1], model.n_support_)):
         raise fitted.other_data("Its support vectors have other labels")
+    if not fitted.has_rows_of(model, data.X, weights(data)):
+        raise fitted.other_data("Its support vectors are not those rows of X")
     kernel = model.kernel
     if not callable(kernel):
         d, variance = data.X.shape[1], data.X.var()
         gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
         settings = {"degree": model.degree, "coef0": model.coef0}
         kernel = fitted.libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
-        if kernel != "precomputed":
-            vectors = as_array(model.support_vectors_, "support_vectors_")
-            if not np.allclose(vectors, data.X[rows], rtol=_SAME_ROW, atol=0):
-                raise fitted.other_data("Its support vectors are not those rows of X")
     svm = data.replace(C=model.C, kernel=kernel, sample_weight=scaled)
     return _noting(diagnose(svm, **answer, tol=tol), f"The problem is {svm!r}.")
 
@@ -160,7 +155,7 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
     alpha[model.rows(data.X, classes[codes])] = np.abs(model.coef)
     b = -model.rho if model.labels[0] == classes[1] else model.rho
 
-    # If no α reaches the true C, the largest α as C has the same optimum. -wi gives a class its own.
+    # If no α reaches the true C, the largest α as C has the same optimum.
     kept, svm = kept_rows(data), data.replace(kernel=model.kernel)
     tops = [np.max(alpha[kept] / weights(data)[kept] * (codes[kept] == k)) for k in (0, 1)]
     if not min(tops) > 0:
@@ -174,6 +169,7 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
     shared = judged([max(tops)] * 2, f", {max(tops):.7g}")
     if shared or math.isclose(*tops):
         return shared
+    # svm-train's -wi gives each class a C of its own.
     apart = judged(tops, " of each class: {:.7g} and {:.7g}".format(*tops))
     return min(shared, apart, key=lambda diagnosis: diagnosis.certificate.gap)
 

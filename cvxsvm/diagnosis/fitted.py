@@ -9,16 +9,14 @@ from cvxsvm import kernels
 from cvxsvm.errors import InputError
 from cvxsvm.validation import as_array
 
+# A model keeps its support vectors as given, unless they passed through float32.
+_SAME_ROW = 1e-6
+
 
 def parts(model: Any, y: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
     """The model's α and b if it has support vectors, and else its w and b. The labels y are ±1."""
-    name = type(model).__name__
-    if not hasattr(model, "intercept_"):
-        raise InputError(f"This {name} has not been fitted. Call its fit(X, y) first.")
     b = as_array(model.intercept_, "intercept_")
-    if b.size != 1:
-        raise InputError(f"This {name} has more than two classes. Fit it on two of them.")
-    if not hasattr(model, "dual_coef_"):
+    if not hasattr(model, "support_"):
         return {"w": as_array(model.coef_, "coef_"), "b": b}
     rows, signed = support_rows(model, weights), as_array(model.dual_coef_, "dual_coef_").ravel()
     alpha = np.zeros(len(y))
@@ -32,6 +30,15 @@ def support_rows(model: Any, weights: np.ndarray) -> np.ndarray:
     if np.max(model.support_, initial=0) >= len(kept):
         raise other_data(f"It has a support vector in row {np.max(model.support_)}")
     return kept[model.support_]
+
+
+def has_rows_of(model: Any, X: np.ndarray, weights: np.ndarray) -> bool:
+    """Whether the support vectors are the rows of X that they claim to be, if they are kept."""
+    vectors = as_array(getattr(model, "support_vectors_", []), "support_vectors_")
+    if not vectors.size:
+        return True
+    rows = X[support_rows(model, weights)]
+    return vectors.shape == rows.shape and np.allclose(vectors, rows, rtol=_SAME_ROW, atol=0)
 
 
 def other_data(evidence: str) -> InputError:

@@ -64,8 +64,8 @@ _HALF_DUAL = (
 _FLIPPED = "Its negative is optimal, so it takes the first class as +1, not the second."
 _FLIPPED_IN_DUAL = "Taking the first class as +1, not the second, keeps α and negates b."
 _ZERO_ONE = (
-    "It is what comes of labels 0 and 1: a row labelled 0 drops out of every product y·f(x), so "
-    "only the second class is fitted, where the labels should be −1 and +1."
+    "It fits the second class alone, as happens with labels 0 and 1 in place of −1 and +1, or "
+    "when a label multiplies only part of the score wᵀx + b."
 )
 
 

@@ -107,9 +107,12 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
     if as_given > _TIE * max(negated, _NOISE):
         both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
         yield from fitting(both, error, numbers)
-    if not causes:  # this one describes the answer truly, even if it came about by chance
-        sentences = tuple(map(_right_b, answers))
-        yield from fitting(Slip(("wrong_bias",), sentences, of_w, 1), error, math.inf)
+    if not causes:
+        # This describes an answer truly even by chance. But a right SMO can stall with only b off.
+        b_errors = [answer.scores.b_distance(answer.optimal) for answer in answers]
+        if sum(b_error > _VISIBLE for b_error in b_errors) >= min(len(answers), 2):
+            sentences = tuple(map(_right_b, answers))
+            yield from fitting(Slip(("wrong_bias",), sentences, of_w, 1), error, math.inf)
     elif numbers_in_w > 1 and any(neighbour.scores.size for neighbour in found):
         alone = slip(causes, of_w, 1, "Its b is not always the one that goes with that w.")
         yield from fitting(alone, w_error, numbers_in_w)
@@ -133,7 +136,7 @@ def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> lis
 
 
 def _has_witnesses(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
-    """A number that is fitted to each answer would explain a mere stall, so several must need it."""
+    """A number fitted to each answer would explain a mere stall, so several must need it."""
     numbers = [
         neighbour.fitted
         for answer, neighbour in zip(answers, found, strict=True)

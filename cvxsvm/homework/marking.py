@@ -18,9 +18,9 @@ from cvxsvm.homework.marking_calls import NoAnswer, called
 from cvxsvm.homework.marking_problems import problems
 from cvxsvm.svm import SVM
 
-# How far off a solver with no slip may be, on average and at worst. The worst is the looser, as an
-# SMO that picks its partners at random now and then stalls on one problem.
-_ON_AVERAGE, _AT_WORST = 0.08, 0.3
+# How far off a solver with no slip may be on its worst problem, and on average over the others. An
+# SMO that picks its partners at random now and then stalls on one, up to a third short.
+_AT_WORST, _ON_THE_OTHERS = 0.35, 0.08
 
 # Smaller misses than this go unmentioned, as they are within what courses ask of a solver.
 _TOLERANCE = 1e-2
@@ -62,8 +62,8 @@ def mark(
 ) -> Mark:
     """Run a solver of min ½‖w‖² + C Σ hinge on a few small problems, and say if it is right.
 
-    It passes if it shows no slip, and its scores are within 8% of the optimal ones on average and
-    30% at worst. A slip is named only if it explains the answers to all the problems.
+    It passes if it shows no slip, and its scores are within 35% of the optimal ones on its worst
+    problem and 8% on average over the others. A slip is named only if it explains the answers to all the problems.
 
     Args:
         solver: Called as ``solver(X, y, C)``, with y = ±1. It returns ``(w, b)``, a dict of any
@@ -82,6 +82,7 @@ def mark(
             answers.append(called(solver, svm))
         except NoAnswer as refusal:
             refusals.append((svm, refusal))
+            answers += refusal.remains
     failure = _failure(answers) if answers else None
     if refusals and (failure is None or failure[0] == NO_SLIP):
         svm, first = refusals[0]
@@ -90,7 +91,7 @@ def mark(
         return Mark(causes=(), counterexample=None, explanation=_passed(answers))
     causes, svm, text = failure
     if refusals:  # most likely a consequence of the slip
-        text += f"\nOn another problem it gave no answer. {refusals[0][1]}"
+        text += f"\nOn {len(refusals)} of the problems it gave no answer. {refusals[0][1]}"
     return _failed(causes, svm, text)
 
 
@@ -108,10 +109,11 @@ def _failure(answers: Sequence[Answer]) -> tuple[tuple[str, ...], SVM, str] | No
     found = slips.named(answers)
     distances = [answer.distance for answer in answers]
     broken = [i for i, answer in enumerate(answers) if conditions.gross_breaches(answer)]
-    near = np.mean(distances) <= _ON_AVERAGE and max(distances) <= _AT_WORST
+    *others, worst = sorted(distances)
+    near = worst <= _AT_WORST and sum(others) <= _ON_THE_OTHERS * len(others)
     if near and not found and not broken:
         return None
-    plain = [i for i, distance in enumerate(distances) if distance >= max(distances) / 3]
+    plain = [i for i, distance in enumerate(distances) if distance >= worst / 3]
     shown = min(set(plain) & set(broken) or (plain if found else broken or plain))
     if not found and not broken and (found := _without_bound(answers[0])):
         shown = 0
@@ -120,7 +122,7 @@ def _failure(answers: Sequence[Answer]) -> tuple[tuple[str, ...], SVM, str] | No
 
 
 def _without_bound(first: Answer) -> list[slips.Slip]:
-    """A solver that ignores C has a neighbour only on separable data, which the first problem is."""
+    """A solver that ignores C has a neighbour only on the first problem, which is separable."""
     if math.isinf(first.svm.C) or first.scores.size < 2 * first.optimal.size:
         return []
     return [slip for slip in slips.named([first]) if slip.causes == ("wrong_C",)]

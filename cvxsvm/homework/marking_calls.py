@@ -10,6 +10,7 @@ from cvxsvm import kernels
 from cvxsvm.diagnosis import fitted
 from cvxsvm.diagnosis.answer import Answer
 from cvxsvm.errors import InputError
+from cvxsvm.model import weights
 from cvxsvm.svm import SVM
 
 _PARTS = ("w", "b", "alpha")
@@ -20,11 +21,11 @@ _LONGEST_MESSAGE = 300
 
 
 class NoAnswer(Exception):
-    """The solver gave nothing that can be judged. The text says why, in plain words."""
+    """The solver gave no whole answer. The text says why, and ``remains`` holds any usable part."""
 
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: str, message: str, *remains: Answer) -> None:
         super().__init__(message)
-        self.cause = cause
+        self.cause, self.remains = cause, remains
 
 
 def called(solver: Callable[..., Any], svm: SVM) -> Answer:
@@ -38,10 +39,15 @@ def called(solver: Callable[..., Any], svm: SVM) -> Answer:
         if not np.array_equal(copy, original):
             message = f"The solver changed the {name} that it was given. Work on {name}.copy()."
             raise NoAnswer("changed_input", message)
+    remains = []
     try:
-        return Answer.read(svm, **_checked(_parts(returned, svm), svm))
+        parts = _parts(returned, svm)
+        b = {"b": parts.pop("b")} if "b" in parts else {}
+        rest = _checked(parts, svm)
+        remains = [Answer.read(svm, **rest)]  # a slip elsewhere is often why b is NaN
+        return Answer.read(svm, **rest, **_checked(b, svm))
     except InputError as error:
-        raise NoAnswer("bad_answer", str(error)) from None
+        raise NoAnswer("bad_answer", str(error), *remains) from None
 
 
 def described(error: BaseException, code: Any) -> str:
@@ -65,8 +71,7 @@ def _parts(returned: Any, svm: SVM) -> dict[str, Any]:
         if svm.bias and "b" not in parts and len(parts) < len(returned):
             raise InputError(f"The solver's dict has no b. {_wanted(svm)}")
     elif hasattr(returned, "fit"):
-        _require_same_kernel(returned, svm)
-        parts = fitted.parts(returned, svm.y, np.ones(len(svm.y)))
+        parts = _parts_of_model(returned, svm)
     elif isinstance(returned, tuple | list) and len(returned) == 2:
         parts = {first: returned[0], "b": returned[1] if svm.bias else _or_zero(returned[1])}
     elif isinstance(returned, np.ndarray) and not svm.bias:
@@ -82,12 +87,22 @@ def _parts(returned: Any, svm: SVM) -> dict[str, Any]:
     return parts
 
 
-def _require_same_kernel(model: Any, svm: SVM) -> None:
-    """``SVC()`` is an RBF machine unless told otherwise, which its α alone would not show."""
+def _parts_of_model(model: Any, svm: SVM) -> dict[str, Any]:
+    if not (
+        hasattr(model, "intercept_") and (hasattr(model, "support_") or hasattr(model, "coef_"))
+    ):
+        raise InputError(
+            f"The solver returned a {type(model).__name__} that has not been fitted, or is not "
+            f"one of scikit-learn's SVMs. {_wanted(svm)}"
+        )
+    # SVC() is an RBF machine unless told otherwise, which its α alone would not show.
     used = getattr(model, "kernel", None)
     wanted = _KERNEL_NAMES.get(type(svm.kernel))
     if wanted and used in ("linear", "rbf", "sigmoid") and used != wanted:
         raise InputError(f"The model has kernel={used!r}, but the task needs kernel={wanted!r}.")
+    if not fitted.has_rows_of(model, svm.X, weights(svm)):
+        raise InputError("The model was fitted on other rows. Fit it on X, unscaled and in order.")
+    return fitted.parts(model, svm.y, weights(svm))
 
 
 def _or_zero(b: Any) -> Any:

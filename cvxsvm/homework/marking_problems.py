@@ -27,9 +27,9 @@ _SOFT: list[tuple[Any, ...]] = [
     (
         2.0,
         "+-++-+----",
+        [0.5, 0.5, 0, 0, 1.5, -1, 0, 0.5, -0.5, -1],
         [-0.5, -1.5, -0.5, -1, -1.5, -1, 0, 0, -2, -0.5],
         [0, 0, 1, 2, -1.5, 2, 1, 0, 1, 0],
-        [0.5, 0.5, 0, 0, 1.5, -1, 0, 0.5, -0.5, -1],
     ),
     (
         0.25,
@@ -86,7 +86,7 @@ def _scale(X: np.ndarray, kernel: Any) -> float:
 
 
 def _with_telling_C(svm: SVM) -> SVM:
-    """The problem at a C for which rows of every kind occur, with the free ones well inside the box."""
+    """The problem at a C that gives every kind of row, and an α well inside the box."""
     if math.isinf(svm.C):
         optimum(svm)
         return svm

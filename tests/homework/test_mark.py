@@ -196,6 +196,7 @@ def raises(X, y, C):
         (lambda X, y, C: {"w": X[0], "bias": 0}, "bad_answer", "has no b"),
         (lambda X, y, C: {"alpha": y[:3], "b": 0}, "bad_answer", "zeros included"),
         (lambda X, y, C: SVC(kernel="linear"), "bad_answer", "not been fitted"),
+        (lambda X, y, C: SVC(kernel="linear").fit(2 * X, y), "bad_answer", "other rows"),
         (lambda X, y, C: SVC(C=C).fit(X, y), "bad_answer", "needs kernel='linear'"),
     ],
 )
@@ -210,9 +211,28 @@ def test_a_broken_solver_gets_a_plain_message(solver, cause, words):
 def test_one_bad_answer_among_right_ones_fails():
     def two_columns_only(X, y, C):
         w, b = submissions.primal(X[:, :2], y, C)
-        return np.pad(w, (0, X.shape[1] - 2)) + (X.shape[1] - 2), b
+        return np.pad(w, (0, X.shape[1] - 2)), b
 
     assert mark(two_columns_only).counterexample.X.shape[1] == 3
+
+
+def test_a_b_that_is_off_once_is_a_stall_and_twice_a_slip():
+    def shifting(sizes):
+        def solver(X, y, C):
+            w, b = submissions.primal(X, y, C)
+            return w, b + 0.2 * (len(y) in sizes)
+
+        return solver
+
+    assert mark(shifting([7]))
+    assert mark(shifting([7, 10])).causes == ("wrong_bias",)
+
+
+def test_the_slip_behind_a_b_of_nan_is_named():
+    result = mark(lambda *data: (submissions.primal(*data, slip="mean")[0], math.nan))
+    assert result.causes == ("mean_loss",)
+    assert "b is NaN" in result.explanation
+    assert mark(lambda *data: (submissions.primal(*data)[0], math.nan)).causes == ("bad_answer",)
 
 
 def test_a_pass_says_what_was_not_checked():
