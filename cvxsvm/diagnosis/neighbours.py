@@ -81,12 +81,13 @@ def suspects(svm: SVM) -> Iterator[Suspect]:
     yield Suspect(("flipped_labels",), _flipped_in_dual)
     yield Suspect(("zero_one_labels",), _zero_one)
     yield Suspect(("missing_half",), _half_lost_in_dual)
-    if soft:
+    if soft:  # each costs a guess, as gradient steps on the dual pass fairly near on their way
         squared = ("squared_hinge",)
-        yield Suspect(squared, partial(_squared, _SENTENCES["squared_hinge"], 1.0, False))
-        yield Suspect(squared, partial(_squared, _HALF_SQUARED, 0.5, False), guesses=1)
-        if svm.bias:  # common enough to count as one slip
-            yield Suspect((*squared, "penalized_bias"), partial(_squared, _LINEAR_SVC, 1.0, True))
+        yield Suspect(squared, partial(_squared, _SENTENCES["squared_hinge"], 1.0, False), 1)
+        yield Suspect(squared, partial(_squared, _HALF_SQUARED, 0.5, False), 1)
+        if svm.bias:
+            both = partial(_squared, _LINEAR_SVC, 1.0, True)
+            yield Suspect((*squared, "penalized_bias"), both, 1)
 
 
 def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:

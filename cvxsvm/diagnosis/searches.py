@@ -12,13 +12,20 @@ from cvxsvm import kernels
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.diagnosis.neighbours import Neighbour, Suspect
 from cvxsvm.diagnosis.scores import Scores, rms, solved
+from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
 
 # How many powers of ten are searched, either side of the stated value.
 _DECADES_OF_C, _DECADES_OF_GAMMA = 5, 3
 
+# Within one power of ten, this many solves give C to three digits.
+_MOST_SOLVES = 9
+
 # Scores that differ by less than this share are those of one answer.
 _SAME = 1e-3
+
+# If C times or over this gives the same answer, then the answer does not tell C.
+_NEARBY = 1.1
 
 
 def suspects(svm: SVM) -> Iterator[Suspect]:
@@ -59,8 +66,10 @@ def _other_C(answer: Answer) -> Neighbour | None:
         return None
     scores = answer.optimum_of(svm.replace(C=C))
 
-    def is_shared_with(other: float) -> bool:
-        return scores.w_distance(answer.optimum_of(svm.replace(C=other)), answer.unit) < _SAME
+    above, below = (svm.replace(C=C * factor) for factor in (_NEARBY, 1 / _NEARBY))
+
+    def is_shared_with(other: SVM) -> bool:
+        return scores.w_distance(answer.optimum_of(other), answer.unit) < _SAME
 
     stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
     sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
@@ -69,11 +78,11 @@ def _other_C(answer: Answer) -> Neighbour | None:
         # Gradient steps from 0 build each α up to C, so a late stop is nearly a C a little less.
         telling &= answer.scores.w_distance(scores, answer.unit) < _SAME
     if answer.alpha is not None:
-        if C > svm.C and np.all(solved(svm.replace(C=2 * C)).kinds != "bound"):
+        if C > svm.C and "bound" not in solved(svm.replace(C=2 * C)).kinds:
             telling = False  # α may have no upper bound at all, which is `outside_box`
-    elif np.all(solved(svm.replace(C=1.1 * C)).kinds != "bound"):
+    elif "bound" not in solved(above).kinds:
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
-    elif is_shared_with(1.1 * C) or is_shared_with(C / 1.1):
+    elif is_shared_with(above) or is_shared_with(below):
         sentence += " On these data a range of C gives that answer, so the value may be another."
     return Neighbour(scores, sentence, fitted=C, telling=telling)
 
@@ -84,13 +93,19 @@ def _C_of_same_norm(answer: Answer) -> float:
     start = svm.C if math.isfinite(svm.C) else answer.solution.alpha.max() / answer.weights.max()
 
     @cache
+    def at(decades: float) -> Solution:
+        return solved(svm.replace(C=start * 10.0**decades))
+
     def excess(decades: float) -> float:
-        return 1 / solved(svm.replace(C=start * 10.0**decades)).margin / norm - 1
+        return round(1 / at(decades).margin / norm - 1, 5)  # so that a flat stretch is a root
 
     step = -1 if excess(0) > 0 else 1
     for end in range(step, step * (_DECADES_OF_C + 1), step):
         if excess(end) * step >= 0:
-            return start * 10.0 ** optimize.brentq(excess, end - step, end, xtol=1e-4)
+            root = optimize.brentq(excess, end - step, end, maxiter=_MOST_SOLVES, disp=False)
+            return start * 10.0**root
+        if step > 0 and "bound" not in at(end).kinds:  # the hard margin, where ‖w‖ stops rising
+            break
     return start * 10.0**end
 
 

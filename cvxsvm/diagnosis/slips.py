@@ -12,10 +12,10 @@ from cvxsvm.errors import Error
 
 # "Much nearer", as a share of the distance to the optimum, after no guess, one and two. A right
 # solver can pass near a neighbour of one problem on its way, but hardly near that of each of
-# several. The nearest that one came was 0.5, or 0.28 with no b, where stopping early mimics a
+# several. The nearest that one came was 0.44, or 0.28 with no b, where stopping early mimics a
 # smaller C.
 _NEARER_ON_ONE = (0.08, 0.02, 0.005)
-_NEARER_ON_SEVERAL = {True: (0.35, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
+_NEARER_ON_SEVERAL = {True: (0.3, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
 _SEVERAL = 3
 
 # An answer falls within a share t of the distance, in each of k numbers, with a chance near tᵏ.

@@ -104,6 +104,18 @@ def clipped_ascent(X, y, C, *, gamma=None, constant=0.0):
     return {"alpha": alpha, "b": b} if gamma else ((alpha * y) @ X, b)
 
 
+def projected_ascent(X, y, C, *, steps=1500):
+    """Gradient ascent on the dual. Its first steps look like a squared hinge."""
+    K, alpha = gram(X, None), np.zeros(len(y))
+    for _ in range(steps):
+        moved = alpha + (1 - y * (K @ (alpha * y))) / np.linalg.norm(K, 2)
+        kinks = np.sort(np.r_[moved * y, (moved - C) * y])
+        shift = np.interp(0, -np.clip(moved - kinks[:, None] * y, 0, C) @ y, kinks)
+        alpha = np.clip(moved - shift * y, 0, C)
+    w, free = (alpha * y) @ X, (alpha > 1e-3) & (alpha < C - 1e-3)
+    return w, np.mean((y - X @ w)[free if free.any() else alpha > 0])
+
+
 def momentum(X, y, C, *, steps=1500, mean=False, decay=1.0, squared=False, to_01=False):
     Z = ((y > 0) if to_01 else y)[:, None] * np.c_[X, np.ones(len(y))]
     theta, velocity = np.zeros(Z.shape[1]), 0
@@ -165,6 +177,7 @@ RIGHT = {
     "dual, SLSQP": (slsqp_dual, {}),
     "dual, CVXPY": (cvxpy_dual, {}),
     "dual, OSQP": (osqp_dual, {}),
+    "dual, projected ascent": (projected_ascent, {}),
     "SMO": (worst_pair_smo, {}),
     "subgradient, momentum": (momentum, {}),
     "subgradient, Pegasos": (pegasos, {}),
@@ -224,6 +237,7 @@ STOPPED = {
     "SMO": (worst_pair_smo, {}, range(1, 16)),
     "RBF SMO": (partial(worst_pair_smo, gamma=GAMMA), RBF, range(1, 16)),
     "hard SMO": (worst_pair_smo, HARD, range(1, 6)),
+    "projected ascent": (projected_ascent, {}, [*range(1, 13), 16, 23, 32, 45, 64]),
     "momentum": (momentum, {}, [1, 2, 3, 5, 8, 12, 20, 30, 45, 70, 100, 150, 200, 300]),
     "Pegasos": (pegasos, {}, [2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000]),
 }
