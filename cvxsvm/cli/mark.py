@@ -77,7 +77,7 @@ def _paths(arguments: list[str]) -> list[Path]:
     """The files. Windows leaves patterns such as *.py for the program to expand."""
     from cvxsvm.errors import InputError
 
-    paths = []
+    paths: list[Path] = []
     for argument in arguments:
         found = [argument] if Path(argument).exists() else sorted(glob.glob(argument))
         if not found or not all(Path(name).is_file() for name in found):

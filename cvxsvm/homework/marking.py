@@ -63,7 +63,8 @@ def mark(
     """Run a solver of min ½‖w‖² + C Σ hinge on a few small problems, and say if it is right.
 
     It passes if it shows no slip, and its scores are within 35% of the optimal ones on its worst
-    problem and 8% on average over the others. A slip is named only if it explains the answers to all the problems.
+    problem and 8% on average over the others. A slip is named only if it explains the answers to
+    all the problems.
 
     Args:
         solver: Called as ``solver(X, y, C)``, with y = ±1. It returns ``(w, b)``, a dict of any

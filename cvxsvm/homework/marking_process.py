@@ -32,7 +32,6 @@ def main(order: Path) -> None:
     except NoAnswer as refusal:
         causes, explanation = (refusal.cause,), f"Failed. {refusal}"
     result.write_text(json.dumps([causes, explanation]), "utf-8")
-    os._exit(0)  # without waiting for any thread that the file left running
 
 
 def _loaded(path: Path) -> ModuleType:
