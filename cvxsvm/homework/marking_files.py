@@ -22,7 +22,7 @@ def mark_file(path: Path, *, function: str | None, seconds: float, **task: Any) 
     """``mark`` a function of the file, with the options in ``task``.
 
     The result has no counterexample but the one in its text. Its causes can also be
-    ``not_loaded``, ``timed_out`` and ``crashed``.
+    ``not_loaded``, ``timed_out``, ``crashed`` and ``not_marked``.
     """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         order, result = Path(folder, "order.pickle"), Path(folder, "result.json")

@@ -31,6 +31,9 @@ def main(order: Path) -> None:
         causes, explanation = found.causes, found.explanation
     except NoAnswer as refusal:
         causes, explanation = (refusal.cause,), f"Failed. {refusal}"
+    except Exception as error:  # the solver's own were caught above, so it may not be to blame
+        causes = ("not_marked",)
+        explanation = f"Not marked: cvxsvm raised {described(error, None)}. Mark this one by hand."
     result.write_text(json.dumps([causes, explanation]), "utf-8")
 
 

@@ -63,6 +63,7 @@ def test_an_endless_loop_costs_one_row(marked):
         ("\nname = input()", "not_loaded", "EOFError at line 2"),
         ("from numpy.linalg import solve", "not_loaded", "no solver"),
         ("def f(X, y, C): pass\ndef g(X, y, C): pass", "not_loaded", "several functions"),
+        (RIGHT + "import cvxsvm.diagnosis.slips as s; del s.named", "not_marked", "by hand"),
         ("import os\nos._exit(0)", "crashed", "status 0"),
         ("def mine(X, y, C):\n    raise OSError('\\x1b[2J')", "raised", "OSError at line 2"),
     ],
