@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cvxsvm import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
@@ -62,6 +63,7 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
     basis = Basis(programme, np.flatnonzero(programme.is_free(beta)))
     entries = np.zeros(len(beta), dtype=int)
     for pivots in range(max_pivots):
+        progress.step()
         if programme.is_cone and programme.targets @ beta > 0 and programme.space.vanishes(beta):
             raise Unbounded(beta)
         settled, point = basis.settle(beta)

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from cvxsvm import process
+from cvxsvm import process, progress, waiting
 from cvxsvm.errors import SolveError
 from cvxsvm.qp.active_set import Vertex, finish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
@@ -49,16 +50,22 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
     Raises:
         Unbounded: If the objective seems to have no maximum.
     """
-    best, F = None, programme.space.coordinates
-    order = len(programme) if F is None else min(F.shape)
+    n, F = len(programme), programme.space.coordinates
+    order, entries = (n, n * n) if F is None else (min(F.shape), math.prod(F.shape))
     with process.one_blas_thread(order <= _THREADED_ORDER), np.errstate(all="ignore"):
-        for guess, max_pivots in starts(programme, warm):
-            vertex = finish(programme, np.nan_to_num(guess), max_pivots)
-            found = vertex and _certified(programme, vertex)
-            if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
-                best = found
-            if best and best.gap <= TARGET:
-                break
+        work = partial(_from_each_start, programme, warm)
+        return waiting.in_thread("Solving", work, large=entries > waiting.LARGE)
+
+
+def _from_each_start(programme: Programme, warm: np.ndarray | None) -> Answer | None:
+    best = None
+    for guess, max_pivots in starts(programme, warm):
+        vertex = finish(programme, np.nan_to_num(guess), max_pivots)
+        found = vertex and _certified(programme, vertex)
+        if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
+            best = found
+        if best and best.gap <= TARGET:
+            break
     return best
 
 
@@ -68,7 +75,8 @@ def prove(programme: Programme, guess: np.ndarray) -> Answer:
     Raises:
         Unbounded: If the objective has no maximum.
     """
-    vertex = finish(programme, guess, pivot_allowance(programme))
+    with progress.working("Proving in fractions"):
+        vertex = finish(programme, guess, pivot_allowance(programme))
     if vertex is None:
         raise SolveError("The exact active set ran out of pivots. Use optimum.")
     answer = _certified(programme, vertex)  # which trusts nothing of the active set

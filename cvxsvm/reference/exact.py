@@ -13,6 +13,7 @@ from cvxsvm.qp.solve import solve
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.posed import pose, prove_in_fractions, spread
 from cvxsvm.reference.report import KINDS
+from cvxsvm.reference.slow_proofs import patiently
 from cvxsvm.reference.witness import exact_refusal
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
@@ -64,17 +65,20 @@ def exact(svm: SVM) -> ExactSolution:
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    from cvxsvm.spaces.rational import as_fractions
-
     samples(require_svm(svm)).require_exact()
-    posed = pose(svm)
     try:
-        rough = solve(posed.programme)
+        rough = solve(pose(svm).programme)
         guess = rough.beta if rough else None
     except Unbounded as unbounded:
         guess = unbounded.ray
+    return patiently(_proven, svm, guess)
+
+
+def _proven(svm: SVM, guess: np.ndarray | None) -> ExactSolution:
+    from cvxsvm.spaces.rational import as_fractions
+
     try:
-        proof = prove_in_fractions(svm, posed, guess, as_written=True).answer
+        proof = prove_in_fractions(svm, pose(svm), guess, as_written=True).answer
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
     low, high = as_fractions(proof.biases[0]) if svm.bias else (Fraction(0), Fraction(0))

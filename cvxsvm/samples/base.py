@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from cvxsvm import waiting
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.features.maps import LinearMap
 from cvxsvm.features.rank import gram_factor
+from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.solution import Rule
 from cvxsvm.spaces.protocol import Space
@@ -108,7 +110,9 @@ class Samples:
     @cached_property
     def gram(self) -> np.ndarray:
         """K, under a kernel."""
-        return frozen(gram_matrix(self.kernel, self.inputs(self.X), self.precision))
+        work = partial(gram_matrix, self.kernel, self.inputs(self.X), self.precision)
+        large = is_built_in(self.kernel) and len(self.X) ** 2 > waiting.LARGE
+        return frozen(waiting.in_thread("Forming the Gram matrix", work, large=large))
 
     def root(self, present: np.ndarray) -> np.ndarray:
         """An L of full column rank with K = LLᵀ on the rows that are present, and 0 elsewhere."""

@@ -1,18 +1,20 @@
 """The solvers' settings, and the only call of ``Problem.solve``."""
 
+import traceback
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import cvxpy as cp
 
-from cvxsvm import process
+from cvxsvm import process, waiting
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
 # Always installed, and takes every problem that the others do.
 SECOND_OPINION = "CLARABEL"
 
+_ECOS_SIGINT, _SCS_SIGINT = -4, -5
 _QP_ONLY = ("OSQP", "HIGHS", "PIQP", "PROXQP", "DAQP", "QPALM")
 _UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
 
@@ -80,8 +82,23 @@ def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
     """Fill the problem's variables, or raise ``SolveError``. No status is taken as proof."""
     try:
         with process.quiet_solvers:
-            problem.solve(solver=solver, **settings)
+            waiting.in_thread(f"Running {solver}", lambda: problem.solve(solver=solver, **settings))
     except Exception as error:  # a solver may raise anything, at a setting that it does not know
+        if _stopped_by_ctrl_c(error):
+            raise KeyboardInterrupt from None
         raise SolveError(f"{solver} failed: {error}") from error
     if problem.status not in cp.settings.SOLUTION_PRESENT:
         raise SolveError(f"{solver} reported {problem.status!r} and gave no answer.")
+
+
+def _stopped_by_ctrl_c(error: Exception) -> bool:
+    """ECOS, OSQP and SCS catch Ctrl-C, and CVXPY then says only that they failed.
+
+    The solver's own status is still in the frame that raised the error.
+    """
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    raw = getattr(frame.f_locals.get("solution"), "attr", {}).get(cp.settings.EXTRA_STATS)
+    if isinstance(raw, dict):
+        info = raw.get("info", {})
+        return info.get("exitFlag") == _ECOS_SIGINT or info.get("status_val") == _SCS_SIGINT
+    return getattr(getattr(raw, "info", None), "status", None) == "interrupted"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cvxsvm import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
@@ -20,6 +21,7 @@ def by_block_pivots(programme: Programme, beta: np.ndarray) -> np.ndarray | None
     beta = programme.clipped(beta)
     free = programme.is_free(beta)
     for _ in range(_ROUNDS):
+        progress.step()
         if not free.any():
             return None
         basis = Basis(programme, np.flatnonzero(free))

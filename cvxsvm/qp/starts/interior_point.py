@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
+from cvxsvm import progress
 from cvxsvm.features.rank import negligible
 from cvxsvm.qp.programme import Programme
 
@@ -80,6 +81,7 @@ def _follow_path(
     # Complementary pairs share a row: α with the surplus, and width − α with ξ.
     duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
     for _ in range(_MAX_STEPS):
+        progress.step()
         gap = np.vdot(duals, slacks)
         if gap <= tolerance * duals[0].sum():
             break

@@ -1,0 +1,46 @@
+"""Where a proof in fractions runs. On long numbers one call of FLINT can take minutes."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cvxsvm import progress, waiting
+from cvxsvm.kernels import lifting
+from cvxsvm.model import given, samples
+from cvxsvm.svm import SVM
+
+Result = TypeVar("Result")
+
+# With no more entries than this, and no more digits in the answer, each call takes under a second.
+_FEW_ENTRIES, _FEW_DIGITS = 20_000, 2_500
+_DIGITS_OF_A_FLOAT = 17
+_DESCRIPTION = "Proving in fractions"
+
+
+def patiently(prove: Callable[[SVM, Any], Result], svm: SVM, guess: Any) -> Result:
+    """``prove(svm, guess)``: in a process of its own if it is large, so that Ctrl-C can end it."""
+    if _is_small(svm):
+        with progress.working(_DESCRIPTION):
+            return prove(svm, guess)
+    arguments = given(svm)
+    arguments["y"] = svm.y  # the labels may be of a class that no other process can import
+    return waiting.in_process(_DESCRIPTION, partial(prove, SVM(**arguments), guess))
+
+
+def _is_small(svm: SVM) -> bool:
+    """By Cramer's rule, the answer has about as many digits as all the rows of a basis together."""
+    n, width, degree = len(svm.X), min(samples(svm).map.shape), 1
+    if svm.kernel is not None:
+        width, degree = lifting.n_features(svm.kernel, width), lifting.degree(svm.kernel)
+    order = min(n, width)
+    digits = sum(_digits(matrix) for matrix in (svm.X, svm.A) if isinstance(matrix, np.ndarray))
+    few_entries = max(samples(svm).entries, n * order) <= _FEW_ENTRIES
+    return few_entries and order * degree * digits <= _FEW_DIGITS
+
+
+def _digits(matrix: np.ndarray) -> float:
+    """Of its entries over a common denominator."""
+    exponents = np.log10(np.abs(matrix[matrix != 0]))
+    return _DIGITS_OF_A_FLOAT + float(np.ptp(np.append(exponents, 0)))
