@@ -1,6 +1,11 @@
 """Everything that cvxsvm raises or warns."""
 
-import numpy as np
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # the command imports this module even for --help
+    import numpy as np
 
 
 class Error(Exception):

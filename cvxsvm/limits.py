@@ -33,3 +33,4 @@ CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum, which needs no 
 EXACT_ENTRIES = Limit(500_000, "fractions", _FLOATING)
 EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
 FILE = Limit(200_000_000, "bytes", "Load the data in Python and pass it to cvxsvm.SVM.")
+MODEL = Limit(200_000_000, "bytes", "Use fewer rows or features, or pickle the solution.")

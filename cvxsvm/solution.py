@@ -187,6 +187,14 @@ def n_inputs(solution: Solution) -> int:
     return solution._n_inputs
 
 
+def input_names(solution: Solution) -> Names:
+    return solution._names
+
+
+def classes_of(solution: Solution) -> np.ndarray:
+    return solution._classes
+
+
 def pivots(solution: Solution) -> int:
     """How many steps the active set took."""
     return solution._pivots

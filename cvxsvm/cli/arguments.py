@@ -1,9 +1,25 @@
-"""The command's subcommands and flags."""
+"""The command's subcommands.
 
-from argparse import ArgumentParser, BooleanOptionalAction
-from pathlib import Path
+Each is a module with a ``SUMMARY``, ``declare(parser)`` and ``run(options)``, which returns whether
+its result is certified or agrees. It imports anything heavy inside ``run``, so that --help is
+quick. One that has nothing to tidy up sets ``abrupt``, and Ctrl-C then ends it at once.
+"""
 
-from cvxsvm.cli import commands
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+
+from cvxsvm.cli import demonstrate, output
+
+# As in pyproject.toml, which a test checks. A checkout that is not installed has no metadata.
+VERSION = "0.1.0"
+
+SUBCOMMANDS = [
+    "compare",
+    "solve",
+    "predict",
+    "show",
+    "suite",
+]
 
 
 def parser() -> ArgumentParser:
@@ -13,55 +29,21 @@ def parser() -> ArgumentParser:
         "formulation under every solver on built-in real data.",
         allow_abbrev=False,
     )
-    top.set_defaults(run=commands.demonstrate)
+    top.add_argument(
+        "--version", action="store_const", dest="run", const=_version, help="print the version"
+    )
+    top.set_defaults(run=demonstrate.run, abrupt=True)
     subcommands = top.add_subparsers(title="subcommands")
-
-    def add(name: str, summary: str) -> ArgumentParser:
+    for name in SUBCOMMANDS:
+        module = import_module(f"cvxsvm.cli.{name}")
         command = subcommands.add_parser(
-            name, help=summary, description=summary, allow_abbrev=False
+            name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
         )
-        command.set_defaults(run=getattr(commands, name))
-        return command
-
-    _add_problem(add("compare", "hold every formulation and solver against the optimum"))
-    solve = add("solve", "print the certified optimum")
-    _add_problem(solve)
-    solve.add_argument("--exact", action="store_true", help="print an answer key in fractions")
-    solve.add_argument("--plot", type=Path, metavar="OUT.png", help="draw the boundary")
-    show = add("show", "print a formulation's mathematics and its source")
-    show.add_argument("name", metavar="NAME", help=", ".join(commands.BY_NAME))
+        command.set_defaults(run=module.run, abrupt=False)
+        module.declare(command)
     return top
 
 
-def _add_problem(command: ArgumentParser) -> None:
-    command.add_argument("file", type=Path, metavar="FILE", help="a CSV or LIBSVM file")
-    command.add_argument("--json", action="store_true", help="print JSON, and all else to stderr")
-
-    add = command.add_argument_group(
-        "the file (a COLUMN is a name, or a number from 1)"
-    ).add_argument
-    add("--label", metavar="COLUMN", help="the column of labels (default: the last)")
-    add(
-        "--drop", metavar="COLUMN", nargs="+", action="extend", default=[], help="columns to ignore"
-    )
-    add("--classes", metavar="LABEL", nargs="+", help="keep only the rows of these two classes")
-    add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
-    add("--skip-rows", type=int, default=0, metavar="N", help="ignore the first N lines")
-    add("--separator", metavar="CHAR", help="what divides the cells (default: as found)")
-    add("--decimal", choices=".,", default=".", metavar="CHAR", help="the decimal mark: . or ,")
-    add("--encoding", default="utf-8", help="the text encoding (default: utf-8)")
-
-    add = command.add_argument_group("the problem").add_argument
-    add(
-        "--C",
-        type=float,
-        default=1.0,
-        help="the price of slack; inf is the hard margin (default: 1)",
-    )
-    add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
-    add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf"])
-    add("--gamma", type=float, help="γ (default: 1 for poly, 1/features for rbf)")
-    add("--degree", type=int, help="the degree of poly (default: 3)")
-    add("--coef0", type=float, help="the constant of poly (default: 1)")
-    add("--no-bias", action="store_true", help="fix b at 0")
-    add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")
+def _version(_: Namespace) -> bool:
+    output.write(f"cvxsvm {VERSION}")
+    return True

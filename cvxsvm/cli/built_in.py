@@ -3,13 +3,14 @@
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_iris
 
+from cvxsvm.features.scaling import Scaling
 from cvxsvm.svm import SVM
 
 
 def problems() -> dict[str, SVM]:
     """A problem for each rank case of A, and a separable one, by their titles."""
     X, y = load_breast_cancer(return_X_y=True)
-    X, random = standardised(X), np.random.default_rng(0)
+    X, random = Scaling.standard(X)(X), np.random.default_rng(0)
 
     def gaussian(m: int, d: int) -> np.ndarray:
         return random.normal(size=(m, d)) / np.sqrt(m)
@@ -26,9 +27,3 @@ def problems() -> dict[str, SVM]:
     X, y = load_iris(return_X_y=True)
     iris = SVM(X[y < 2], y[y < 2], C=10)
     return cancer | {"Iris setosa against versicolor, 100 × 4, separable, C = 10": iris}
-
-
-def standardised(X: np.ndarray) -> np.ndarray:
-    """Each column with mean 0 and variance 1, or all zero if it is constant."""
-    varies = np.ptp(X, axis=0) > 0
-    return (X - X.mean(axis=0)) * varies / np.where(varies, X.std(axis=0), 1)

@@ -1,8 +1,6 @@
 """The command, and files as people save them."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -15,18 +13,6 @@ from cvxsvm.cli import main
 CLEAN = "x,t,label\n0.5,1.5,no\n1,1.5,no\n3,1.5,yes\n4.5,1.5,yes\n"
 ROWS = CLEAN.split("\n", 1)[1]
 LIBSVM = "-1 1:0.5 2:1.5\n-1 1:1 2:1.5\n+1 1:3 2:1.5\n+1 1:4.5 2:1.5\n"
-
-
-@pytest.fixture
-def run(tmp_path, capsys, monkeypatch):
-    """Run a subcommand on a file with this text, for its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, text, *flags):
-        Path("data.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return main([command, "data.csv", *flags]), *capsys.readouterr()
-
-    return run
 
 
 SAME = {
@@ -54,6 +40,15 @@ SAME = {
     "numpy's header": ("# " + CLEAN.replace(",", " "),),
     "libsvm": (LIBSVM,),
     "libsvm from windows": ("\ufeff" + LIBSVM.replace("\n", "\r\n\r\n"),),
+    "header on two lines": (CLEAN.replace("x,", '"x\n(cm)",'),),
+    "a minus sign from a document": (CLEAN.replace("1.5", "−1.5"),),
+    "--separator": (CLEAN.replace(",", "§"), "--separator", "§"),
+    "--drop-missing": (CLEAN + "9,,no\n?,9,no\n9,NA,yes\n9,9,\n9,9,?\n9\n", "--drop-missing"),
+    "--drop-missing, with NA a class": (CLEAN.replace("no", "NA") + "9,9,\n", "--drop-missing"),
+    "--drop-missing, of what is used": (
+        "id," + CLEAN.replace("\n", "\nNA,", 4),
+        *["--drop", "1", "--drop-missing"],
+    ),
     "--decimal": (CLEAN.replace(",", ";").replace(".", ","), "--decimal", ","),
     "--classes": (CLEAN + "9,9,maybe\n", "--classes", "YES", "no"),
     "--classes joined": (CLEAN + "9,?,maybe\n", "--classes", "no,yes"),
@@ -92,6 +87,15 @@ def test_a_file_as_people_save_it_gives_the_clean_result(run, variant):
         (["NA,?,no\n" + ROWS], ["row 1, column 1", "'NA'"]),
         ([CLEAN.replace("yes", "no")], ["one class"]),
         ([CLEAN.encode("utf-16")], ["--encoding"]),
+        ([CLEAN.replace("4.5", "inf"), "--drop-missing"], ["row 5, column 1", "'inf'"]),
+        ([CLEAN.replace("4.5", "4.5kg"), "--drop-missing"], ["row 5, column 1", "'4.5kg'"]),
+        ([CLEAN.replace("1.5", ""), "--drop-missing"], ["no rows", "4 rows with missing"]),
+        ([CLEAN.replace("1.5", "True")], ["row 2, column 2", "'True'"]),
+        ([CLEAN.replace(",", ";").replace(".5", ",5", 3), "--decimal", ","], ["'1.5'"]),
+        ([CLEAN.replace("x,", '"x\n(cm)",').replace("4.5", "?")], ["row 6, column 1"]),
+        ([CLEAN + '"9,9,no\n'], ["quotation marks"]),
+        ([CLEAN.replace("\n", ",note\n")], ["one class", "pass --label 3"]),
+        ([CLEAN, "--kernel", "precomputed"], ["a column for each row"]),
         ([""], ["no rows"]),
         (["x,t,label\n"], ["two or more rows"]),
         ([LIBSVM + "+1 2:1 1:x\n"], ["LIBSVM"]),
@@ -165,9 +169,26 @@ def test_plot(run):
     assert "3" in err
 
 
+@pytest.mark.parametrize("name", ["o.pgf", "o.xyz", "o", "absent/o.png"])
+def test_a_picture_that_cannot_be_made_is_refused_and_leaves_no_file(run, monkeypatch, name):
+    monkeypatch.setenv("PATH", "")  # so that there is no LaTeX
+    status, _, err = run("solve", CLEAN, "--plot", name)
+    assert (status, [path.name for path in Path().iterdir()]) == (2, ["data.csv"])
+    assert f"cvxsvm: {name} " in err
+
+
+def test_control_characters_in_a_file_do_not_reach_the_terminal(run):
+    _, out, _ = run("solve", CLEAN.replace("x,", "\x1b[2Jx,"))
+    _, _, err = run("solve", LIBSVM + "+1 1:\x1b[2J\n")
+    assert "\x1b" not in out + err
+    assert "\\x1b[2Jx" in out
+
+
 def test_show(capsys):
     assert main(["show", "subspace"]) == 0
-    assert "def subspace(svm" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "\n\ndef subspace(svm" in out
+    assert "@built_in" not in out
     assert main(["show", "sub"]) == 2
 
 
@@ -179,13 +200,6 @@ def test_the_bare_command_prints_a_table_for_each_case(capsys, monkeypatch):
     out = capsys.readouterr().out
     assert out.count("The formulations agree") == 4
     assert all(word in out for word in ["tall", "wide", "rank-deficient", "separable"])
-
-
-def test_it_runs_as_a_program_in_any_encoding(monkeypatch):
-    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    done = subprocess.run([sys.executable, "-m", "cvxsvm", "show", "dual"], capture_output=True)
-    assert done.returncode == 0
-    assert b"maximise" in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,67 @@
+"""The flags that several subcommands share."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvxsvm.cli import output
+
+if TYPE_CHECKING:
+    from cvxsvm.files.table import Reading
+
+_FORMATS = "CSV, LIBSVM, .xlsx, .arff, .mat or .npz, perhaps in .gz or .bz2"
+
+
+def declare_file(parser: ArgumentParser) -> None:
+    """FILE, --json, and a flag for each field of ``Reading``."""
+    parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
+    parser.set_defaults(abrupt=True)
+    output.declare_json(parser)
+    add = parser.add_argument_group("the file (a COLUMN is a name, or its number)").add_argument
+    add("--label", metavar="COLUMN", help="the column of labels (default: the last)")
+    add(
+        "--drop", metavar="COLUMN", nargs="+", action="extend", default=[], help="columns to ignore"
+    )
+    add("--drop-missing", action="store_true", help="leave out rows with a missing value")
+    add("--classes", metavar="LABEL", nargs="+", help="keep only the rows of these two classes")
+    add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
+    add("--skip-rows", type=int, default=0, metavar="N", help="ignore the first N lines")
+    add("--separator", metavar="CHAR", help="what divides the cells (default: as found)")
+    add(
+        "--decimal",
+        choices=[".", ","],
+        default=".",
+        metavar="CHAR",
+        help="the decimal mark: . or ,",
+    )
+    add("--encoding", default="utf-8", help="the text encoding (default: utf-8)")
+    add("--sheet", metavar="NAME", help="the sheet of an .xlsx file (default: the first)")
+    add("--arrays", nargs="+", metavar="NAME", help="the arrays of a .mat or .npz (default: X y)")
+    add("--zero-based", action="store_true", help="index 0 of a LIBSVM file is a feature")
+
+
+def declare_problem(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the problem")
+    add = group.add_argument
+    add(
+        "--C",
+        type=float,
+        default=1.0,
+        help="the price of slack; inf is the hard margin (default: 1)",
+    )
+    add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
+    add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf", "precomputed"])
+    add("--gamma", type=float, help="γ (default: 1 for poly, 1/features for rbf)")
+    add("--degree", type=int, help="the degree of poly (default: 3)")
+    add("--coef0", type=float, help="the constant of poly (default: 1)")
+    add("--no-bias", action="store_true", help="fix b at 0")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")
+    add("--scale", action="store_true", help="scale each column to [−1, 1], as svm-scale does")
+
+
+def reading(options: Namespace) -> "Reading":
+    from cvxsvm.files.table import Reading
+
+    return Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})

@@ -1,0 +1,71 @@
+"""How every subcommand prints."""
+
+import io
+import json
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+
+def declare_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, and all else to stderr")
+
+
+def write(text: object) -> None:
+    """Print a result."""
+    print(_visible(text), flush=True)
+
+
+def aside(text: object) -> None:
+    """Print to standard error."""
+    print(_visible(text), file=sys.stderr, flush=True)
+
+
+def say(options: Namespace, text: object) -> None:
+    """Print text, which --json moves to standard error."""
+    (aside if getattr(options, "json", False) else write)(text)
+
+
+def report(options: Namespace, text: object, fields: Mapping[str, Any]) -> None:
+    """``say`` the text and, under --json, print the fields as one object."""
+    say(options, text)
+    if getattr(options, "json", False):
+        write_json(fields)
+
+
+def write_json(fields: Mapping[str, Any]) -> None:
+    print(json.dumps(_plain(fields)), flush=True)
+
+
+@contextmanager
+def utf8() -> Iterator[None]:
+    """Print in UTF-8 for a while. A redirected stream on Windows has no − or α otherwise."""
+    with ExitStack() as undo:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                undo.callback(stream.reconfigure, encoding=stream.encoding, errors=stream.errors)
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        yield
+
+
+def _visible(text: object) -> str:
+    """Text that may quote the user's file, with any control characters spelled out."""
+    return "\n".join(
+        line
+        if line.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+        for line in str(text).split("\n")
+    )
+
+
+def _plain(value: Any) -> Any:
+    """A value that JSON can hold. It has no infinity, so that becomes null."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

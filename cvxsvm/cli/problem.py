@@ -1,0 +1,61 @@
+"""From a file and the flags to an ``SVM``."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from typing import Any
+
+from cvxsvm import kernels
+from cvxsvm.cli import flags, output
+from cvxsvm.errors import InputError
+from cvxsvm.features.scaling import Scaling
+from cvxsvm.files import matrix, training
+from cvxsvm.svm import SVM
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The SVM, on the data after any scaling, which ``units`` names."""
+
+    data: training.Dataset
+    scaling: Scaling | None
+    units: str
+    svm: SVM
+
+    @property
+    def size(self) -> dict[str, int]:
+        """The JSON fields that every result starts with."""
+        return {"n_samples": len(self.svm.X), "n_features": self.svm.X.shape[1]}
+
+
+def read(options: Namespace) -> Problem:
+    """State the problem, and tell the user how."""
+    reading, precomputed = flags.reading(options), options.kernel == "precomputed"
+    if precomputed and (options.standardize or options.scale or options.features):
+        raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
+    data = training.read(options.file, reading, precomputed=precomputed)
+    output.say(options, "\n".join(data.account))
+    A = matrix.read(options.features, reading) if options.features else None
+    if A is not None:
+        output.say(options, "Read A, {} × {}, from {}.".format(*A.shape, options.features))
+
+    X, scaling, units = data.X, None, ""
+    if options.standardize:
+        scaling, units = Scaling.standard(X), "standardised"
+    elif options.scale:
+        scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
+    X = scaling(X) if scaling else X
+    kernel = _kernel(options, X.shape[1] if A is None else len(A))
+    svm = SVM(X, data.y, C=options.C, A=A, kernel=kernel, bias=not options.no_bias)
+    output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
+    return Problem(data, scaling, units, svm)
+
+
+def _kernel(options: Namespace, n_features: int) -> Any:
+    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
+    if options.kernel in ("poly", "polynomial"):
+        return kernels.Polynomial(**{"degree": 3} | given)
+    if options.kernel == "rbf" and given.keys() <= {"gamma"}:
+        return kernels.RBF(given.get("gamma", 1 / n_features))
+    if given:
+        raise InputError("--gamma needs --kernel rbf or poly. --degree and --coef0 need poly.")
+    return "precomputed" if options.kernel == "precomputed" else None

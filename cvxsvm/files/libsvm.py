@@ -1,0 +1,54 @@
+"""LIBSVM's sparse format as a ``Table``, whose columns keep the file's own indices."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cvxsvm import limits
+from cvxsvm.errors import InputError
+from cvxsvm.files.contents import parsing
+from cvxsvm.files.table import APART, Reading, Table, as_cells
+
+_ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M)
+
+
+def recognises(text: str) -> bool:
+    return bool(_ROW.search(text[:100_000]))
+
+
+def read(path: Path, text: str, reading: Reading) -> Table:
+    from sklearn.datasets import load_svmlight_file
+
+    lines = text.split("\n")[reading.skip_rows :]
+    rows = [i for i, line in enumerate(lines, reading.skip_rows + 1) if line.split("#")[0].strip()]
+    # A test row of a precomputed kernel has no serial number, which LIBSVM's manual writes 0:?
+    body = "\n".join(lines).replace(" 0:? ", " 0:0 ")
+    remedy = (
+        "Each line must read 'label index:value …', with rising indices. Pass --skip-rows for "
+        "lines above the data."
+    )
+    with parsing(path, "LIBSVM format", remedy):
+        X, labels = load_svmlight_file(io.BytesIO(body.encode()), zero_based=True)
+    if not X.nnz:
+        raise InputError(f"{path} has no rows with features.")
+    first = min(int(X.indices.min()), 1)
+    limits.DENSE.check(X.shape[0] * (X.shape[1] - first), str(path))
+    return Table(
+        path=path,
+        values=pd.DataFrame(X[:, first:].toarray(), rows, range(first, X.shape[1]), copy=False),
+        text={APART: as_cells(pd.Series(labels, rows))},
+        label=APART,
+        indexed=True,
+    )
+
+
+def serial_numbers(table: Table) -> list[int] | None:
+    """Index 0, if it numbers the rows as in a precomputed kernel. Index i then holds k(x, xᵢ)."""
+    if not (table.indexed and 0 in table.values):
+        return None
+    serials = table.values[0].to_numpy()
+    valid = np.isin(serials, table.values.columns[1:]).all()
+    return serials.astype(int).tolist() if valid and len(set(serials)) == len(serials) else None

@@ -1,0 +1,60 @@
+"""Which rows of a table are used."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from cvxsvm.errors import InputError
+from cvxsvm.files import faults
+from cvxsvm.files.labels import Labels
+from cvxsvm.files.table import Reading, Table, part
+
+
+class Selection:
+    """The rows that --classes and --drop-missing leave.
+
+    Args:
+        classes: The two classes, if they are known.
+
+    Attributes:
+        kept: For each row of the table, whether it is used.
+        faults: What is wrong with those rows.
+        left_out: The end of a sentence that counts the others.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        features: list[int],
+        labels: Labels | None,
+        classes: Sequence[str] | None,
+        reading: Reading,
+    ) -> None:
+        self.table = table
+        unlabelled = others = incomplete = pd.Series(False, table.values.index)
+        if labels is not None:
+            unlabelled = labels.missing(classes)
+            if reading.classes and classes:
+                others = ~labels.among(classes) & (labels.cells != "")
+                unlabelled &= ~others
+        if reading.drop_missing:
+            incomplete = (unlabelled | faults.missing(table, features)) & ~others
+        self.kept = ~(unlabelled | others | incomplete)
+
+        counts = {"of other classes": others.sum(), "with missing values": incomplete.sum()}
+        parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
+        self.left_out = f", leaving out {' and '.join(parts)}" if parts else ""
+        self.faults = faults.of_features(
+            table, part(table.values, self.kept, features), reading.decimal
+        )
+        if labels is not None and unlabelled.any() and not reading.drop_missing:
+            self.faults.insert(0, labels.absence(unlabelled))
+        if not (self.kept.any() or self.faults):
+            raise InputError(
+                f"{table.path} has no rows{self.left_out}. If a column is all but empty, leave "
+                "it out with --drop."
+            )
+
+    def matrix(self, features: list[int]) -> np.ndarray:
+        return part(self.table.values, self.kept, features).to_numpy()

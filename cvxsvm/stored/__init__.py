@@ -1,0 +1,1 @@
+"""A trained model apart from its data, and its file."""

@@ -1,0 +1,168 @@
+"""A trained model that is saved, loaded and applied without its training data."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.features.maps import Identity
+from cvxsvm.features.scaling import Scaling
+from cvxsvm.files.layout import Layout
+from cvxsvm.kernels import RBF
+from cvxsvm.solution import (
+    Expansion,
+    Rule,
+    Solution,
+    classes_of,
+    decision_rule,
+    input_names,
+    n_inputs,
+    warn_inaccurate,
+)
+from cvxsvm.stored import envelope, rules
+from cvxsvm.validation import as_matrix, as_vector, frozen
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Predictor:
+    """A model from ``load_model``. It takes rows in the units of the training file.
+
+    Attributes:
+        classes: The two labels. A positive score means the second.
+    """
+
+    classes: np.ndarray
+    _rule: Rule
+    _scaling: Scaling | None
+    _layout: Layout
+    _certified: bool
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The features, in order."""
+        return tuple(self._layout.columns)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The score of each row. If the features had names, a data frame is matched by them."""
+        names = self.columns if self._layout.named else None
+        if names and set(names) < set(getattr(X, "columns", ())):
+            X = X[list(dict.fromkeys(names))]  # it may still hold the ids and the labels
+        gram = isinstance(getattr(self._rule, "kernel", None), str)
+        X = as_matrix(X, "X", columns=len(self.columns), names=names, gram=gram)
+        return self._rule(self._scaling(X) if self._scaling else X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The second class where the score is positive, and the first elsewhere."""
+        return self.classes[(self.decision_function(X) > 0).astype(int)]
+
+    def __repr__(self) -> str:
+        return f"Predictor({len(self.columns)} features, classes={self.classes.tolist()})"
+
+
+def save_model(
+    solution: Solution, path: str | os.PathLike[str], *, centre: Any = None, scale: Any = None
+) -> None:
+    """Write the solution's decision rule as versioned JSON, whole or not at all.
+
+    If the SVM was stated on (X − centre)/scale, pass those two, with an entry for each column.
+    The saved model then takes rows of X.
+
+    Raises:
+        NotApplicableError: If the kernel is a function of your own, as the file holds no code.
+    """
+    if not isinstance(solution, Solution):
+        raise InputError(f"Expected cvxsvm.optimum(svm), but got a {type(solution).__name__}.")
+    d, names = n_inputs(solution), input_names(solution)
+    numbers = list(range(1, d + 1))
+    columns = list(names or (f"column {j}" for j in numbers))
+    layout = Layout(columns=columns, named=names is not None, features=numbers)
+    save(of_file(solution, classes_of(solution), layout, _as_scaling(centre, scale, d)), Path(path))
+
+
+def load_model(path: str | os.PathLike[str]) -> Predictor:
+    """The model that ``save_model`` or ``cvxsvm solve --save`` wrote. No code in it is run.
+
+    Raises:
+        InputError: If the file is damaged, or a newer cvxsvm wrote it.
+    """
+    document = envelope.read(Path(path))
+    try:
+        layout = Layout(columns=document["columns"], **document["layout"])
+        d, units = len(layout.columns), document["standardisation"]
+        model = Predictor(
+            classes=frozen(np.array(document["classes"]).reshape(2)),
+            _rule=rules.decode(document, d),
+            _scaling=units and _as_scaling(units["centre"], units["scale"], d),
+            _layout=layout,
+            _certified=document["certified"],
+        )
+        model.decision_function(np.zeros((1, d))).reshape(1)  # fails unless the shapes fit
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise envelope.damaged(Path(path), repr(error)) from None
+    if not model._certified:
+        warn_inaccurate(f"{path} was saved from an answer that is not certified.")
+    return model
+
+
+def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling | None) -> Predictor:
+    """The solution as a model of a file's own labels, columns and units."""
+    return Predictor(
+        classes=frozen(np.array(classes)),
+        _rule=decision_rule(solution),
+        _scaling=scaling,
+        _layout=layout,
+        _certified=solution.certified,
+    )
+
+
+def save(model: Predictor, path: Path) -> None:
+    classes, place, units = model.classes.tolist(), asdict(model._layout), model._scaling
+    classes = [label.item() if isinstance(label, np.generic) else label for label in classes]
+    if model.classes.dtype.kind in "mM" or not all(
+        isinstance(c, str | int | float) for c in classes
+    ):
+        raise NotApplicableError(
+            f"A model file holds labels that are strings or numbers, not {model.classes!r}. "
+            "Convert y."
+        )
+    fields = {
+        "columns": place.pop("columns"),
+        "classes": classes,
+        "layout": place,
+        "certified": model._certified,
+        "standardisation": units and {name: v.tolist() for name, v in asdict(units).items()},
+    }
+    envelope.write(path, fields | rules.encode(model._rule))
+
+
+def layout(model: Predictor) -> Layout:
+    return model._layout
+
+
+def scores(model: Predictor, X: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+    """The scores of rows with further features, ``unseen``, that were 0 in every training row.
+
+    Those add nothing to an inner product. They add to a distance, and RBF has that as a factor.
+    """
+    found, rule = model.decision_function(X), model._rule
+    is_rbf = isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)
+    if not (unseen.size and is_rbf and isinstance(rules.feature_map(rule), Identity)):
+        return found
+    assert isinstance(rule, Expansion)
+    fading = np.exp(-rule.kernel.gamma * np.square(unseen).sum(axis=1))
+    return rule.offset + fading * (found - rule.offset)
+
+
+def _as_scaling(centre: Any, scale: Any, d: int) -> Scaling | None:
+    if centre is None and scale is None:
+        return None
+    scaling = Scaling(
+        np.zeros(d) if centre is None else as_vector(centre, "centre", d),
+        np.ones(d) if scale is None else as_vector(scale, "scale", d),
+    )
+    if not scaling.scale.all():
+        raise InputError("scale has an entry of 0. Use 1 for a constant column.")
+    return scaling
