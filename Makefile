@@ -1,13 +1,48 @@
-PYTHON ?= python3
 BIN := .venv/bin
+# An environment that works is kept, unless PYTHON names another version.
+PYTHON ?= $(if $(wildcard .venv/has-package),$(BIN)/python,python3)
+ifneq ($(shell $(PYTHON) -V 2>&1),$(shell $(BIN)/python -V 2>&1))
+.PHONY: .venv/has-package
+AFRESH := --clear
+endif
 
-.PHONY: run test lint docs proofs bench
+# uv needs no interpreter of the version that it resolves for, and is not to fetch one.
+export UV_PYTHON_DOWNLOADS := never
+PYTHONS := 3.11 3.12 3.13 3.14
+PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin \
+	x86_64-manylinux_2_28 aarch64-manylinux_2_28
+
+.PHONY: run test slow equivalence floors wheels lint docs proofs bench
 
 run: .venv/has-package
 	@$(BIN)/cvxsvm
 
 test: .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/pytest -m 'not slow'
+
+slow: .venv/has-test
+	$(BIN)/pytest -m slow
+
+equivalence: .venv/has-package
+	$(BIN)/cvxsvm suite
+
+# The tests at the lowest versions that pyproject.toml allows, then the reader's on a later pandas 2.
+floors: .venv/has-installs
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/floors
+	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct --editable '.[test]'
+	.venv/floors/bin/pytest -m 'not slow' --disable-warnings
+	$(BIN)/uv pip install --quiet --python .venv/floors pandas==2.2.3
+	.venv/floors/bin/pytest -m 'not slow' --disable-warnings tests/cli
+
+# pip takes the newest release even if it must be compiled. So resolve as pip would, and then ask
+# for a wheel of each version that was chosen.
+wheels: .venv/has-installs
+	@set -e; for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
+		resolve="$(BIN)/uv pip compile --quiet --python-platform $$platform --python-version $$python"; \
+		$$resolve pyproject.toml > .venv/chosen.txt; \
+		$$resolve --only-binary :all: .venv/chosen.txt > /dev/null; \
+		echo "$$platform, Python $$python: wheels alone"; \
+	done; done
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -24,9 +59,13 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/crossover.py
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/reading.py
 
 .venv/has-package: pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "cvxsvm needs Python 3.11 or later, but $(PYTHON) is: $$($(PYTHON) -V 2>&1)." >&2; \
+		echo "Name a newer one, as in: make $(or $(MAKECMDGOALS),run) PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv $(AFRESH) .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 
