@@ -18,10 +18,10 @@ run: .venv/has-package
 	@$(BIN)/cvxsvm
 
 test: .venv/has-test
-	$(BIN)/pytest -m 'not slow'
+	$(BIN)/pytest -n auto -m 'not slow'
 
 slow: .venv/has-test
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -n auto -m slow
 
 equivalence: .venv/has-package
 	$(BIN)/cvxsvm suite
@@ -30,9 +30,9 @@ equivalence: .venv/has-package
 floors: .venv/has-installs
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/floors
 	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct --editable '.[test]'
-	.venv/floors/bin/pytest -m 'not slow' --disable-warnings
+	.venv/floors/bin/pytest -n auto -m 'not slow' --disable-warnings
 	$(BIN)/uv pip install --quiet --python .venv/floors pandas==2.2.3
-	.venv/floors/bin/pytest -m 'not slow' --disable-warnings tests/cli
+	.venv/floors/bin/pytest -n auto -m 'not slow' --disable-warnings tests/cli
 
 # pip takes the newest release even if it must be compiled. So resolve as pip would, and then ask
 # for a wheel of each version that was chosen.

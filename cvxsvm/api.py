@@ -1,7 +1,7 @@
 """The public names of ``cvxsvm``."""
 
 from cvxsvm import kernel_methods, kernels
-from cvxsvm.diagnosis import Diagnosis, diagnose
+from cvxsvm.diagnosis import Diagnosis, audit, diagnose
 from cvxsvm.equivalence import Comparison, Suite, compare, suite
 from cvxsvm.errors import (
     Error,
@@ -24,7 +24,9 @@ from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.refits import LeaveOneOut, leave_one_out, path
+from cvxsvm.sequential import smo
 from cvxsvm.solution import Solution
+from cvxsvm.stored.predictor import Predictor, load_model, save_model
 from cvxsvm.subgradients import Descent, Subgradient, subgradient, subgradient_descent
 from cvxsvm.svm import SVM
 
@@ -45,10 +47,12 @@ __all__ = [
     "LeaveOneOut",
     "NotApplicableError",
     "NotSeparableError",
+    "Predictor",
     "Solution",
     "SolveError",
     "Subgradient",
     "Suite",
+    "audit",
     "certify",
     "compare",
     "constrained",
@@ -60,6 +64,7 @@ __all__ = [
     "kernel_methods",
     "kernels",
     "leave_one_out",
+    "load_model",
     "max_margin",
     "nearest_hulls",
     "optimum",
@@ -67,6 +72,8 @@ __all__ = [
     "primal",
     "regularized",
     "representer",
+    "save_model",
+    "smo",
     "soft_margin",
     "subgradient",
     "subgradient_descent",

@@ -16,8 +16,8 @@ from cvxsvm.model import Model
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    {"errors", "limits", "validation", "progress", "process"},
-    {"features", "kernels"},
+    {"errors", "limits", "validation", "progress", "process", "waiting", "traces"},
+    {"features", "kernels", "files"},
     {"spaces", "solution"},
     {"qp"},
     {"samples"},
@@ -25,13 +25,15 @@ LAYERS = [
     {"reference"},
     {"solving"},
     {"formulations"},
-    {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods"},
+    {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
+    {"sequential", "homework"},
     {"api", "__init__"},
     {"estimators", "plot"},
     {"cli", "__main__"},
 ]
 SOURCES = sorted((ROOT / "cvxsvm").rglob("*.py"))
 PUBLIC = ["cvxsvm", *(f"cvxsvm.{n}" for n in ("kernels", "kernel_methods", "estimators", "plot"))]
+PUBLIC += ["cvxsvm.homework"]
 
 
 def read(name):
@@ -153,7 +155,9 @@ def python_blocks(text):
     return re.findall(r"^```python\n(.*?)^```", text, re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/index.md", "docs/architecture.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/index.md", "docs/architecture.md", "docs/suite.md"]
+)
 def test_the_examples_in_a_page_run(page, capsys):
     namespace = {}
     for block in python_blocks(read(page)):

@@ -19,6 +19,8 @@ SUBCOMMANDS = [
     "predict",
     "show",
     "suite",
+    "exercises",
+    "mark",
 ]
 
 

@@ -10,7 +10,7 @@ KINDS = ("hard", "soft", "kernel", "features")
 
 def declare(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("roster", type=Path, metavar="ROSTER", help="one id a line, or a CSV table")
+    add("roster", type=Path, metavar="ROSTER", help="one id a line, or a CSV or .xlsx table")
     add("--kind", choices=KINDS, action="append", help="may be repeated (default: hard)")
     add(
         "--out",
@@ -25,17 +25,19 @@ def declare(parser: ArgumentParser) -> None:
     add("--skip-rows", type=int, default=0, metavar="N", help="ignore the first N lines")
     add("--separator", metavar="CHAR", help="what divides the cells (default: as found)")
     add("--encoding", default="utf-8", help="the text encoding (default: utf-8)")
+    add("--sheet", metavar="NAME", help="the sheet of an .xlsx file (default: the first)")
 
 
 def run(options: Namespace) -> bool:
-    from cvxsvm.cli import class_set, roster, tables
+    from cvxsvm.cli import class_set, output, roster
     from cvxsvm.validation import listed
 
-    text = tables.read_text(options.roster, options.encoding)
-    students, where = roster.read(options.roster, text, options)
-    print(f"Read {len(students)} id(s): {listed(students, 4)}. {where}", flush=True)
+    students, where = roster.read(options.roster, options)
+    output.write(f"Read {len(students)} id(s): {listed(students, 4)}. {where}")
     for kind in dict.fromkeys(options.kind or KINDS[:1]):
         index = class_set.write(students, kind, options.out)
-        print(f"Wrote the {kind} exercises, which {str(index)!r} lists by student.", flush=True)
-    print(f"Hand out {str(options.out / 'sheets')!r}, and keep {str(options.out / 'keys')!r}.")
+        output.write(f"Wrote the {kind} exercises, which {str(index)!r} lists by student.")
+    output.write(
+        f"Hand out {str(options.out / 'sheets')!r}, and keep {str(options.out / 'keys')!r}."
+    )
     return True

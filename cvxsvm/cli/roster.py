@@ -10,6 +10,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from cvxsvm.errors import InputError
+from cvxsvm.files import contents, excel
+from cvxsvm.files.table import Reading
 from cvxsvm.homework.exercises import as_id
 from cvxsvm.validation import listed
 
@@ -28,9 +30,9 @@ _MOST_TITLE_ROWS = 10
 _SPOILT_NUMBER = r"\d+\.0|\d([.,]\d+)?[eE]\+\d+"
 
 
-def read(path: Path, text: str, options: Namespace) -> tuple[list[str], str]:
+def read(path: Path, options: Namespace) -> tuple[list[str], str]:
     """The ids, and a sentence on where they were found."""
-    rows = _rows(path, text, options)
+    rows = _rows(path, options)
     header = _header(path, rows, options)
     body = {row: cells for row, cells in rows.items() if header is None or row > header}
     if not body:
@@ -44,11 +46,16 @@ def read(path: Path, text: str, options: Namespace) -> tuple[list[str], str]:
     return _ids(path, body, column, names), where
 
 
-def _rows(path: Path, text: str, options: Namespace) -> Rows:
+def _rows(path: Path, options: Namespace) -> Rows:
     if options.skip_rows < 0:
         raise InputError(f"--skip-rows must be 0 or more, not {options.skip_rows}.")
+    data, given = contents.read_bytes(path), options.separator
+    if contents.suffix(path) == ".xlsx":
+        (_, text), given = excel.as_csv(path, data, Reading(sheet=options.sheet)), ","
+    else:
+        text = contents.as_text(path, data, options.encoding)
     text = re.sub(r"\Asep=.$|^```\w*$", "", text, flags=re.M)  # Excel's hint, a pasted fence
-    separator = _separator(options.separator, text.split("\n")[options.skip_rows :])
+    separator = _separator(given, text.split("\n")[options.skip_rows :])
     stream = io.StringIO(text)
     for _ in zip(range(options.skip_rows), stream, strict=False):
         pass

@@ -10,6 +10,7 @@ from cvxsvm.cli import drawing, flags, output, problem
 from cvxsvm.errors import InputError
 from cvxsvm.files import matching
 from cvxsvm.files.writing import check_writable
+from cvxsvm.homework.key import key_from
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.stored import predictor
@@ -41,7 +42,7 @@ def solve(options: Namespace) -> bool:
         fields |= {"w": solution.w, "z": solution.z}
         lines += ["", "Weights on the columns (z)", *_weights(data.layout.columns, solution.z)]
     if key is not None:
-        fields["exact"], lines = _exact_fields(svm, key), [_exact_text(svm, key)]
+        fields["exact"], lines = _exact_fields(svm, key), [str(key_from(svm, key))]
     if test is not None:
         scores = predictor.scores(model, test.X, test.unseen)
         n, wrong = len(scores), int(np.count_nonzero(np.where(scores > 0, 1, -1) != test.y))
@@ -83,16 +84,3 @@ def _exact_fields(svm: SVM, key: ExactSolution) -> dict[str, Any]:
         "b_interval": list(map(as_text, key.b_interval)),
         "alpha": list(map(as_text, key.alpha)),
     } | ({"w": list(map(as_text, key.w))} if svm.kernel is None else {})
-
-
-def _exact_text(svm: SVM, key: ExactSolution) -> str:
-    low, high = map(as_text, key.b_interval)
-    lines = [
-        "Answer key, proven by primal = dual in exact arithmetic",
-        f"  objective = {as_text(key.objective)} ≈ {float(key.objective):.10g}",
-        f"  b = {as_text(key.b)}" + ("" if low == high else f", or any in [{low}, {high}]"),
-    ]
-    if svm.kernel is None:
-        lines.append(f"  w = ({', '.join(map(as_text, key.w))})")
-    lines += [f"  α[{i}] = {as_text(value)}" for i, value in enumerate(key.alpha) if value]
-    return "\n".join([*lines, "  Samples count from 0, and every other α is 0."])

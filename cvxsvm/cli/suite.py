@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from cvxsvm.cli import output
 from cvxsvm.errors import InputError
 
 SUMMARY = "run the equivalence suite, on the built-in formulations or on your own"
@@ -33,7 +34,7 @@ def run(options: Namespace) -> bool:
 
     own = [function for name in options.files for function in _functions(name)]
     result = suite(own or FORMULATIONS, solvers=options.solvers, without=options.without)
-    print(result)
+    output.write(result)
     return result.agree
 
 

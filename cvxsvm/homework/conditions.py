@@ -71,10 +71,10 @@ def conditions(svm: SVM) -> Conditions:
         solution = exact(svm)
     except (NotApplicableError, TooLargeError):
         return _in_floats(svm)
-    return _in_fractions(svm, solution)
+    return exact_conditions(svm, solution)
 
 
-def _in_fractions(svm: SVM, solution: ExactSolution) -> Conditions:
+def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
     from cvxsvm.spaces.rational import RationalFeatures, as_decimals, as_fractions
 
     def read(values: Any) -> Any:

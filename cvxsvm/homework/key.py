@@ -6,8 +6,9 @@ from typing import Any
 
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.homework import pages
-from cvxsvm.homework.conditions import Conditions, conditions
+from cvxsvm.homework.conditions import Conditions, conditions, exact_conditions
 from cvxsvm.homework.key_page import key_page
+from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.svm import SVM, require_svm
 
 
@@ -99,6 +100,12 @@ def worked_key(svm: SVM, working: Sequence[pages.Block]) -> AnswerKey:
     """The key, followed by the steps that lead to it."""
     found = conditions(svm)
     return AnswerKey(_found=found, _page=[*key_page(svm, found), *working])
+
+
+def key_from(svm: SVM, solution: ExactSolution) -> AnswerKey:
+    """The key of an exact solution that is already at hand."""
+    found = exact_conditions(svm, solution)
+    return AnswerKey(_found=found, _page=key_page(svm, found))
 
 
 def page_of(key: AnswerKey) -> list[pages.Block]:

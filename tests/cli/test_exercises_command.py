@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from openpyxl import Workbook
 
 from cvxsvm.cli import class_set, exercises, main
 from cvxsvm.homework import exercise
@@ -113,6 +114,15 @@ def test_every_kind_compiles(run):
 def test_ids_are_read_as_text(run, students, roster, flags):
     assert run(roster, *flags)[0] == 0
     assert students == IDS
+
+
+def test_a_workbook_is_a_roster(run, students):
+    book = Workbook()
+    for row in [["Our class"], [], ["Name", "ID"], ["Bond, J", "007"], ["Seven", 7]]:
+        book.active.append(row)
+    book.save("roster.xlsx")
+    assert main(["exercises", "roster.xlsx"]) == 0
+    assert students == ["007", "7"]
 
 
 def test_a_line_with_a_comma_can_be_one_id(run, students):

@@ -35,7 +35,7 @@ def test_a_stored_object_opens_whole(name):
                 np.testing.assert_allclose(found[attribute], value, 1e-11, 1e-13, err_msg=attribute)
             else:
                 np.testing.assert_equal(found[attribute], value, attribute)
-    if name.endswith(("right", "wrong")) and "Diagnosis" not in name:
+    if name.endswith(("right", "wrong")):
         assert bool(opened) == name.endswith("right")
 
 
