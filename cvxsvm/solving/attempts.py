@@ -5,7 +5,7 @@ by the value of the formulation's own objective there.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -79,11 +79,11 @@ def attempt(
     made: list[Attempt] = []
     failures: dict[str, str] = {}
     for name in names:
-        for run, rescaled in _runs(form, name, options):
+        for run, twin in _runs(form, name, options):
             try:
                 with np.errstate(all="ignore"):
                     run()
-                    last = _read(form, svm, name, rescaled, tol)
+                    last = _read(form, svm, name, twin, tol)
             except SolveError as error:
                 failures.setdefault(name, str(error))
                 continue
@@ -102,16 +102,16 @@ def attempt(
 
 def _runs(
     form: Statement, solver: str, options: Mapping[str, Any]
-) -> Iterator[tuple[Callable[[], None], bool]]:
-    """Each way to fill the variables, and whether it rescales. The problem as stated is first."""
+) -> Iterator[tuple[Callable[[], None], Statement | None]]:
+    """Each way to fill the variables, with any twin that it solves. The form as stated is first."""
     rounds = solvers.rounds(solver, options)
     for settings in rounds:
-        yield partial(solvers.run, form.problem, solver, settings), False
+        yield partial(solvers.run, form.problem, solver, settings), None
     if recipe := form.recipe:
         for rescaling in rescalings(form.svm, in_z="z" in form.answer):
-            twin = recipe.state(rescaling.svm)
+            twin = replace(recipe.state(rescaling.svm), recipe=recipe)
             for settings in rounds:
-                yield partial(_run_rescaled, form, recipe, twin, rescaling, solver, settings), True
+                yield partial(_run_rescaled, form, recipe, twin, rescaling, solver, settings), twin
 
 
 def _run_rescaled(
@@ -126,12 +126,14 @@ def _run_rescaled(
     size = reference(form.svm).best.value / rescaling.t**2 if twin.on_common_scale else 1.0
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
     solvers.run(problem, solver, settings)
+    for constraint in problem.constraints:
+        constraint.save_dual_value(size * constraint.dual_value)
     rescaling.carry_back(twin, form, recipe)
     if not is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
         raise SolveError(f"{solver}'s answer in other units breaks the constraints as stated.")
     ours, theirs = form.problem.constraints, problem.constraints
     multipliers = {
-        ours[position].id: rescaling.multiplier(size * theirs[position].dual_value, unit, form)
+        ours[position].id: rescaling.multiplier(theirs[position].dual_value, unit, form)
         for position, unit in recipe.multipliers.items()
         if -len(ours) <= position < len(ours)
     }
@@ -147,18 +149,29 @@ def _load(problem: cp.Problem, state: Any) -> None:
         problem.unpack(state)
 
 
-def _read(form: Statement, svm: SVM, solver: str, rescaled: bool, tol: float) -> Attempt:
+def _read(form: Statement, svm: SVM, solver: str, twin: Statement | None, tol: float) -> Attempt:
     try:
-        judgement = judge(svm, **{role: part.value for role, part in form.answer.items()})
-        objective = float(np.squeeze(form.objective.value))
+        judgement, objective, refuted = _judged(form, svm, tol)
+        optimum = reference(svm).best.value
+        if twin and not refuted and abs(objective - optimum) > tol * optimum:
+            # Far from the origin, rounding hides a refutation that the centred twin shows.
+            refuted = _judged(twin, twin.svm, tol)[2]
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
-    sound = judgement.defect <= tol  # or a residual that looks small may still move the scores
     return Attempt(
         solver=solver,
         objective=objective,
         judgement=judgement,
         state=form.problem.solution,
-        rescaled=rescaled,
-        refutes=sound and refutes(form, svm, judgement.point, objective, max(tol, CERTIFIED)),
+        rescaled=twin is not None,
+        refutes=refuted,
     )
+
+
+def _judged(form: Statement, svm: SVM, tol: float) -> tuple[Judgement, float, bool]:
+    """The judgement of its variables, their value, and whether they refute it."""
+    judgement = judge(svm, **{role: part.value for role, part in form.answer.items()})
+    objective = float(np.squeeze(form.objective.value))
+    sound = judgement.defect <= tol  # or a residual that looks small may still move the scores
+    refuted = sound and refutes(form, svm, judgement.point, objective, max(tol, CERTIFIED))
+    return judgement, objective, refuted

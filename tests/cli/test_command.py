@@ -152,7 +152,7 @@ def test_the_flags_state_the_problem(run):
 def test_the_answer_key(run):
     status, out, _ = run("solve", "0,a\n1,a\n3,b\n4,b\n", "--exact", "--C", "0.02")
     assert status == 0
-    assert all(part in out for part in ["= 91/1250", "w = (3/25)", "[-1, 13/25]", "1/50"])
+    assert all(part in out for part in ["is 91/1250", "w = (3/25)", "[-1, 13/25]", "4   1  1/50"])
 
 
 def test_a_hard_margin_that_does_not_exist_exits_with_1(run):

@@ -9,9 +9,7 @@ from cvxsvm.cli import main
 
 PAGE = (ROOT / "docs" / "suite.md").read_text("utf-8")
 SLIPPED = re.search(r"```python\n(.*?)\nresult =", PAGE, re.S)[1]
-RIGHT = (
-    SLIPPED.replace("cp.sum_squares(w)", "cp.sum_squares(w) / 2") + "\ndef helper(x): return x\n"
-)
+RIGHT = SLIPPED.replace("cp.sum_squares(w)", "cp.sum_squares(w) / 2") + "\ndef other(x): return x"
 FLAGS = ["--solvers", "clarabel", "--without", "A", "weights", "no_bias"]
 
 
