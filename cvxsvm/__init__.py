@@ -20,7 +20,7 @@ def __getattr__(name: str) -> Any:
     if name == "__all__" or not name.startswith("_"):
         api = importlib.import_module("cvxsvm.api")
         if name in ("__all__", *api.__all__):
-            return getattr(api, name)
+            return globals().setdefault(name, getattr(api, name))
     raise AttributeError(f"module 'cvxsvm' has no attribute {name!r}")
 
 

@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
@@ -13,11 +14,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cvxsvm import kernels, process
 from cvxsvm.errors import InputError
-from cvxsvm.reference.optimum import optimum
+from cvxsvm.pairs import layout, solve_pairs
 from cvxsvm.samples import as_feature_map
-from cvxsvm.solution import pivots
-from cvxsvm.svm import SVM
-from cvxsvm.validation import as_matrix, as_positive, as_weights
+from cvxsvm.solution import decision_rule, pivots
+from cvxsvm.validation import as_matrix, as_positive, as_table, as_weights, dense
 
 __all__ = ["CertifiedSVC"]
 
@@ -40,6 +40,11 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         A: A matrix or ``FilterBank``. The kernel acts on Ax.
         fit_intercept: Whether b is free.
         decision_function_shape: ``"ovr"`` for a column a class, or ``"ovo"`` for one a pair.
+        break_ties: Whether equal votes go to the class with the highest ``"ovr"`` score.
+        tol: Has no effect, as every fit goes on to a duality gap of 1e-9.
+        max_iter: Has no effect, as a fit that stopped early could not be certified.
+        cache_size: Has no effect. Kernel values are kept up to 5,000 rows, and never past that.
+        random_state: Has no effect, as a fit does not depend on chance.
 
     Attributes:
         gap_: The largest relative duality gap over the pairs.
@@ -66,6 +71,11 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         A: Any = None,
         fit_intercept: bool = True,
         decision_function_shape: str = "ovr",
+        break_ties: bool = False,
+        tol: float = 1e-3,
+        max_iter: int = -1,
+        cache_size: float = 200,
+        random_state: Any = None,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -76,16 +86,27 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.A = A
         self.fit_intercept = fit_intercept
         self.decision_function_shape = decision_function_shape
+        self.break_ties = break_ties
+        self.tol = tol
+        self.max_iter = max_iter
+        self.cache_size = cache_size
+        self.random_state = random_state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An estimator that was stored before it had some argument takes that one's default."""
+        super().__setstate__(CertifiedSVC().get_params() | state)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "CertifiedSVC":
         """Solve one SVM for each pair of classes."""
         if self.decision_function_shape not in ("ovr", "ovo"):
             raise InputError("decision_function_shape must be 'ovr' or 'ovo'.")
+        if self.break_ties and self.decision_function_shape == "ovo":
+            raise InputError("break_ties needs decision_function_shape='ovr'.")
         with _input_errors():
             X, y = validate_data(self, X, y, accept_sparse="csr")
             check_classification_targets(y)
-            narrow = X.dtype if self.kernel == "precomputed" and X.dtype.kind == "f" else float
-            X = as_matrix(X, "X", gram=self.kernel == "precomputed")
+            narrow = X.dtype if X.dtype.kind == "f" else float
+            X = self._table(X)
             weights = (
                 np.ones(len(y)) if sample_weight is None else as_weights(sample_weight, len(y))
             )
@@ -100,26 +121,21 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             raise InputError("y has only one class with any weight. Add rows of another.")
         if self.kernel == "precomputed":
             as_matrix(X[:1], "A precomputed Gram matrix", columns=len(X))
+            X = X.astype(
+                narrow, copy=False
+            )  # so that Mercer's condition is judged at that precision
         codes = np.where(kept, np.searchsorted(self.classes_, y), -1)
         kernel = self._kernel(X, weights)
         weights = weights * self.class_weight_[codes]
 
-        # Row i's coefficient against class j is in row j of the table, or j − 1 past its own.
         table = np.zeros((len(self.classes_) - 1, len(y)))
+        terms = {"C": as_positive(self.C, "C", infinite=True), "bias": self.fit_intercept}
         self._fits = []
-        for first, second in self._pairs():
-            rows = np.flatnonzero((codes == first) | (codes == second))
-            svm = SVM(
-                X[np.ix_(rows, rows)].astype(narrow) if kernel == "precomputed" else X[rows],
-                codes[rows],
-                C=self.C,
-                A=self.A,
-                kernel=kernel,
-                bias=self.fit_intercept,
-                sample_weight=weights[rows],
-            )
-            solution = optimum(svm)
-            table[np.where(svm.y < 0, second - 1, first), rows] = svm.y * solution.alpha
+        for first, second, rows, solution in solve_pairs(
+            X, codes, weights, A=self.A, kernel=kernel, **terms
+        ):
+            signs = np.where(codes[rows] == first, -1, 1)
+            table[layout(signs, first, second), rows] = signs * solution.alpha
             self._fits.append((solution, rows if kernel == "precomputed" else slice(None)))
 
         support = np.flatnonzero(table.any(axis=0))
@@ -147,15 +163,15 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         if len(self.classes_) == 2:
             return scores[:, 0]
-        if self.decision_function_shape == "ovo":
-            return -scores
-        confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes
-        return self._votes(scores) + confidence / (3 * (1 + np.abs(confidence)))
+        return -scores if self.decision_function_shape == "ovo" else self._ranks(scores)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The class with the most votes, and the first of them in a tie, as ``SVC`` has it."""
-        votes = self._votes(self._scores(X))
-        return self.classes_[votes.argmax(axis=1)]
+        """The class with the most votes. A tie goes to the first, unless ``break_ties``."""
+        scores = self._scores(X)
+        ranked = self.break_ties and len(self.classes_) > 2
+        return self.classes_[
+            (self._ranks(scores) if ranked else self._votes(scores)).argmax(axis=1)
+        ]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -163,7 +179,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
 
-    def _kernel(self, X: np.ndarray, weights: np.ndarray) -> Any:
+    def _kernel(self, X: Any, weights: np.ndarray) -> Any:
         if self.kernel not in ("poly", "rbf", "sigmoid"):
             if callable(self.kernel) or self.kernel in ("linear", "precomputed"):
                 return None if self.kernel == "linear" else self.kernel
@@ -178,14 +194,18 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             return kernels.Polynomial(self.degree, gamma, self.coef0)
         return _Unproven(gamma, self.coef0, self.degree if self.kernel == "poly" else None)
 
-    def _gamma(self, X: np.ndarray, weights: np.ndarray) -> float:
+    def _gamma(self, X: Any, weights: np.ndarray) -> float:
         if self.gamma not in ("scale", "auto"):
             return as_positive(self.gamma, "gamma, unless 'scale' or 'auto',")
         feature_map = as_feature_map(self.A, X.shape[1])
         if self.gamma == "auto":
             return 1 / feature_map.shape[0]
-        blocks = (feature_map.apply(X[i : i + 256]) for i in range(0, len(X), 256))
-        means, variances = np.hstack([(F.mean(axis=1), F.var(axis=1)) for F in blocks])
+        if not (sparse.issparse(X) and self.A is None):
+            blocks = (dense(feature_map.apply(X[i : i + 256])) for i in range(0, X.shape[0], 256))
+            means, variances = np.hstack([(F.mean(axis=1), F.var(axis=1)) for F in blocks])
+        else:
+            means = X.mean(axis=1)
+            variances = X.power(2).mean(axis=1) - means**2
         spread = (means - np.average(means, weights=weights)) ** 2
         variance = np.average(variances + spread, weights=weights)
         return 1 / (feature_map.shape[0] * variance) if variance else 1.0
@@ -194,11 +214,17 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         """A column for each pair, positive for its second class."""
         check_is_fitted(self)
         with _input_errors():
-            X = validate_data(self, X, accept_sparse="csr", reset=False)
-            X = as_matrix(X, "X", gram=self.kernel == "precomputed")
-        return np.column_stack(
-            [fit.decision_function(X[:, columns]) for fit, columns in self._fits]
-        )
+            X = self._table(validate_data(self, X, accept_sparse="csr", reset=False))
+        whole = self.kernel != "precomputed"
+        rules = [(decision_rule(fit), columns) for fit, columns in self._fits]
+        return np.column_stack([rule(X if whole else X[:, columns]) for rule, columns in rules])
+
+    def _table(self, X: Any) -> Any:
+        return as_matrix(X, "X", gram=True) if self.kernel == "precomputed" else as_table(X, "X")
+
+    def _ranks(self, scores: np.ndarray) -> np.ndarray:
+        confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes
+        return self._votes(scores) + confidence / (3 * (1 + np.abs(confidence)))
 
     def _votes(self, scores: np.ndarray) -> np.ndarray:
         wins = np.where(scores >= 0, 1, -1) @ self._incidence()

@@ -29,8 +29,15 @@ GRAM = Limit(
     "rows",
     "Use fewer rows, or no kernel on explicit features such as scikit-learn's Nystroem.",
 )
+KERNEL = Limit(500_000, "rows", _LARGE_SCALE)
+SPARSE = Limit(200_000_000, "stored entries", _LARGE_SCALE)
+COLUMNS = Limit(20_000_000, "columns", "Drop the empty ones, or hash into fewer.")
+ROOT = Limit(2000, "columns", "Pass A itself, or use optimum with no kernel.")
 CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum, which needs no CVXPY problem.")
 EXACT_ENTRIES = Limit(500_000, "fractions", _FLOATING)
 EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
 FILE = Limit(200_000_000, "bytes", "Load the data in Python and pass it to cvxsvm.SVM.")
 MODEL = Limit(200_000_000, "bytes", "Use fewer rows or features, or pickle the solution.")
+
+# Not a limit on the input: with more rows than this, a kernel's Gram matrix is not held whole.
+HELD = 5000

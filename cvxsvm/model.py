@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from cvxsvm.errors import InputError
-from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.features.metric import MetricMap
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
 from cvxsvm.samples.base import Samples
 from cvxsvm.spaces.protocol import Space
+
+Kind = TypeVar("Kind", bound="Model")
+
+_OF_SAMPLES = ("X", "A", "kernel", "metric")
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -23,12 +27,17 @@ class Model:
     ``Fraction`` reaches exact arithmetic whole.
     """
 
-    X: np.ndarray
-    A: np.ndarray | FilterBank | None
+    A: Any
+    metric: Any
     kernel: Callable[..., Any] | str | None
     sample_weight: np.ndarray | None
     _samples: Samples
     _terms: dict[str, Any]
+
+    @property
+    def X(self) -> np.ndarray:
+        """The samples as a dense array. For sparse input it is made only when it is read."""
+        return self._samples.array
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some arguments changed, as in ``svm.replace(C=10)``."""
@@ -36,13 +45,14 @@ class Model:
         if unknown := set(changes) - set(arguments):
             name = type(self).__name__
             raise InputError(f"{name} has no argument {min(unknown)!r}. It has {tuple(arguments)}.")
-        copy, found = object.__new__(type(self)), self._samples
-        X, A, kernel = (changes.get(name, arguments[name]) for name in ("X", "A", "kernel"))
-        if changes.keys() & {"X", "A", "kernel"}:  # otherwise the Gram matrix is shared too
-            found = as_samples(X, A, kernel)
+        found = self._samples
+        if len(changes.keys() & {"A", "metric"}) == 1:  # either takes the other's place
+            changes = {"A": None, "metric": None} | changes
+        if changes.keys() & set(_OF_SAMPLES):  # otherwise the Gram matrix is shared too
+            found = as_samples(*(changes.get(name, arguments[name]) for name in _OF_SAMPLES))
             found = found if "X" in changes else _named(found, self._samples.names)
-        copy._set(found, **{name: changes.get(name, value) for name, value in self._terms.items()})
-        return copy
+        terms = {name: changes.get(name, value) for name, value in self._terms.items()}
+        return on_samples(type(self), found, **terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), **given(self)), (), self._samples.names
@@ -51,10 +61,11 @@ class Model:
         vars(self).update(_samples=_named(self._samples, names))
 
     def __repr__(self) -> str:
-        parts = [f"{len(self.X)} × {self.X.shape[1]}"]
+        parts = ["{} × {}".format(*self._samples.X.shape)]
         parts += [f"{name}={getattr(self, name):g}" for name in self._SHOWN]
-        if self.A is not None:
-            parts.append("A={} × {}".format(*self._samples.map.shape))
+        for name in ("A", "metric"):
+            if getattr(self, name) is not None:
+                parts.append("{}={} × {}".format(name, *self._samples.map.shape))
         if self.kernel is not None:
             parts.append(f"kernel={self.kernel!r}")
         if self._terms.get("bias") is False:
@@ -65,7 +76,8 @@ class Model:
 
     def _set(self, samples: Samples, **terms: Any) -> None:
         A = None if samples.given_A is None else samples.map.A
-        vars(self).update(X=samples.X, A=A, kernel=samples.kernel, _samples=samples)
+        metric = samples.map.M if isinstance(samples.map, MetricMap) else None
+        vars(self).update(A=A, metric=metric, kernel=samples.kernel, _samples=samples)
         attributes, kept = self._checked(**terms)
         vars(self).update(attributes, _terms=kept)
 
@@ -78,6 +90,13 @@ class Model:
         raise NotImplementedError
 
 
+def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:
+    """A model of samples that are validated already."""
+    model = object.__new__(kind)
+    model._set(found, **terms)
+    return model
+
+
 def samples(model: Model) -> Samples:
     return model._samples
 
@@ -85,12 +104,18 @@ def samples(model: Model) -> Samples:
 def given(model: Model) -> dict[str, Any]:
     """The arguments that state the model again, with any fractions whole."""
     found = model._samples
-    return {"X": found.stored_X, "A": found.given_A, "kernel": found.kernel} | model._terms
+    values = found.stored_X, found.given_A, found.kernel, model.metric
+    return dict(zip(_OF_SAMPLES, values, strict=True)) | model._terms
+
+
+def is_mapped(model: Model) -> bool:
+    """Whether there is an A, or a metric that stands for one."""
+    return not (model.A is None and model.metric is None)
 
 
 def weights(model: Model) -> np.ndarray:
     """The sample weights s, which are 1 unless given."""
-    return np.ones(len(model.X)) if model.sample_weight is None else model.sample_weight
+    return np.ones(len(model._samples)) if model.sample_weight is None else model.sample_weight
 
 
 def kept_rows(model: Model) -> np.ndarray:

@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
@@ -43,13 +43,23 @@ def _without_solver_warnings() -> Iterator[None]:
         yield
 
 
-_thread_pools = cache(ThreadpoolController)
-_one_thread = _Shared(lambda: _thread_pools().limit(limits=1, user_api="blas"))
+_thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
+_blas_threads = [1]  # as they were before the limit
+
+
+def _limited() -> AbstractContextManager[Any]:
+    pools = _thread_pools()
+    _blas_threads[0] = max((pool.num_threads for pool in pools.lib_controllers), default=1)
+    return pools.limit(limits=1)
+
+
+# NumPy's BLAS threads and SciPy's get in each other's way, which can quadruple a solve's time.
+one_blas_thread = _Shared(_limited)
 
 # Also wraps any call of a library that edits the warning filters itself, as scikit-learn does.
 quiet_solvers = _Shared(_without_solver_warnings)
 
 
-def one_blas_thread(wanted: bool) -> AbstractContextManager[None]:
-    """Keep BLAS to one thread for a while, if that is wanted."""
-    return _one_thread if wanted else nullcontext()
+def cores() -> int:
+    """Inside ``one_blas_thread``, how many threads BLAS had, and so how many the user allows."""
+    return _blas_threads[0]

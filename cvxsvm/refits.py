@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from cvxsvm.errors import InputError, SolveError
-from cvxsvm.model import kept_rows, weights
+from cvxsvm.model import kept_rows, samples, weights
 from cvxsvm.progress import track
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
-from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_posed
+from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_model
 from cvxsvm.reference.posed import pose, spread
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
@@ -25,14 +26,15 @@ def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
     if not np.iterable(Cs) or isinstance(Cs, str):
         raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
     problems = [require_svm(svm).replace(C=C) for C in Cs]
-    frame, solutions, last = pose(require_svm(svm)).frame, [], None
+    solutions, last = [], None
     for problem in track(problems, "Following the path"):
-        posed, warm = pose(problem, frame), None
-        if last is not None:
-            warm, before, now = last.best.beta, last.posed.programme, posed.programme
-            if now.boxed and np.any(~before.is_free(warm) & (warm != 0)):  # bound rows move with C
+        warm, frames = None, samples(svm).frames(kept_rows(svm), centred=svm.bias)
+        if last is not None:  # its frame is tried first, and its bound rows move with C
+            frames, before = chain([last.posed.frame], frames), last.posed.programme
+            warm, now = last.best.beta, pose(problem, last.posed.frame).programme
+            if now.boxed and np.any(~before.is_free(warm) & (warm != 0)):
                 warm = warm / (before.upper - before.lower) * (now.upper - now.lower)
-        last = solve_posed(problem, posed, warm)
+        last = solve_model(problem, warm, frames)
         solutions.append(reported(problem, last))
     return solutions
 
@@ -94,5 +96,5 @@ def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
     if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
         row, s = kept_rows(svm)[i], weights(svm).copy()
         s[row] = 0
-        score = optimum(svm.replace(sample_weight=s)).decision_function(svm.X[[row]])[0]
+        score = optimum(svm.replace(sample_weight=s)).decision_function(samples(svm).X[[row]])[0]
     return bool((score > 0) != (y[i] > 0))

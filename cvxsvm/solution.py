@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm.errors import InaccurateWarning, NotApplicableError
 from cvxsvm.features.maps import LinearMap
-from cvxsvm.kernels import lifting
-from cvxsvm.kernels.algebra import evaluate
-from cvxsvm.validation import Names, as_matrix, frozen
+from cvxsvm.kernels import lifting, products
+from cvxsvm.validation import Names, as_table, dense, frozen
 
-# New rows meet the support vectors in blocks of this many.
-_BLOCK = 4096
+# New rows are scored in blocks of about this many entries.
+_BLOCK = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,10 @@ class Plane:
     centre: np.ndarray
     offset: float
 
-    def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (X - self.centre) @ self.z + self.offset
+    def __call__(self, X: Any) -> np.ndarray:
+        if not self.centre.any():
+            return X @ self.z + self.offset
+        return _in_blocks(lambda rows: (dense(rows) - self.centre) @ self.z, X) + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,11 @@ class LiftedPlane:
     origin: np.ndarray
     offset: float
 
-    def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (lifting.features(self.kernel, self.inputs(X)) - self.origin) @ self.u + self.offset
+    def __call__(self, X: Any) -> np.ndarray:
+        def scores(rows: Any) -> np.ndarray:
+            return (lifting.features(self.kernel, dense(self.inputs(rows))) - self.origin) @ self.u
+
+        return _in_blocks(scores, X, len(self.u)) + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +64,21 @@ class Expansion:
     beta: np.ndarray
     offset: float
 
-    def __call__(self, X: np.ndarray) -> np.ndarray:
+    def __call__(self, X: Any) -> np.ndarray:
         if isinstance(self.kernel, str):
             return X[:, self.support] @ self.beta + self.offset
-        blocks = (self.inputs(X[start : start + _BLOCK]) for start in range(0, len(X), _BLOCK))
-        scores = [evaluate(self.kernel, Z, self.support) @ self.beta for Z in blocks]
-        return np.concatenate(scores) + self.offset
+
+        def scores(rows: Any) -> np.ndarray:
+            return products.times(self.kernel, self.inputs(rows), self.support, self.beta)
+
+        thin = sparse.issparse(X) and sparse.issparse(self.support)
+        return (scores(X) if thin else _in_blocks(scores, X, self.support.shape[1])) + self.offset
+
+
+def _in_blocks(scores: Callable[[Any], np.ndarray], X: Any, width: int = 1) -> np.ndarray:
+    """``scores(X)``, for work that needs a dense row of that width, or of X's, for each of X."""
+    step = 1 + _BLOCK // max(width, X.shape[1])
+    return np.concatenate([scores(X[start : start + step]) for start in range(0, X.shape[0], step)])
 
 
 Rule = Plane | LiftedPlane | Expansion
@@ -77,8 +91,8 @@ class Centred:
     inputs: Callable[[np.ndarray], np.ndarray]
     centre: np.ndarray
 
-    def __call__(self, X: np.ndarray) -> np.ndarray:
-        return self.inputs(X - self.centre)
+    def __call__(self, X: Any) -> np.ndarray:
+        return self.inputs(dense(X) - self.centre)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -139,7 +153,7 @@ class Solution:
         If this and the training data are both data frames, columns are matched by name.
         """
         gram = isinstance(getattr(self._model, "kernel", None), str)
-        return self._model(as_matrix(X, "X", columns=self._n_inputs, names=self._names, gram=gram))
+        return self._model(as_table(X, "X", columns=self._n_inputs, names=self._names, gram=gram))
 
     def predict(self, X: Any) -> np.ndarray:
         """The second class where the score is positive, and the first elsewhere."""

@@ -15,7 +15,7 @@ from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
 from cvxsvm.traces import Trace
-from cvxsvm.validation import as_count, as_vector, frozen
+from cvxsvm.validation import as_count, as_vector, dense, frozen
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,7 +82,9 @@ def subgradient_descent(
     posed, feature_map = reference(svm).posed, samples(svm).map
     programme = posed.programme  # its centred features keep b and w apart
     F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
-    assert F is not None
+    if F is None:
+        raise NotApplicableError("Descent needs the features, so pass A in place of this metric.")
+    F = dense(F, "X")
     n, random = len(y), np.random.default_rng(seed)
     size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
     spread = float(np.average(np.square(F).mean(axis=1), weights=cost))

@@ -23,16 +23,20 @@ class SVM(Model):
     though ``exact`` sees any ``Fraction`` as it was given.
 
     Args:
-        X: The n × d samples: lists, an array, a data frame or a SciPy sparse matrix.
+        X: The n × d samples: lists, an array, a data frame or a SciPy sparse matrix, which stays
+            sparse unless it is small.
         y: Any two distinct labels. ``classes`` holds them sorted, and the attribute ``y`` is −1
             for the first and +1 for the second.
         C: The price of a unit of slack. ``math.inf`` is the hard margin.
-        A: An m × d matrix of any rank, or a ``FilterBank``, for φ(x) = Ax.
+        A: For φ(x) = Ax: an m × d matrix of any rank, dense or sparse, a ``FilterBank``, or a SciPy
+            ``LinearOperator`` with its transpose. An operator is not copied, so do not change it.
         kernel: A callable ``k(X, Z)``, which acts on Ax if there is an A. Or ``"precomputed"``,
             with the Gram matrix as ``X``.
         bias: Whether b is free. If not, b = 0.
         sample_weight: The weights s. An integer weight equals that many copies of the row, and
             zero removes the row without shifting any index.
+        metric: M = AᵀA in place of A: a d × d matrix, dense or sparse, or an operator. It gives the
+            same z. Up to 2,000 inputs, w is that of one square root of M. Past that there is none.
     """
 
     y: np.ndarray
@@ -51,13 +55,16 @@ class SVM(Model):
         kernel: Callable[..., Any] | str | None = None,
         bias: bool = True,
         sample_weight: Any = None,
+        metric: Any = None,
     ) -> None:
-        self._set(as_samples(X, A, kernel), y=y, C=C, bias=bias, sample_weight=sample_weight)
+        self._set(
+            as_samples(X, A, kernel, metric), y=y, C=C, bias=bias, sample_weight=sample_weight
+        )
 
     def _checked(
         self, y: Any, C: Any, bias: Any, sample_weight: Any
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        classes, signs = as_labels(y, len(self.X))
+        classes, signs = as_labels(y, len(self._samples))
         price = as_positive(C, "C", infinite=True)
         if not isinstance(bias, bool | np.bool_):
             raise InputError(f"bias must be True or False, not {bias!r}.")

@@ -19,6 +19,10 @@ from cvxsvm.errors import InputError
 _LARGEST = 1e150
 # From here on, float64 lacks some of the whole numbers.
 _WHOLE = 2**53
+# An operator's uᵀ(Av) and (Aᵀu)ᵀv may differ by this much, relatively, through rounding.
+_TRANSPOSE_ERROR = 1e-10
+# A table is small up to this many entries, which exact arithmetic can take, and full at this share.
+_SMALL, _FULL = 500_000, 1 / 3
 
 Names = tuple[str, ...] | None
 
@@ -50,13 +54,16 @@ def as_array(value: Any, name: str, dtype: type = float, *, gram: bool = False) 
     sizes = np.abs(array) if dtype is complex else array
     if array.size and not -_LARGEST <= sizes.min() <= sizes.max() <= _LARGEST:
         index = np.argwhere(~(np.abs(np.atleast_1d(array)) <= _LARGEST))[0]
-        entry = np.atleast_1d(array)[tuple(index)]
-        cause = "NaN" if np.isnan(entry) else "infinite" if np.isinf(entry) else "too large"
-        raise InputError(
-            f"{name}{index.tolist()} is {cause}. Every entry must be finite and at most "
-            f"{_LARGEST:g} in size: fill it in, rescale, or remove the row."
-        )
+        raise _not_finite(name, index.tolist(), np.atleast_1d(array)[tuple(index)])
     return frozen(array)
+
+
+def _not_finite(name: str, index: list[int], entry: Any) -> InputError:
+    cause = "NaN" if np.isnan(entry) else "infinite" if np.isinf(entry) else "too large"
+    return InputError(
+        f"{name}{index} is {cause}. Every entry must be finite and at most {_LARGEST:g} in size: "
+        "fill it in, rescale, or remove the row."
+    )
 
 
 def _why_not_numbers(value: Any, name: str, error: Exception) -> str:
@@ -115,6 +122,58 @@ def as_matrix(
             "Pass the same columns."
         )
     return matrix
+
+
+def as_table(value: Any, name: str, **arguments: Any) -> Any:
+    """``as_matrix``, but a sparse matrix stays sparse, as a read-only copy in compressed rows."""
+    if not (sparse.issparse(value) and value.ndim == 2 and min(value.shape)):
+        return as_matrix(value, name, **arguments)
+    limits.COLUMNS.check(value.shape[1], name)
+    limits.SPARSE.check(value.nnz + value.shape[0], name)
+    if value.shape[1] != (arguments.get("columns") or value.shape[1]):
+        raise InputError(
+            f"{name} must have {arguments['columns']} columns, but has shape {value.shape}."
+        )
+    table = sparse.csr_array(value, copy=True)
+    table.sum_duplicates()
+    if (wrong := np.flatnonzero(~(np.abs(table.data) <= _LARGEST))).size:
+        row = int(np.searchsorted(table.indptr, wrong[0], side="right")) - 1
+        raise _not_finite(name, [row, int(table.indices[wrong[0]])], table.data[wrong[0]])
+    table.data = as_array(table.data, name)
+    table.indices, table.indptr = (
+        frozen(i.astype(np.int32, copy=False)) for i in (table.indices, table.indptr)
+    )
+    return table
+
+
+def as_operator(value: LinearOperator, name: str, *, symmetric: bool = False) -> LinearOperator:
+    """The operator, once a trial shows that it is real and that its transpose is right."""
+    random = np.random.default_rng(0)
+    u, v = (random.normal(size=length) for length in value.shape)
+    try:
+        image, back = value @ v, (value if symmetric else value.T) @ u
+    except (NotImplementedError, TypeError, ValueError) as error:
+        need = "matvec" if symmetric else "both matvec and rmatvec, as z = Aᵀw"
+        raise InputError(f"{name} failed on a vector ({error}). It needs {need}.") from None
+    image, back = as_array(image, f"{name} @ x"), as_array(back, f"{name}.T @ w")
+    size = np.linalg.norm(image) + np.linalg.norm(back)
+    if abs(u @ image - back @ v) > _TRANSPOSE_ERROR * size:
+        cause = "is not symmetric" if symmetric else "has an rmatvec that is not its transpose"
+        raise InputError(f"{name} {cause}, or is not linear. Check it, and compute in float64.")
+    return value
+
+
+def is_thin(table: Any) -> bool:
+    """Whether a sparse table is worth keeping so. A small or full one gains by being an array."""
+    return math.prod(table.shape) > max(_SMALL, table.nnz / _FULL)
+
+
+def dense(table: Any, name: str = "A sparse table") -> np.ndarray:
+    """The table as an array."""
+    if not sparse.issparse(table):
+        return table
+    limits.DENSE.check(math.prod(table.shape), f"{name}, made dense,")
+    return table.toarray()
 
 
 def column_names(value: Any) -> Names:

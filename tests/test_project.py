@@ -26,7 +26,7 @@ LAYERS = [
     {"solving"},
     {"formulations"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
-    {"sequential", "homework"},
+    {"sequential", "homework", "pairs"},
     {"api", "__init__"},
     {"estimators", "plot"},
     {"cli", "__main__"},
@@ -140,7 +140,7 @@ def class_surface(full, cls):
     built = "__init__" in vars(cls) and not is_result and not issubclass(cls, Exception)
     yield full + (signature(cls) if built else "")
     members = dict.fromkeys(getattr(cls, "__dataclass_fields__", [])) | dict(vars(cls))
-    members |= {"replace": cls.replace} if issubclass(cls, Model) else {}
+    members |= {"replace": cls.replace, "X": None} if issubclass(cls, Model) else {}
     for name, member in sorted(members.items()):
         if not name.startswith(("_", "set_")):
             yield f"{full}.{name}" + (signature(member) if inspect.isfunction(member) else "")

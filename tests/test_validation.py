@@ -11,7 +11,6 @@ import pandas as pd
 import pytest
 from common import BASE, problem
 from scipy import sparse
-from scipy.sparse.linalg import aslinearoperator
 
 import cvxsvm
 from cvxsvm import SVM, InputError, kernel_methods, kernels, optimum
@@ -124,11 +123,6 @@ def test_a_setting_that_the_solver_does_not_know_is_a_cvxsvm_error(solver):
         cvxsvm.primal(BASE).solve(solver, no_such_setting=1)
 
 
-def test_a_linear_operator_is_taken_as_its_matrix():
-    svm = problem("tall")
-    assert np.array_equal(svm.replace(A=aslinearoperator(svm.A)).A, svm.A)
-
-
 @pytest.mark.parametrize(
     "fitted",
     [
@@ -213,8 +207,14 @@ def tall(n, d, **arguments):
 @pytest.mark.parametrize(
     ("prepare", "refused", "instead"),
     [
-        (lambda: sparse.eye_array(10**5), lambda X: SVM(X, [0, 1]), "LinearSVC"),
-        (lambda: 50_000, lambda n: tall(n, 1, kernel=kernels.RBF(1)), "Nystroem"),
+        (lambda: SVM(sparse.eye_array(10**5), np.arange(10**5) % 2), lambda s: s.X, "LinearSVC"),
+        (lambda: sparse.coo_array((2, 20_000_001)), lambda X: SVM(X, [0, 1]), "hash"),
+        (
+            lambda: np.broadcast_to(1.0, (20_001, 20_001)),
+            lambda K: SVM(K, [0, 1], kernel="precomputed"),
+            "Nystroem",
+        ),
+        (lambda: 500_001, lambda n: tall(n, 1, kernel=kernels.RBF(1)), "LinearSVC"),
         (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.dual, "optimum"),
         (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.compare, "optimum"),
         (lambda: tall(20_000, 1, A=np.ones((1000, 1))), cvxsvm.primal, "optimum"),

@@ -13,7 +13,7 @@ from cvxsvm import limits
 from cvxsvm.errors import InputError
 from cvxsvm.features.maps import LinearMap
 from cvxsvm.features.rank import negligible
-from cvxsvm.validation import as_array, as_count, as_matrix, frozen
+from cvxsvm.validation import as_array, as_count, as_matrix, dense, frozen
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -94,9 +94,9 @@ class FourierMap(LinearMap):
         return self.A.apply(X)
 
     def embed(self, X: np.ndarray) -> np.ndarray:
-        embedded = np.empty_like(X)
-        for start in range(0, len(X), 64):  # in blocks, so that the transforms stay small
-            embedded[start : start + 64] = self._filtered(X[start : start + 64], self.gain)
+        embedded = np.empty(X.shape)
+        for start in range(0, X.shape[0], 64):  # in blocks, so that the transforms stay small
+            embedded[start : start + 64] = self._filtered(dense(X[start : start + 64]), self.gain)
         return embedded
 
     def magnitude(self, X: np.ndarray) -> np.ndarray:

@@ -20,9 +20,14 @@ def negligible(scale: Any, size: int) -> Any:
     return max(size, 16) * EPS * scale
 
 
-def pivoted_cholesky(K: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
-    """A row order, and a lower-trapezoidal L of full column rank with K[order, order] = LLᵀ."""
-    tolerance = negligible(scale, len(K))
+def pivoted_cholesky(
+    K: np.ndarray, scale: float, floor: float = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """A row order, and a lower-trapezoidal L of full column rank with K[order, order] = LLᵀ.
+
+    That holds to the rounding of entries of this scale, or only to the floor.
+    """
+    tolerance = max(negligible(scale, len(K)), floor)
     if not K.size or K.diagonal().max() <= tolerance:  # LAPACK takes its first pivot unchecked
         return np.arange(len(K)), K[:, :0]
     L, order, rank, _ = linalg.lapack.dpstrf(K, tol=tolerance, lower=True)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from cvxsvm.validation import as_matrix
+from cvxsvm.validation import as_matrix, dense
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Scaling:
     scale: np.ndarray
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (X - self.centre) / self.scale
+        return (dense(X, "X") - self.centre) / self.scale
 
     @classmethod
     def standard(cls, X: np.ndarray) -> Self:

@@ -174,7 +174,7 @@ def statement(form: Formulation) -> Statement:
 
 def _entries(svm: SVM, *, explicit: bool) -> int:
     """The size of the largest matrix that a formulation would hold."""
-    n, found = len(svm.X), samples(svm)
+    n, found = len(svm.y), samples(svm)
     if svm.kernel is not None:
         return 0 if explicit else n * n
     return found.entries if explicit else n * found.map.n_coordinates

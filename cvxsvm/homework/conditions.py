@@ -11,10 +11,11 @@ from cvxsvm.errors import NotApplicableError, TooLargeError
 from cvxsvm.features.rank import gram_factor
 from cvxsvm.homework.uniqueness import another_alpha
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.model import given, kept_rows, samples, weights
+from cvxsvm.model import given, is_mapped, kept_rows, samples, weights
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.svm import SVM
+from cvxsvm.validation import dense
 
 # In floats, a row is on the margin when its yf is this near to 1. The reference's gap is 1e-9.
 _ON_MARGIN = 1e-9
@@ -94,7 +95,7 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
         objective=solution.objective,
         squared_norm=as_fractions(space.squared_norm(point)),
         w=w,
-        z=None if w is None or svm.A is None else w @ read(written["A"]),
+        z=None if w is None or svm.A is None else w @ read(dense(written["A"])),
         b_interval=solution.b_interval,
         y=y,
         C=C,
@@ -116,7 +117,7 @@ def _in_floats(svm: SVM) -> Conditions:
         objective=solution.objective,
         squared_norm=solution.margin**-2,
         w=solution.w if explicit else None,
-        z=solution.z if explicit and svm.A is not None else None,
+        z=solution.z if explicit and is_mapped(svm) else None,
         b_interval=solution.b_interval,
         y=y,
         C=svm.C,
@@ -148,7 +149,7 @@ def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
         repeated = copies[point] > 1
         return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))
     space = reference(svm).posed.frame.space.subset(np.searchsorted(kept_rows(svm), rows))
-    F = gram_factor(space.gram()) if space.coordinates is None else space.coordinates
+    F = gram_factor(space.gram()) if space.coordinates is None else dense(space.coordinates)
     return rows, F / (np.abs(F).max() or 1)
 
 

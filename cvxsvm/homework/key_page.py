@@ -8,6 +8,7 @@ import numpy as np
 from cvxsvm.homework.conditions import Conditions
 from cvxsvm.homework.numerals import cell, indexed, is_long, number, vector, with_decimal
 from cvxsvm.homework.pages import Block, Formulas, Heading, Table
+from cvxsvm.model import is_mapped
 from cvxsvm.svm import SVM
 
 
@@ -23,11 +24,11 @@ def key_page(svm: SVM, found: Conditions) -> list[Block]:
 
 
 def _problem(svm: SVM, found: Conditions) -> list[Block]:
-    score = ("wᵀx" if svm.A is None and svm.kernel is None else "wᵀφ(x)") + svm.bias * " + b"
+    score = ("wᵀx" if not is_mapped(svm) and svm.kernel is None else "wᵀφ(x)") + svm.bias * " + b"
     text = f"Point $xᵢ$ has the label $yᵢ$, and $i$ counts from 1. The score is $f(x) = {score}$"
     if svm.kernel is not None:
         text += ", where the features $φ(x)$ are those whose inner products the kernel gives"
-    elif svm.A is not None:
+    elif is_mapped(svm):
         text += ", where $φ(x) = Ax$ are the features"
     text += "." if svm.bias else ", and the bias $b$ is fixed at 0."
     if math.isinf(svm.C):
@@ -85,7 +86,7 @@ def _margin(found: Conditions) -> str:
 
 def _table(svm: SVM, found: Conditions) -> list[Block]:
     columns, cap = dict(found.columns), "C" if svm.sample_weight is None else "Csᵢ"
-    phi = "xᵢ" if svm.A is None and svm.kernel is None else "φ(xᵢ)"
+    phi = "xᵢ" if not is_mapped(svm) and svm.kernel is None else "φ(xᵢ)"
     text = (
         f"The multiplier $αᵢ$ belongs to the constraint on $yᵢf(xᵢ)$, whose value is in the column "
         f"$yf$. It gives $w = Σᵢ αᵢyᵢ{phi}$" + (" and $Σᵢ αᵢyᵢ = 0$. " if svm.bias else ". ")

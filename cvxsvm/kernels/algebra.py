@@ -4,19 +4,26 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError
-from cvxsvm.validation import as_count, as_matrix, as_positive, unrounded
+from cvxsvm.validation import as_count, as_matrix, as_positive, as_table, dense, unrounded
 
 TWO_TABLES = "kernel must be a callable k(X, Z) from two tables of rows to a matrix, as RBF(1.0) is"
 _WRAP = "For an f of two vectors, pass lambda X, Z: np.array([[f(x, z) for z in Z] for x in X])."
 
+# Up to this many inputs, differences are as quick as the expansion ‖x‖² − 2xᵀz + ‖z‖². That loses
+# γ‖x‖² roundings, so it is not used past the second constant.
+_FEW_INPUTS, _SAFE_TO_EXPAND = 4, 16
+# Any other kernel's diagonal is read off square blocks of this many rows.
+_BAND = 128
 # Nearly the largest float64.
 _LARGEST_COUNT = 1e300
 
@@ -30,9 +37,9 @@ class Kernel:
 
     def __call__(self, X: Any, Z: Any) -> np.ndarray:
         same = X is Z
-        X = as_matrix(X, "X")
-        Z = X if same else as_matrix(Z, "Z", columns=X.shape[1])
-        limits.GRAM.check(math.isqrt(len(X) * len(Z)), "The kernel matrix")
+        X = as_table(X, "X")
+        Z = X if same else as_table(Z, "Z", columns=X.shape[1])
+        limits.GRAM.check(math.isqrt(X.shape[0] * Z.shape[0]), "The kernel matrix")
         return self._matrix(X, Z)
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
@@ -53,7 +60,7 @@ class Linear(Kernel):
     """k(x, x′) = xᵀx′."""
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        return X @ Z.T
+        return _inner(X, Z)
 
     def features(self, X: Any) -> np.ndarray:
         """φ(x) = x for each row."""
@@ -74,8 +81,19 @@ class Polynomial(Kernel):
         as_positive(self.coef0, "coef0", zero=True)
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        return self._of(_inner(X, Z))
+
+    def _of(self, inner: np.ndarray) -> np.ndarray:
+        """The kernel's values, in place of these inner products."""
         with np.errstate(over="ignore"):  # an overflow is reported with its position later
-            return (float(self.gamma) * (X @ Z.T) + float(self.coef0)) ** self.degree
+            inner *= float(self.gamma)
+            inner += float(self.coef0)
+            power = inner.copy()
+            for bit in f"{self.degree:b}"[1:]:  # by squaring, as NumPy's ** is 20 times slower
+                power *= power
+                if bit == "1":
+                    power *= inner
+        return power
 
     def features(self, X: Any) -> np.ndarray:
         """φ(x) for each row: the monomials of (√c, √γ x) of degree p, each times √multinomial."""
@@ -85,11 +103,10 @@ class Polynomial(Kernel):
         if self.coef0:
             base = np.column_stack([np.full(len(X), math.sqrt(self.coef0)), base])
         with np.errstate(over="ignore", invalid="ignore"):
-            columns = [
-                math.sqrt(count if count < _LARGEST_COUNT else math.inf) * base[:, factors].prod(1)
-                for factors, count in monomials(base.shape[1], self.degree)
-            ]
-        features = np.column_stack(columns)
+            products, roots = _float_monomials(base.shape[1], self.degree)
+            features = roots * base[:, products[:, 0]]
+            for factor in products.T[1:]:
+                features *= base[:, factor]
         if not np.abs(features).max() < math.sqrt(_LARGEST_COUNT):
             raise InputError(
                 f"The features of {self!r} overflow float64. Lower the degree, or rescale X."
@@ -102,6 +119,13 @@ def monomials(d: int, degree: int) -> Iterator[tuple[tuple[int, ...], int]]:
     for factors in combinations_with_replacement(range(d), degree):
         repeats = math.prod(map(math.factorial, Counter(factors).values()))
         yield factors, math.factorial(degree) // repeats
+
+
+@lru_cache(maxsize=1)  # prediction asks again for each block of rows
+def _float_monomials(d: int, degree: int) -> tuple[np.ndarray, np.ndarray]:
+    products, counts = zip(*monomials(d, degree), strict=True)
+    roots = [math.sqrt(count) if count < _LARGEST_COUNT else math.inf for count in counts]
+    return np.array(products), np.array(roots)
 
 
 def n_monomials(kernel: Polynomial, d: int) -> int:
@@ -118,21 +142,41 @@ class RBF(Kernel):
         as_positive(self.gamma, "gamma")
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        gamma = float(self.gamma)
+        if sparse.issparse(X) or sparse.issparse(Z):
+            K = _inner(X, Z)
+            K -= np.add.outer(_squared_lengths(X) / 2, _squared_lengths(Z) / 2)
+            K *= 2 * gamma
+        else:
+            K = _exponents(X, Z, gamma)
+        if X is Z:
+            np.fill_diagonal(K, 0)
+        return np.exp(K, out=K)
+
+
+def _exponents(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
+    """−γ‖x − z‖² for each pair of rows."""
+    if X.shape[1] > _FEW_INPUTS:
         centre = Z.mean(axis=0)
         left = X - centre
         right = left if X is Z else Z - centre
-        left_norms, right_norms = (np.einsum("ij,ij->i", M, M) for M in (left, right))
-        gamma = float(self.gamma)
-        if gamma * max(left_norms.max(), right_norms.max()) > 16:
-            return np.exp(-gamma * cdist(X, Z, "sqeuclidean"))  # the expansion would lose digits
-        K = left @ right.T
-        for start in range(0, len(K), 32):  # in blocks that stay in the cache
-            block = K[start : start + 32]
-            block -= np.add.outer(left_norms[start : start + 32] / 2, right_norms / 2)
-            np.exp(2 * gamma * block, out=block)
-        if X is Z:
-            np.fill_diagonal(K, 1)
-        return K
+        left_norms, right_norms = _squared_lengths(left), _squared_lengths(right)
+        if gamma * max(left_norms.max(), right_norms.max()) <= _SAFE_TO_EXPAND:
+            K = left @ right.T
+            K -= left_norms[:, None] / 2 + right_norms / 2
+            K *= 2 * gamma
+            return K
+    K = cdist(X, Z, "sqeuclidean")
+    K *= -gamma
+    return K
+
+
+def _inner(X: Any, Z: Any) -> np.ndarray:
+    return dense(X @ Z.T)
+
+
+def _squared_lengths(X: Any) -> np.ndarray:
+    return X.power(2).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
 
 
 @dataclass(frozen=True)
@@ -140,7 +184,7 @@ class Constant(Kernel):
     value: Any
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        return np.full((len(X), len(Z)), float(self.value))
+        return np.full((X.shape[0], Z.shape[0]), float(self.value))
 
     def __repr__(self) -> str:
         return str(self.value)
@@ -201,10 +245,30 @@ def separates_all(kernel: Any) -> bool:
     return type(kernel) is RBF
 
 
-def evaluate(kernel: Callable[..., Any], X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-    """``kernel(X, Z)``, checked to be a finite matrix with one entry for each pair of rows."""
-    K = called(kernel, X, Z)
-    return K if is_built_in(kernel) and K.max() < 1e150 else as_matrix(K, "kernel(X, Z)", gram=True)
+def diagonal(kernel: Any, X: Any) -> np.ndarray:
+    """k(x, x) for each row."""
+    if isinstance(kernel, Sum | Product):
+        left, right = diagonal(kernel.left, X), diagonal(kernel.right, X)
+        return left + right if isinstance(kernel, Sum) else left * right
+    if type(kernel) is RBF:
+        return np.ones(X.shape[0])
+    if type(kernel) is Linear:
+        return _squared_lengths(X)
+    if type(kernel) is Polynomial:
+        return kernel._of(_squared_lengths(X))
+    bands = (X[start : start + _BAND] for start in range(0, X.shape[0], _BAND))
+    return np.concatenate([evaluate(kernel, band, band).diagonal().copy() for band in bands])
+
+
+def evaluate(kernel: Callable[..., Any], X: Any, Z: Any) -> np.ndarray:
+    """``kernel(X, Z)`` on validated tables, checked to be finite and of the right shape."""
+    if not is_built_in(kernel):
+        same, X = X is Z, dense(X)
+        return as_matrix(called(kernel, X, X if same else dense(Z)), "kernel(X, Z)", gram=True)
+    assert isinstance(kernel, Kernel)
+    K = kernel._matrix(X, Z)
+    bounded = type(kernel) is RBF or K.max(initial=0) < 1e150
+    return K if bounded else as_matrix(K, "kernel(X, Z)", gram=True)
 
 
 def called(kernel: Callable[..., Any], X: np.ndarray, Z: np.ndarray) -> Any:

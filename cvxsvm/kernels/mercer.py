@@ -10,11 +10,14 @@ from scipy.linalg import lapack
 from cvxsvm import limits
 from cvxsvm.errors import InputError, InvalidKernelError
 from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
+from cvxsvm.kernels import products
 from cvxsvm.kernels.algebra import TWO_TABLES, called, evaluate, is_built_in, parts
 from cvxsvm.validation import as_matrix, precision_of
 
 # A kernel may round differently on a few rows than on all, but not by this share of its values.
 _SAME_VALUE = 1e-3
+# The rows that are tested when the Gram matrix is not held, which takes about a second.
+_SAMPLE = 3000
 
 _INSTEAD = {
     "linear": "Leave the kernel out",
@@ -80,16 +83,23 @@ def gram_matrix(
     return K if is_built_in(kernel) else _semidefinite(K, precision)
 
 
+def precision_on_a_sample(kernel: Callable[..., Any], X: np.ndarray) -> float:
+    """Test Mercer's condition on rows spread evenly through X, and give the kernel's precision."""
+    K, precision = _unchecked(kernel, X[:: 1 + len(X) // _SAMPLE], EPS)
+    _semidefinite(K, precision)
+    return precision
+
+
 def _unchecked(kernel: Any, X: np.ndarray, precision: float) -> tuple[np.ndarray, float]:
     """K, and the precision that it came in."""
-    limits.GRAM.check(len(X), "The Gram matrix")
+    limits.GRAM.check(X.shape[0], "The Gram matrix")
     if is_precomputed(kernel):
         if X.shape[0] != X.shape[1]:
             raise InputError(f"A precomputed Gram matrix must be square, but X is {X.shape}.")
         return X, precision
-    K = evaluate(kernel, X, X)
     if is_built_in(kernel):
-        return K, EPS
+        return products.matrix(kernel, X, X), EPS
+    K = evaluate(kernel, X, X)
     # A function of two vectors can return a square matrix by broadcasting, so try other shapes.
     rows = [int(K.diagonal().argmax()), -1, 0][: 3 if len(X) == 2 else 2]
     across, down = evaluate(kernel, X[rows], X), evaluate(kernel, X, X[rows])

@@ -26,9 +26,9 @@ class FeaturePlane:
                 f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
             )
         A = model.samples(svm).map.apply(np.eye(d)).T
-        labels = ("x₁", "x₂") if svm.A is None else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
+        labels = ("x₁", "x₂") if not model.is_mapped(svm) else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
         if len(A) == 1:
-            labels = ("x" if svm.A is None else "φ = Ax", "no second feature")
+            labels = ("x" if not model.is_mapped(svm) else "φ = Ax", "no second feature")
         elif len(A) > 2:
             svd = SVD.of(A)
             A = svd.V * svd.S @ svd.V.T  # (AᵀA)^½

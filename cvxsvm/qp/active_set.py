@@ -23,11 +23,14 @@ _SIGNIFICANT = 4
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
-    """An optimal β and its w. Σβφ loses digits, so the point is also refined on the basis."""
+    """An optimal β and its w. Σβφ loses digits, so the point is also refined on the basis.
+
+    One with no basis is a β that was never pivoted, and has only its gap to vouch for it.
+    """
 
     beta: np.ndarray
     point: np.ndarray
-    basis: Basis
+    basis: Basis | None
     pivots: int
 
 
@@ -51,11 +54,12 @@ def finish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
 
 
 def _snapped(programme: Programme, beta: np.ndarray) -> np.ndarray:
-    size = np.minimum(programme.upper - programme.lower, np.abs(beta).max())
-    for bound in programme.finite_bounds:
-        hair = _HAIR * np.where(bound == 0, size, np.abs(bound))
-        beta = np.where(np.abs(beta - bound) < hair, bound, beta)
-    return beta
+    free, snapped = np.flatnonzero(programme.is_free(beta)), beta.copy()
+    size = np.minimum(programme.upper[free] - programme.lower[free], np.abs(beta).max())
+    for bound in (bounds[free] for bounds in programme.finite_bounds):
+        near = np.abs(beta[free] - bound) < _HAIR * np.where(bound == 0, size, np.abs(bound))
+        snapped[free[near]] = bound[near]
+    return snapped
 
 
 def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex | None:
@@ -119,7 +123,9 @@ def _residual_noise(
     """Rounding in the rows' scores, in the basis's, and in the terms that cancelled to make w."""
     space = basis.space
     terms = beta**2 @ space.squared_lengths / (np.abs(beta).max() or 1)
-    cancelled = space.precision * min(terms, np.abs(basis.programme.targets).max() or terms)
+    cancelled = (space.precision + space.resolution) * min(
+        terms, np.abs(basis.programme.targets).max() or terms
+    )
     own, of_basis = space.score_noise(point, rows), space.score_noise(point, basis.rows)
     return cancelled + own + of_basis.max(initial=0)
 

@@ -64,10 +64,12 @@ class Basis:
         self, beta: np.ndarray, point: np.ndarray, targets: np.ndarray, passes: int = _REFINEMENTS
     ) -> tuple[np.ndarray, np.ndarray]:
         """β and its point, moved until the basis scores these targets, up to the biases."""
-        scores = targets.copy()
+        scores, resolution = targets.copy(), self.space.resolution
         for _ in range((passes if self.space.precision else 1) if self.others.size else 0):
             scores[self.rows] = self.space.scores(point, self.rows)
             missing = self.relative(targets, self.others) - self.relative(scores, self.others)
+            if resolution and np.abs(missing).max() <= resolution * _size(scores[self.rows]):
+                break
             gamma, change = self._solve(missing)
             step = np.zeros_like(beta)
             step[self.others] = gamma
@@ -78,3 +80,7 @@ class Basis:
     def _balanced(self, beta: np.ndarray, totals: np.ndarray) -> np.ndarray:
         beta[self.anchors] -= self.programme.sums(beta) - totals
         return beta
+
+
+def _size(scores: np.ndarray) -> float:
+    return min(np.abs(scores).max(), 1)

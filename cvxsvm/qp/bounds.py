@@ -34,15 +34,15 @@ class Upper:
     stretch: Number
 
 
-def lower_bound(programme: Programme, beta: np.ndarray) -> Number:
-    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less the size of that repair."""
+def lower_bound(programme: Programme, beta: np.ndarray, point_noise: np.ndarray) -> Number:
+    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less that repair and the noise in Σβφ."""
     space, feasible = programme.space, programme.feasible(beta)
     point = space.combine(feasible)
     value = programme.targets @ feasible - space.squared_norm(point) / 2
     if space.precision:
         terms = np.abs(programme.targets) @ np.abs(feasible) + abs(value)
         value -= _ROUNDINGS_IN_A_VALUE * space.precision * terms
-        value -= np.abs(point) @ space.point_noise(feasible) + space.norm_noise(feasible)
+        value -= np.abs(point) @ point_noise + space.norm_noise(feasible)
     return value - np.abs(beta - feasible).sum()
 
 

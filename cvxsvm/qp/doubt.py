@@ -11,11 +11,17 @@ import numpy as np
 
 from cvxsvm.qp.active_set import Vertex
 from cvxsvm.qp.basis import Basis
+from cvxsvm.qp.programme import Programme
+
+# A relative error that nobody need act on.
+SLIGHT = 1e-7
 
 # One draw can be small by chance. Two seldom are.
 _DRAWS = 2
 # A row holds w in place only if its β is this many times its own error away from its bounds.
 _CLEAR = 100
+# Whoever reads an estimate allows for its being this many times too low. A bound needs no room.
+_BOUND_OVER_ESTIMATE = 10
 
 
 @dataclass(frozen=True)
@@ -31,11 +37,27 @@ def score_error(errors: np.ndarray, scores: np.ndarray) -> float:
     return float(np.max(np.abs(errors) / np.maximum(np.abs(scores), 1)))
 
 
-def doubt(vertex: Vertex, outputs: np.ndarray, score_noise: np.ndarray) -> Doubt:
-    """The larger effect of two seeded draws, given the scores with their biases and their noise."""
-    basis, beta, space = vertex.basis, vertex.beta, vertex.basis.space
-    programme, random = basis.programme, np.random.default_rng(0)
-    point_noise, in_point, in_scores = space.point_noise(beta), 0.0, 0.0
+def doubt(
+    programme: Programme,
+    vertex: Vertex,
+    outputs: np.ndarray,
+    noises: tuple[np.ndarray, np.ndarray],
+    gap: float,
+) -> Doubt:
+    """The larger effect of two seeded draws, given the scores with their biases, and noises.
+
+    Those are of the scores and of the point.
+    """
+    basis, beta, space = vertex.basis, vertex.beta, programme.space
+    if not space.precision:
+        return Doubt()
+    distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
+    by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5)
+    if basis is None or (space.coordinates is None and by_the_gap.scores <= SLIGHT):
+        return by_the_gap  # with no coordinates, only the scores are ever shown
+    random = np.random.default_rng(0)
+    passes = 0 if space.resolution else 1  # an iterative solver cannot see errors this small
+    (score_noise, point_noise), in_point, in_scores = noises, 0.0, 0.0
     total_noise = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
     room = np.minimum(beta - programme.lower, programme.upper - beta)
@@ -46,7 +68,7 @@ def doubt(vertex: Vertex, outputs: np.ndarray, score_noise: np.ndarray) -> Doubt
         while True:  # let go of rows that might be at a bound, until those that are left hold
             excess = np.bincount(holding.anchors, in_totals, len(beta)).astype(float)
             start = slip + space.combine(excess)
-            change, moved = holding.steer(excess, start, misread, passes=1)
+            change, moved = holding.steer(excess, start, misread, passes)
             rows = holding.movable
             firm = room[rows] > _CLEAR * np.abs(change[rows])
             if firm.all():

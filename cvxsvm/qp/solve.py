@@ -17,8 +17,8 @@ from cvxsvm.spaces.protocol import Number
 
 TARGET = 1e-9
 
-# Below this order of matrix, the BLAS threads of NumPy and SciPy only get in each other's way.
-_THREADED_ORDER = 2500
+# With this many features, a step on a large table takes as long as one on a Gram matrix.
+_WIDE = 400
 # A w is taken as zero if it is within this many times its noise, and no score reaches the second.
 _NOISE_FACTOR, _NO_SCORE = 16, 1e-12
 
@@ -32,6 +32,7 @@ class Answer:
 
     beta: np.ndarray
     point: np.ndarray
+    squared_norm: Number
     biases: np.ndarray
     value: Number
     lower: Number
@@ -51,8 +52,9 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
         Unbounded: If the objective seems to have no maximum.
     """
     n, F = len(programme), programme.space.coordinates
-    order, entries = (n, n * n) if F is None else (min(F.shape), math.prod(F.shape))
-    with process.one_blas_thread(order <= _THREADED_ORDER), np.errstate(all="ignore"):
+    # A tall, narrow table has no long call for Ctrl-C to wait on, and is quicker on this thread.
+    entries = n * n if F is None else math.prod(F.shape) * min(1, min(F.shape) / _WIDE) ** 3
+    with process.one_blas_thread, np.errstate(all="ignore"):
         work = partial(_from_each_start, programme, warm)
         return waiting.in_thread("Solving", work, large=entries > waiting.LARGE)
 
@@ -60,7 +62,8 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> Answer | None:
     best = None
     for guess, max_pivots in starts(programme, warm):
-        vertex = finish(programme, np.nan_to_num(guess), max_pivots)
+        guess = np.nan_to_num(guess)
+        vertex = finish(programme, guess, max_pivots) if max_pivots else _as_given(programme, guess)
         found = vertex and _certified(programme, vertex)
         if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
             best = found
@@ -85,6 +88,11 @@ def prove(programme: Programme, guess: np.ndarray) -> Answer:
     return answer
 
 
+def _as_given(programme: Programme, guess: np.ndarray) -> Vertex:
+    beta = programme.feasible(guess)
+    return Vertex(beta, programme.space.combine(beta), None, 0)
+
+
 def _certified(programme: Programme, vertex: Vertex) -> Answer:
     space, beta, point = programme.space, vertex.beta, vertex.point
     scores, squared_norm = space.scores(point), space.squared_norm(point)
@@ -95,7 +103,8 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
     intervals = programme.best_biases(scores)
     biases, pinned = midpoints(intervals), (programme.members & programme.is_free(beta)).any(axis=1)
     intervals[pinned] = biases[pinned, None]  # a free row leaves no room, whatever rounding says
-    lower, noise = lower_bound(programme, beta), space.score_noise(point)
+    noise, point_noise = space.score_noise(point), space.point_noise(beta)
+    lower = lower_bound(programme, beta, point_noise)
     upper = upper_bound(
         programme,
         biases,
@@ -110,10 +119,11 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
     return Answer(
         beta=beta,
         point=upper.stretch * point,
+        squared_norm=upper.stretch**2 * squared_norm,
         biases=upper.stretch * intervals,
         value=upper.value,
         lower=bounds[0],
         upper=bounds[1],
-        doubt=doubt(vertex, outputs, noise) if space.precision else Doubt(),
+        doubt=doubt(programme, vertex, outputs, (noise, point_noise), bounds[1] - bounds[0]),
         pivots=vertex.pivots,
     )

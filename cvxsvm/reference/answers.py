@@ -81,6 +81,7 @@ class Judgement:
         answer = Answer(
             beta=beta,
             point=self.point,
+            squared_norm=programme.space.squared_norm(self.point),
             biases=self.biases,
             value=objective,
             lower=certificate.lower,
@@ -124,7 +125,9 @@ def judge(
     lower, own_beta = best.lower, None if alpha is None else (svm.y * alpha)[rows]
     if own_beta is not None:
         on_removed_rows = np.abs(np.delete(svm.y * alpha, rows)).sum()
-        lower = float(lower_bound(programme, own_beta) - on_removed_rows)
+        lower = float(
+            lower_bound(programme, own_beta, space.point_noise(own_beta)) - on_removed_rows
+        )
 
     point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
@@ -198,7 +201,7 @@ def _point(
 def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
     space, best = solved.posed.programme.space, solved.best
     distance = math.sqrt(space.squared_norm(point - best.point) + unseen_norm)
-    size, lengths = math.sqrt(space.squared_norm(best.point)), np.sqrt(space.squared_lengths)
+    size, lengths = math.sqrt(best.squared_norm), np.sqrt(space.squared_lengths)
     aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, 1 / (lengths.max() or 1))
     unknown = best.doubt.point**2 if space.coordinates is not None else space.norm_noise(best.beta)
     aimless |= size**2 <= unknown / CERTIFIED  # or it is lost in rounding
@@ -207,8 +210,8 @@ def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
 
 def _template_defect(svm: SVM, z: np.ndarray, point: np.ndarray) -> float:
     """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
-    X, miss = svm.X[kept_rows(svm)], z - samples(svm).map.to_z(point)
-    X = X - centre_of(X, svm.bias)
-    radius = float(np.linalg.norm(X, axis=1).max()) or 1.0
+    X, miss = samples(svm).kept(kept_rows(svm)), z - samples(svm).map.to_z(point)
+    X = X - centre if (centre := centre_of(X, svm.bias)).any() else X
+    radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
     share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), 1 / radius)
     return max(share, score_error(X @ miss, X @ z))

@@ -1,25 +1,27 @@
 """The reference optimum: float64 first, and fractions where that falls short."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cvxsvm.errors import NotSeparableError, SolveError
+from cvxsvm.errors import Error, NotSeparableError, SolveError
 from cvxsvm.model import kept_rows, samples
 from cvxsvm.qp.active_set import Unbounded
-from cvxsvm.qp.doubt import score_error
+from cvxsvm.qp.doubt import SLIGHT, score_error
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import TARGET, Answer, solve
 from cvxsvm.reference.posed import Posed, pose, prove_in_fractions, with_bounds_of
 from cvxsvm.reference.report import as_solution, rule_of
 from cvxsvm.reference.witness import exact_refusal, refusal
+from cvxsvm.samples.base import Frame
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
 
-# With more doubt than the first in the weights or the scores, a small problem is finished in
-# fractions. With more than the second, which leaves an estimate room to be low, there is a warning.
-_FINISH_ABOVE, _WARN_ABOVE = 1e-7, 1e-4
+# With more than slight doubt in the weights or the scores, a small problem is finished exactly.
+# With more than this, which leaves an estimate room to be low, there is a warning.
+_WARN_ABOVE = 1e-4
 # The decision function is tried on about this many rows.
 _ROWS_TRIED = 32
 
@@ -58,27 +60,36 @@ def optimum(svm: SVM) -> Solution:
 def reference(svm: SVM) -> Reference:
     """The solved SVM. An SVM is immutable, so each is solved once."""
     if require_svm(svm) not in _SOLVED:
-        _SOLVED[svm] = solve_posed(svm, pose(svm))
+        _SOLVED[svm] = solve_model(svm)
     return _SOLVED[svm]
 
 
-def solve_posed(svm: SVM, posed: Posed, warm: np.ndarray | None = None) -> Reference:
-    """The optimum in float64, finished in fractions where float64 falls short."""
-    quick = samples(svm).quick_in_fractions
-    try:
-        best = solve(posed.programme, warm)
-    except Unbounded as unbounded:
-        error = refusal(svm, posed, unbounded.ray)
-        if isinstance(error, NotSeparableError) or not quick:
-            raise error from None
-        best = None
-    if best is not None:
-        solved = Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best))
-        if not quick or (best.gap <= TARGET and solved.doubt <= _FINISH_ABOVE):
-            return solved
-    if not quick:
-        raise SolveError("The active set did not settle. Standardise the features, or lower C.")
-    return _in_fractions(svm, posed, best.beta if best else None)
+def solve_model(
+    svm: SVM, warm: np.ndarray | None = None, frames: Iterable[Frame] | None = None
+) -> Reference:
+    """The optimum in the first frame that settles it, else in fractions, else the best found."""
+    found: list[Reference] = []
+    failure: Error = SolveError(
+        "The active set did not settle. Standardise the features, or lower C."
+    )
+    for frame in frames or samples(svm).frames(kept_rows(svm), centred=svm.bias):
+        posed = pose(svm, frame)
+        try:
+            best = solve(posed.programme, warm)
+        except Unbounded as unbounded:
+            failure, best = refusal(svm, posed, unbounded.ray), None
+        if best is not None:
+            found.append(Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best)))
+            if best.gap <= TARGET and found[-1].doubt <= SLIGHT:
+                return found[-1]
+            warm = best.beta
+    if isinstance(failure, NotSeparableError) and best is None:
+        raise failure
+    if samples(svm).quick_in_fractions:
+        return _in_fractions(svm, posed, best.beta if best else None)
+    if not found:
+        raise failure
+    return min(found, key=lambda solved: (max(solved.best.gap, TARGET), solved.doubt))
 
 
 def reported(svm: SVM, solved: Reference) -> Solution:
@@ -107,7 +118,7 @@ def _doubt(svm: SVM, posed: Posed, best: Answer) -> float:
     programme = posed.programme
     outputs = programme.features.scores(best.point, rows)
     outputs += programme.of_group(midpoints(best.biases), rows)
-    tried = rule_of(posed, best)(svm.X[kept_rows(svm)[rows]])
+    tried = rule_of(posed, best)(samples(svm).X[kept_rows(svm)[rows]])
     in_weights = samples(svm).error_in_weights(best.point, best.doubt.point)
     return float(np.max([best.doubt.scores, in_weights, score_error(tried - outputs, outputs)]))
 
@@ -129,12 +140,13 @@ def _in_fractions(svm: SVM, posed: Posed, guess: np.ndarray | None) -> Reference
     best = Answer(
         beta=posed.programme.clipped(beta.astype(float)),
         point=point,
+        squared_norm=float(exact.squared_norm),
         biases=biases,
         value=value,
         lower=value,
         upper=value,
     )
     outputs = (scores + proof.programme.of_group(midpoints(exact.biases))).astype(float)
-    tried = rule_of(posed, best, z)(svm.X[kept_rows(svm)])
+    tried = rule_of(posed, best, z)(samples(svm).X[kept_rows(svm)])
     doubt = score_error(tried - outputs, outputs)
     return Reference(posed=posed, best=best, doubt=doubt, solver="exact arithmetic", z=z)

@@ -62,6 +62,6 @@ def with_bounds_of(
 
 def spread(svm: SVM, values: np.ndarray) -> np.ndarray:
     """One entry for each of the user's rows, with zeros where a row was removed."""
-    full = np.zeros(len(svm.X), dtype=values.dtype)
+    full = np.zeros(len(samples(svm)), dtype=values.dtype)
     full[kept_rows(svm)] = values
     return full

@@ -41,7 +41,7 @@ def as_solution(
     if kinds is None:
         kinds = (beta != 0) * (2 - programme.is_free(beta))
     low, high = (answer.biases.sum(axis=0) - posed.frame.origin @ answer.point).tolist()
-    norm = math.sqrt(programme.space.squared_norm(answer.point))
+    norm = math.sqrt(answer.squared_norm)
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
@@ -55,7 +55,7 @@ def as_solution(
         _model=rule_of(posed, answer, z),
         _classes=svm.classes,
         _pivots=answer.pivots,
-        _n_inputs=svm.X.shape[1],
+        _n_inputs=samples(svm).X.shape[1],
         _has_kernel=svm.kernel is not None,
         _names=samples(svm).names,
         _fault=fault,

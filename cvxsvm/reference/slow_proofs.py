@@ -10,6 +10,7 @@ from cvxsvm import progress, waiting
 from cvxsvm.kernels import lifting
 from cvxsvm.model import given, samples
 from cvxsvm.svm import SVM
+from cvxsvm.validation import dense
 
 Result = TypeVar("Result")
 
@@ -31,11 +32,11 @@ def patiently(prove: Callable[[SVM, Any], Result], svm: SVM, guess: Any) -> Resu
 
 def _is_small(svm: SVM) -> bool:
     """By Cramer's rule, the answer has about as many digits as all the rows of a basis together."""
-    n, width, degree = len(svm.X), min(samples(svm).map.shape), 1
+    n, width, degree = len(svm.y), min(samples(svm).map.shape), 1
     if svm.kernel is not None:
         width, degree = lifting.n_features(svm.kernel, width), lifting.degree(svm.kernel)
     order = min(n, width)
-    digits = sum(_digits(matrix) for matrix in (svm.X, svm.A) if isinstance(matrix, np.ndarray))
+    digits = sum(_digits(dense(matrix)) for matrix in (svm.X, svm.A) if matrix is not None)
     few_entries = max(samples(svm).entries, n * order) <= _FEW_ENTRIES
     return few_entries and order * degree * digits <= _FEW_DIGITS
 

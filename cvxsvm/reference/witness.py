@@ -9,7 +9,7 @@ from cvxsvm.model import kept_rows, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
 from cvxsvm.svm import SVM
-from cvxsvm.validation import frozen, listed
+from cvxsvm.validation import dense, frozen, listed
 
 # Up to this many rows, a kernel's witness is quick to check in fractions.
 _QUICK_ROWS = 100
@@ -21,7 +21,7 @@ def refusal(svm: SVM, posed: Posed, ray: np.ndarray) -> Error:
     y = svm.y[rows]
     ray = y * ray
     if separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
-        ray = _contradiction(samples(svm).inputs(svm.X[rows]), y)
+        ray = _contradiction(dense(samples(svm).inputs(samples(svm).X[rows])), y)
     weights = np.where(ray > negligible(ray.max(), 0), ray, 0)
     groups = [y < 0, y > 0] if svm.bias else [y != 0]
     if all(weights[group].any() for group in groups):
@@ -62,7 +62,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
 def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
     """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
     found = samples(svm)
-    if not found.rounded_by_kernel or not (found.quick_in_fractions or len(svm.X) <= _QUICK_ROWS):
+    if not found.rounded_by_kernel or not (found.quick_in_fractions or len(found) <= _QUICK_ROWS):
         return False
     try:
         if not found.quick_in_fractions:

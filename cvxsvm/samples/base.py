@@ -1,21 +1,22 @@
 """What every kind of samples offers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm import waiting
 from cvxsvm.errors import NotApplicableError
-from cvxsvm.features.maps import LinearMap
+from cvxsvm.features.maps import Identity, LinearMap
 from cvxsvm.features.rank import gram_factor
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.solution import Rule
 from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import Names, frozen
+from cvxsvm.validation import Names, dense, frozen
 
 # Up to this many entries, exact arithmetic is quick enough to be used unasked.
 QUICK_IN_FRACTIONS = 50_000
@@ -49,23 +50,47 @@ class Samples:
     """The rows X, the map A and the kernel. Each subclass reaches φ(x) in its own way.
 
     Attributes:
+        X: An array, or a sparse table in compressed rows.
         names: The names of X's columns, if it had any.
         precision: The size of a rounding in the type that X came in.
         given_X: X, with any fractions that float64 would round.
         given_A: Likewise.
     """
 
-    X: np.ndarray
+    X: Any
     map: LinearMap
     kernel: Any
     names: Names
     precision: float
-    given_X: np.ndarray
+    given_X: Any
     given_A: Any
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
         """These rows in floats. They may be centred if a shift changes only the bias."""
         raise NotImplementedError
+
+    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+        """Ways to hold these rows, from the quickest to the one that keeps the most digits."""
+        yield self.frame(rows, centred=centred)
+
+    def subset(self, runs: list[slice]) -> "Samples":
+        """These runs of rows alone, with their part of K if that has been formed."""
+        rows = np.r_[*runs]
+        part = replace(self, X=self.X[rows], given_X=self.given_X[rows])
+        if "gram" in vars(self):
+            vars(part).update(gram=np.block([[self.gram[i, j] for j in runs] for i in runs]))
+        return part
+
+    def check(self) -> None:
+        """Refuse a kernel or a metric that is not valid on these rows."""
+
+    def __len__(self) -> int:
+        return self.X.shape[0]
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        """X, dense."""
+        return frozen(dense(self.X, "X"))
 
     def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
         """These rows in fractions: as written, so that 0.1 is 1/10, or else as float64 has them."""
@@ -94,8 +119,8 @@ class Samples:
     @property
     def entries(self) -> int:
         """The size of the largest of X, A and XAᵀ."""
-        n, (m, d) = len(self.X), self.map.shape
-        return n * d if self.given_A is None else max(n * d, m * d, n * m)
+        n, (m, d) = len(self), self.map.shape
+        return n * d if isinstance(self.map, Identity) else max(n * d, m * d, n * m)
 
     @property
     def stored_X(self) -> np.ndarray:
@@ -111,7 +136,7 @@ class Samples:
     def gram(self) -> np.ndarray:
         """K, under a kernel."""
         work = partial(gram_matrix, self.kernel, self.inputs(self.X), self.precision)
-        large = is_built_in(self.kernel) and len(self.X) ** 2 > waiting.LARGE
+        large = is_built_in(self.kernel) and len(self) ** 2 > waiting.LARGE
         return frozen(waiting.in_thread("Forming the Gram matrix", work, large=large))
 
     def root(self, present: np.ndarray) -> np.ndarray:
@@ -120,23 +145,27 @@ class Samples:
 
     def kept(self, rows: np.ndarray) -> np.ndarray:
         """These rows of X, which are in order, with no copy if that is all of them."""
-        return self.X if len(rows) == len(self.X) else self.X[rows]
+        return self.X if len(rows) == len(self) else self.X[rows]
 
     def read_exactly(self, rows: np.ndarray, as_written: bool) -> tuple[np.ndarray, Any, Any]:
         """XAᵀ and A in fractions, and the function that read them."""
         from cvxsvm.spaces import rational
 
         read = rational.as_decimals if as_written else rational.as_stored
-        X = read((self.given_X if as_written else self.X)[rows])
+        X = read(dense((self.given_X if as_written else self.X)[rows]))
         if self.given_A is None:
             return X, None, read
-        A = read(self.given_A if as_written else self.map.A)
+        A = read(
+            dense(self.given_A)
+            if as_written and isinstance(self.map.A, np.ndarray)
+            else dense(self.map.matrix)
+        )
         return rational.product(X, A.T), A, read
 
 
-def centre_of(X: np.ndarray, centred: bool) -> np.ndarray:
+def centre_of(X: Any, centred: bool) -> np.ndarray:
     """A median of each column. Unlike a mean it ignores outliers and keeps whole numbers whole."""
-    if not centred:
+    if not centred or sparse.issparse(X):
         return np.zeros(X.shape[1])
     sample = np.sort(X[:: 1 + len(X) // _ROWS_FOR_A_CENTRE], axis=0)
     return sample[len(sample) // 2].copy()
@@ -145,8 +174,10 @@ def centre_of(X: np.ndarray, centred: bool) -> np.ndarray:
 def require_matrix(samples: Samples) -> None:
     """Exact arithmetic needs the entries of A."""
     if not has_matrix(samples):
-        raise NotApplicableError("exact takes A as a matrix. Pass bank.matrix(), or use optimum.")
+        raise NotApplicableError(
+            "exact takes A as a matrix, such as bank.matrix(), and no metric. Or use optimum."
+        )
 
 
 def has_matrix(samples: Samples) -> bool:
-    return samples.given_A is None or isinstance(samples.given_A, np.ndarray)
+    return type(samples.map) in (Identity, LinearMap)

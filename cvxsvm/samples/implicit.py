@@ -4,13 +4,22 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
+from cvxsvm import limits
+from cvxsvm.features.maps import Identity
 from cvxsvm.features.rank import EPS
-from cvxsvm.kernels.algebra import RBF, evaluate, is_built_in, made_of
+from cvxsvm.kernels.algebra import RBF, Linear, diagonal, evaluate, is_built_in, made_of, parts
+from cvxsvm.kernels.mercer import precision_on_a_sample
 from cvxsvm.samples.base import Frame, Samples, centre_of
 from cvxsvm.solution import Centred, Expansion
 from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.spaces.on_demand import KernelSpace
+from cvxsvm.spaces.protocol import Space
+from cvxsvm.validation import dense
 
+# Up to this many rows, forming K takes less time than keeping track of its parts.
+_FEW_ROWS = 1200
 # To see what rounding in Ax does, Ax is moved by this many roundings, which no sum will absorb.
 SHAKE = 64
 # The effect on K is measured on about this many rows.
@@ -21,16 +30,22 @@ class KernelSamples(Samples):
     """k(Ax, Ax′) = φ(x)ᵀφ(x′), for any callable k."""
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        space = GramSpace(self.gram, self._rounding)
-
         def rule(point: np.ndarray, offset: float, _: np.ndarray | None) -> Expansion:
             used = np.flatnonzero(point) if point.any() else np.arange(1)
             return Expansion(
                 self.kernel, self.inputs, self._support(rows[used]), point[used], offset
             )
 
-        whole = len(rows) == len(self.X)
-        return Frame(space if whole else space.subset(rows), np.zeros(len(rows)), rule)
+        if self._is_held:
+            space: Space = GramSpace(self.gram, self._rounding)
+            space = space if len(rows) == len(self) else space.subset(rows)
+        else:
+            space = KernelSpace(self.kernel, self.inputs(self.kept(rows)), self._rounding)
+        return Frame(space, np.zeros(len(rows)), rule)
+
+    def check(self) -> None:
+        if not is_built_in(self.kernel):  # forming either tests Mercer's condition
+            _ = self.gram if self._is_held else self._rounding
 
     @cached_property
     def inputs(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -40,33 +55,46 @@ class KernelSamples(Samples):
 
     def shaken(self, X: np.ndarray) -> np.ndarray:
         """``inputs(X)``, moved by about ``SHAKE`` times its rounding error."""
-        inputs, sizes = self.inputs(X), np.abs(self.map.magnitude(X - self._centre))
+        X = dense(X)
+        inputs, sizes = dense(self.inputs(X)), np.abs(self.map.magnitude(X - self._centre))
         sizes = sizes if sizes.shape == inputs.shape else sizes[:, :1]  # a bank's are all alike
         return inputs + SHAKE * EPS * sizes * np.random.default_rng(0).random(inputs.shape)
 
     def _support(self, rows: np.ndarray) -> np.ndarray:
         return self.inputs(self.X[rows])
 
+    @property
+    def _is_held(self) -> bool:
+        """Whether K is formed at once. A user's kernel is, while it can be, to test all of it."""
+        return "gram" in vars(self) or len(self) <= (
+            _FEW_ROWS if is_built_in(self.kernel) else limits.HELD
+        )
+
     @cached_property
     def _centre(self) -> np.ndarray:
         """A kernel of differences alone is centred before A, which would round an offset in."""
-        return centre_of(self.X, self.given_A is not None and made_of(self.kernel, RBF))
+        return centre_of(self.X, not isinstance(self.map, Identity) and made_of(self.kernel, RBF))
 
     @cached_property
     def _rounding(self) -> float:
-        """The relative error in K, which the rounding of Ax can make far more than ε."""
-        if self.given_A is None:
-            return EPS
-        rows = np.arange(len(self.X))[:: 1 + len(self.X) // _ROWS_SHAKEN]
-        inputs = self.inputs(self.X)
+        """The relative error in K. Rounding in Ax or in sparse distances can take it past ε."""
+        rounding = EPS
+        if not (is_built_in(self.kernel) or self._is_held):
+            rounding = precision_on_a_sample(self.kernel, self.inputs(self.X))
+        if isinstance(self.map, Identity) and not sparse.issparse(self.X):
+            return rounding
+        inputs, rows = self.inputs(self.X), np.arange(len(self))[:: 1 + len(self) // _ROWS_SHAKEN]
+        if sparse.issparse(inputs):
+            gammas = [float(part.gamma) for part in parts(self.kernel) if type(part) is RBF]
+            return rounding * max(1, sum(gammas) * diagonal(Linear(), inputs).max())
         before, after = (
             evaluate(self.kernel, some, inputs)
             for some in (inputs[rows], self.shaken(self.X[rows]))
         )
-        lengths = np.sqrt(np.abs(self.gram.diagonal()))
+        lengths = np.sqrt(np.abs(diagonal(self.kernel, inputs)))
         sizes = np.outer(lengths[rows], lengths)
         return max(
-            EPS, float(np.max(np.abs(after - before) / np.where(sizes, sizes, np.inf))) / SHAKE
+            rounding, np.max(np.abs(after - before) / np.where(sizes, sizes, np.inf)) / SHAKE
         )
 
 
@@ -78,6 +106,10 @@ class PrecomputedSamples(KernelSamples):
         types = [t for t in (np.float16, np.float32) if np.finfo(t).eps == self.precision]
         narrow = self.X.astype(types[0]) if types else self.X
         return narrow if np.array_equal(narrow, self.X) else self.X
+
+    @property
+    def _is_held(self) -> bool:
+        return True
 
     def _support(self, rows: np.ndarray) -> np.ndarray:
         return rows

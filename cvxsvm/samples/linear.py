@@ -1,6 +1,9 @@
 """Samples whose features are Ax."""
 
+from collections.abc import Iterator
+
 import numpy as np
+from scipy import sparse
 
 from cvxsvm import limits
 from cvxsvm.features.rank import SVD
@@ -15,13 +18,15 @@ from cvxsvm.samples.base import (
 )
 from cvxsvm.solution import Plane
 from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.spaces.sparse import SparseSpace
+from cvxsvm.validation import dense
 
 
 class LinearSamples(Samples):
     """φ(x) = Ax, with no kernel or the linear one."""
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        X, A = self.kept(rows), self.map
+        X, A = dense(self.kept(rows), "X"), self.map
         centre = centre_of(X, centred)
         X = X - centre  # before A, which would round a large offset into every feature
 
@@ -41,7 +46,7 @@ class LinearSamples(Samples):
 
     def require_exact(self) -> None:
         require_matrix(self)
-        limits.EXACT_ORDER.check(min(len(self.X), *self.map.shape), "Exact arithmetic")
+        limits.EXACT_ORDER.check(min(len(self), *self.map.shape), "Exact arithmetic")
         limits.EXACT_ENTRIES.check(self.entries, "Exact arithmetic")
 
     @property
@@ -56,6 +61,26 @@ class LinearSamples(Samples):
         return self.map.error_in_z(point, error)
 
     def root(self, present: np.ndarray) -> np.ndarray:
-        L = self.map.embed(self.X) * present[:, None]
+        L = self.map.embed(self.array) * present[:, None]
         V = SVD.of(L).V  # dependent columns would give a solver dependent constraints
         return L if V.shape[1] in (0, L.shape[1]) else L @ V
+
+
+class SparseSamples(LinearSamples):
+    """A sparse X, which centring would fill. Ax is sparse too if A is."""
+
+    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+        X, A = self.kept(rows), self.map
+        F, centre = A.embed(X), np.zeros(X.shape[1])
+
+        def rule(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
+            return Plane(A, point, A.to_z(point) if z is None else z, centre, offset)
+
+        if sparse.issparse(F):
+            return Frame(SparseSpace(F), np.zeros(F.shape[1]), rule)
+        return Frame(FeatureSpace(F, A.magnitude(X)), np.zeros(F.shape[1]), rule)
+
+    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+        yield self.frame(rows, centred=centred)
+        if self.entries <= limits.DENSE.most:  # centring and QR settle what iteration cannot
+            yield super().frame(rows, centred=centred)

@@ -1,8 +1,11 @@
 """Samples under a polynomial kernel, which has exact values and finitely many features."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from cvxsvm import limits
+from cvxsvm.features.maps import Identity
 from cvxsvm.features.rank import EPS
 from cvxsvm.kernels import lifting
 from cvxsvm.samples.base import (
@@ -16,10 +19,13 @@ from cvxsvm.samples.base import (
 from cvxsvm.samples.implicit import SHAKE, KernelSamples
 from cvxsvm.solution import LiftedPlane
 from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.validation import dense
 
 # Each degree adds as many digits to the fractions as the data have. Exact arithmetic is used
 # unasked up to this many unknowns times the degree, which takes a few seconds.
 _QUICK_SIZE = 400
+# The Gram matrix goes first if it is the smaller table. Past this degree it has too few digits.
+_GRAM_DEGREE = 20
 
 
 class PolynomialSamples(KernelSamples):
@@ -34,16 +40,16 @@ class PolynomialSamples(KernelSamples):
 
     def require_exact(self) -> None:
         require_matrix(self)
-        limits.EXACT_ORDER.check(len(self.X), "Exact arithmetic")
+        limits.EXACT_ORDER.check(len(self), "Exact arithmetic")
         limits.EXACT_ENTRIES.check(self.entries, "Exact arithmetic")
 
     @property
     def quick_in_fractions(self) -> bool:
-        return self._is_quick(len(self.X))
+        return self._is_quick(len(self))
 
     def _is_quick(self, width: int) -> bool:
         """Whether fractions are quick on a table with a row of this width for each sample."""
-        n = len(self.X)
+        n = len(self)
         small = max(n * width, self.entries) <= QUICK_IN_FRACTIONS
         size = min(n, width) * lifting.degree(self.kernel)
         return has_matrix(self) and small and size <= _QUICK_SIZE
@@ -52,11 +58,17 @@ class PolynomialSamples(KernelSamples):
 class LiftedSamples(PolynomialSamples):
     """With few enough features to form."""
 
+    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+        smaller = self._width > len(rows) and lifting.degree(self.kernel) <= _GRAM_DEGREE
+        if smaller and not self.quick_in_fractions:
+            yield super().frame(rows, centred=centred)
+        yield self.frame(rows, centred=centred)
+
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
         X = self.kept(rows)
-        features = lifting.features(self.kernel, self.inputs(X))
+        features = lifting.features(self.kernel, dense(self.inputs(X)))
         origin, magnitude = centre_of(features, centred), features
-        if self.given_A is not None:
+        if not isinstance(self.map, Identity):
             change = lifting.features(self.kernel, self.shaken(X)) - features
             magnitude = np.maximum(np.abs(features), np.abs(change) / (SHAKE * EPS))
 

@@ -82,9 +82,8 @@ class Rescaling:
 
 def natural_scales(svm: SVM) -> list[float]:
     """The values of t at which ‖w‖, and then the largest α, is near 1."""
-    solved = reference(svm)
-    best = solved.best
-    squares = [solved.posed.programme.space.squared_norm(best.point), np.abs(best.beta).max()]
+    best = reference(svm).best
+    squares = [best.squared_norm, np.abs(best.beta).max()]
     powers = [round(math.log2(square or best.value) / 2) for square in squares]
     return [2.0**power for power in dict.fromkeys(powers)]  # of two, so that nothing is rounded
 

@@ -15,6 +15,8 @@ from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
 # condition number, which refinement makes up for if that number is below the second constant.
 _CHOLESKY_ENTRIES = 10_000
 _CHOLESKY_CONDITION = 1e3
+# Picking out rows pays if at most one in this many is wanted.
+_FEW = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class FeatureSpace:
 
     F: np.ndarray
     magnitude: np.ndarray
-    precision = EPS
+    precision, resolution = EPS, 0.0
 
     @property
     def coordinates(self) -> np.ndarray:
@@ -34,7 +36,10 @@ class FeatureSpace:
         return np.einsum("ij,ij->i", self.magnitude, self.magnitude)
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
-        return beta @ self.F
+        if len(beta) < _FEW * np.count_nonzero(beta):
+            return beta @ self.F
+        used = np.flatnonzero(beta)
+        return beta[used] @ self.F[used]
 
     def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         return self.F[rows] @ point
@@ -61,6 +66,12 @@ class FeatureSpace:
             return linalg.solve_triangular(R, half, check_finite=False), Q @ half
 
         return rows[kept], solve
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self.F[rows] @ self.F[columns].T
+
+    def for_libsvm(self) -> None:
+        return None
 
     def gram(self) -> np.ndarray:
         limits.GRAM.check(len(self.F), "The Gram matrix")

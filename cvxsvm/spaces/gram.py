@@ -1,63 +1,63 @@
-"""The space of a Gram matrix, in floats."""
+"""Spaces that know inner products alone, in floats."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from scipy import linalg
 
 from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible, pivoted_cholesky
-from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
+from cvxsvm.spaces.protocol import ALL, FaceSolver, Inner, Rows, Space
+
+# Copying out some rows of K pays if they are under this share of them, and K is not small.
+_FEW, _SMALL = 1 / 4, 400
 
 
-@dataclass(frozen=True, eq=False)
-class GramSpace:
-    """Inner products alone: Kᵢⱼ = φᵢᵀφⱼ, with an error of ``rounding``·‖φᵢ‖‖φⱼ‖."""
+class Implicit:
+    """A point is the β of w = Σβφ. Each Kᵢⱼ has an error of ``rounding``·‖φᵢ‖‖φⱼ‖."""
 
-    K: np.ndarray
-    rounding: float = EPS
-    precision = EPS
-    coordinates = None
+    precision, resolution, coordinates = EPS, 0.0, None
+    rounding: float
+    squared_lengths: np.ndarray
 
-    @cached_property
-    def squared_lengths(self) -> np.ndarray:
-        return np.abs(self.K.diagonal())
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        raise NotImplementedError
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def gram(self) -> np.ndarray:
+        raise NotImplementedError
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
 
-    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        few = not isinstance(rows, slice) and 4 * len(rows) < len(self.K)  # worth copying
-        return self.K[rows] @ point if few else (self.K @ point)[rows]
-
     def squared_norm(self, point: np.ndarray) -> float:
-        return max(float(point @ self.K @ point), 0.0)
+        used = np.flatnonzero(point)
+        return max(float(point[used] @ self.scores(point, used)), 0.0)
 
     def vanishes(self, beta: np.ndarray) -> bool:
         # By its scores: its squared norm would lose half the digits.
         level = negligible(self._lengths * (self._lengths @ np.abs(beta)), KERNEL_ROUNDING)
-        return bool(np.all(np.abs(self.K @ beta) <= level))
+        return bool(np.all(np.abs(self.scores(beta)) <= level))
 
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
-        scale = self._lengths[rows if anchors is None else np.append(rows, anchors)].max(initial=0)
-        order, L = pivoted_cholesky(anchored_gram(self.K, rows, anchors), scale**2)
-        rank = L.shape[1]
-        return rows[order[:rank]], partial(by_cholesky, L[:rank], None)
+        return face_by_cholesky(self, rows, anchors)
 
-    def gram(self) -> np.ndarray:
-        return self.K
+    def for_libsvm(self) -> tuple[Any, dict[str, Any]] | None:
+        return self.gram(), {"kernel": "precomputed"}
 
     def subset(self, rows: np.ndarray) -> Space:
-        return replace(self, K=self.K[np.ix_(rows, rows)])
+        return GramSpace(self.inner(rows, rows), self.rounding)
 
     def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return np.bincount(rows, point, len(self.K))
+        return np.bincount(rows, point, len(self.squared_lengths))
 
     def ridged(self, ridge: np.ndarray) -> Space:
-        return replace(self, K=self.K + np.diag(ridge))
+        return GramSpace(self.gram() + np.diag(ridge), self.rounding)
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return self.rounding * self._lengths[rows] * np.linalg.norm(self._lengths * point)
+        return self.rounding * np.linalg.norm(self._lengths * point) * self._lengths[rows]
 
     def point_noise(self, beta: np.ndarray) -> np.ndarray:
         return np.zeros(len(beta))
@@ -65,26 +65,65 @@ class GramSpace:
     def norm_noise(self, beta: np.ndarray) -> float:
         return self.rounding * float(beta**2 @ self.squared_lengths)
 
+    @staticmethod
+    def by_rows_of(K: np.ndarray, point: np.ndarray, rows: Rows) -> np.ndarray:
+        """(Kβ)[rows], reading as little of the symmetric K as it can."""
+        if len(K) <= _SMALL:
+            return (K @ point)[rows]
+        used = np.flatnonzero(point)
+        asked = len(K) if isinstance(rows, slice) else len(rows)
+        if min(asked, len(used)) >= _FEW * len(K):
+            return (K @ point)[rows]
+        return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
+
     @cached_property
     def _lengths(self) -> np.ndarray:
         return np.sqrt(self.squared_lengths)
+
+
+class GramSpace(Implicit):
+    """With K held whole."""
+
+    def __init__(self, K: np.ndarray, rounding: float = EPS) -> None:
+        self.K, self.rounding, self.squared_lengths = K, rounding, np.abs(K.diagonal())
+
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        return self.by_rows_of(self.K, point, rows)
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self.K[rows[:, None], columns]
+
+    def gram(self) -> np.ndarray:
+        return self.K
+
+
+def face_by_cholesky(
+    space: Any, rows: np.ndarray, anchors: np.ndarray | None
+) -> tuple[np.ndarray, FaceSolver]:
+    """``Space.factor``, from the space's inner products."""
+    scale = space.squared_lengths[rows if anchors is None else np.append(rows, anchors)]
+    order, L = pivoted_cholesky(anchored_gram(space.inner, rows, anchors), scale.max(initial=0))
+    rank = L.shape[1]
+    return rows[order[:rank]], partial(by_cholesky, L[:rank], None)
 
 
 def by_cholesky(
     L: np.ndarray, D: np.ndarray | None, residual: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """The face's solver, given DDᵀ = LLᵀ."""
-    gamma = linalg.cho_solve((L.T, False), residual, check_finite=False)
+    gamma = linalg.lapack.dpotrs(L.T, residual)[0]
     return gamma, None if D is None else gamma @ D
 
 
-def anchored_gram(K: np.ndarray, rows: np.ndarray, anchors: np.ndarray | None) -> np.ndarray:
+def anchored_gram(inner: Inner, rows: np.ndarray, anchors: np.ndarray | None) -> np.ndarray:
     """The Gram matrix of φᵢ − φ(its anchor) over the given rows."""
-    block = K[np.ix_(rows, rows)]
+    block = inner(rows, rows)
     if anchors is not None and len(rows):
-        distinct, which = np.unique(anchors, return_inverse=True)
-        which = which if len(distinct) > 1 else which[:1]  # one anchor broadcasts
-        across = K[np.ix_(distinct, rows)]
+        if anchors.min() == anchors.max():  # one anchor broadcasts
+            distinct, which = anchors[:1], np.zeros(1, dtype=int)
+        else:
+            distinct, which = np.unique(anchors, return_inverse=True)
+        across = inner(distinct, rows)
         block -= across[which].T
-        block -= (across - K[np.ix_(distinct, anchors)])[which]
+        block -= (across - inner(distinct, distinct)[:, which])[which]
     return block

@@ -19,6 +19,9 @@ Number = Any
 # Given r, finds the γ with DDᵀγ = r, and the point Dᵀγ if it can do better than `combine`.
 FaceSolver = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
 
+# The block of K with the given rows and columns.
+Inner = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 class Space(Protocol):
     """The features of some rows, with estimates of the rounding errors in using them."""
@@ -28,8 +31,12 @@ class Space(Protocol):
         """The relative size of one rounding. It is 0 in fractions, as is every noise."""
 
     @property
-    def coordinates(self) -> np.ndarray | None:
-        """The features as a dense table of floats, a row each, if the space holds one."""
+    def resolution(self) -> float:
+        """The relative residual that its face solver is content with. It is 0 if it factorises."""
+
+    @property
+    def coordinates(self) -> Any:
+        """The features as a dense or sparse table of floats, a row each, or else None."""
 
     @property
     def squared_lengths(self) -> np.ndarray:
@@ -50,8 +57,14 @@ class Space(Protocol):
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
         """A largest subset of the rows with independent Dᵢ = φᵢ − φ(its anchor), and its solver."""
 
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """A block of K, as a new array."""
+
     def gram(self) -> np.ndarray:
         """K, whole."""
+
+    def for_libsvm(self) -> tuple[Any, dict[str, Any]] | None:
+        """A table and the arguments of ``SVC`` that give K without forming it anew, if any do."""
 
     def subset(self, rows: np.ndarray) -> "Space":
         """The space of these rows, which may repeat."""

@@ -1,6 +1,8 @@
 """Spaces in fractions, with no rounding at all. Arrays hold FLINT's ``fmpq``."""
 
+import math
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
@@ -16,8 +18,7 @@ from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
 class _Exact:
     """What both spaces share."""
 
-    precision = 0
-    coordinates = None
+    precision, resolution, coordinates = 0, 0, None
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -27,6 +28,9 @@ class _Exact:
 
     def squared_norm(self, point: np.ndarray) -> fmpq:
         raise NotImplementedError
+
+    def for_libsvm(self) -> None:
+        return None
 
     def vanishes(self, beta: np.ndarray) -> bool:
         return self.squared_norm(self.combine(beta)) == 0
@@ -66,6 +70,9 @@ class RationalFeatures(_Exact):
         kept = _independent_rows(D)
         return rows[kept], _solver(_flint(D[kept] * self.c) * _flint(D[kept].T))
 
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return product(self.M[rows] * self.c, self.M[columns].T)
+
     def gram(self) -> np.ndarray:
         return product(self.M * self.c, self.M.T)
 
@@ -103,9 +110,12 @@ class RationalGram(_Exact):
         return point @ self.scores(point)
 
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
-        G = anchored_gram(self.K, rows, anchors)
+        G = anchored_gram(self.inner, rows, anchors)
         kept = _independent_rows(G)
         return rows[kept], _solver(_flint(G[np.ix_(kept, kept)]))
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return self.K[np.ix_(rows, columns)]
 
     def gram(self) -> np.ndarray:
         return self.K
@@ -138,8 +148,9 @@ def _stored(value: Any) -> Any:
 
 
 def _decimal(value: Any) -> Any:
-    is_float = isinstance(value, float | np.floating) and np.isfinite(value)
-    return _stored(Fraction(repr(float(value))) if is_float else value)
+    if isinstance(value, float | np.floating) and math.isfinite(value):
+        return fmpq(*Decimal(repr(float(value))).as_integer_ratio())
+    return _stored(value)
 
 
 # Each float as its shortest decimal, so that 0.1 is 1/10, or as the binary number that it holds.

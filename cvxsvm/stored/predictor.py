@@ -11,7 +11,7 @@ from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.maps import Identity
 from cvxsvm.features.scaling import Scaling
 from cvxsvm.files.layout import Layout
-from cvxsvm.kernels import RBF
+from cvxsvm.kernels.algebra import RBF, Linear, diagonal
 from cvxsvm.solution import (
     Expansion,
     Rule,
@@ -23,7 +23,7 @@ from cvxsvm.solution import (
     warn_inaccurate,
 )
 from cvxsvm.stored import envelope, rules
-from cvxsvm.validation import as_matrix, as_vector, frozen
+from cvxsvm.validation import as_table, as_vector, frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,7 +51,7 @@ class Predictor:
         if names and set(names) < set(getattr(X, "columns", ())):
             X = X[list(dict.fromkeys(names))]  # it may still hold the ids and the labels
         gram = isinstance(getattr(self._rule, "kernel", None), str)
-        X = as_matrix(X, "X", columns=len(self.columns), names=names, gram=gram)
+        X = as_table(X, "X", columns=len(self.columns), names=names, gram=gram)
         return self._rule(self._scaling(X) if self._scaling else X)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -142,17 +142,17 @@ def layout(model: Predictor) -> Layout:
     return model._layout
 
 
-def scores(model: Predictor, X: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+def scores(model: Predictor, X: Any, unseen: Any) -> np.ndarray:
     """The scores of rows with further features, ``unseen``, that were 0 in every training row.
 
     Those add nothing to an inner product. They add to a distance, and RBF has that as a factor.
     """
     found, rule = model.decision_function(X), model._rule
     is_rbf = isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)
-    if not (unseen.size and is_rbf and isinstance(rules.feature_map(rule), Identity)):
+    if not (unseen.shape[1] and is_rbf and isinstance(rules.feature_map(rule), Identity)):
         return found
     assert isinstance(rule, Expansion)
-    fading = np.exp(-rule.kernel.gamma * np.square(unseen).sum(axis=1))
+    fading = np.exp(-rule.kernel.gamma * diagonal(Linear(), as_table(unseen, "X")))
     return rule.offset + fading * (found - rule.offset)
 
 

@@ -1,18 +1,19 @@
 """A decision rule, with its kernel and its A, as plain JSON values and back."""
 
-from dataclasses import fields
+import math
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from cvxsvm import limits
 from cvxsvm.errors import NotApplicableError
-from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.features.filter_bank import FilterBank, FourierMap
 from cvxsvm.features.maps import Identity, LinearMap
 from cvxsvm.kernels.algebra import RBF, Constant, Linear, Polynomial, Product, Sum
 from cvxsvm.samples import as_feature_map
 from cvxsvm.solution import Centred, Expansion, LiftedPlane, Plane, Rule
-from cvxsvm.validation import as_array
+from cvxsvm.validation import as_array, dense
 
 # These names are the file's, and stay whatever the classes come to be called.
 _KERNELS: dict[str, Any] = {
@@ -31,6 +32,8 @@ _LEAST_BYTES = 5
 def encode(rule: Rule) -> dict[str, Any]:
     """The fields ``kernel``, ``A`` and ``rule``."""
     own: dict[str, Any]
+    if isinstance(rule, Plane) and not _is_plain(rule.feature_map):  # z is all that it needs
+        rule = replace(rule, feature_map=Identity(len(rule.z)), u=rule.z)
     if isinstance(rule, Plane):
         own = {"kind": "plane", "z": rule.z, "u": rule.u, "centre": rule.centre}
     elif isinstance(rule, LiftedPlane):
@@ -66,6 +69,11 @@ def feature_map(rule: Rule) -> LinearMap:
         return rule.feature_map
     method: Any = rule.inputs.inputs if isinstance(rule.inputs, Centred) else rule.inputs
     return method.__self__
+
+
+def _is_plain(A: LinearMap) -> bool:
+    is_array = type(A) is LinearMap and isinstance(A.A, np.ndarray)
+    return is_array or isinstance(A, Identity | FourierMap)
 
 
 def _encode_kernel(kernel: Any) -> Any:
@@ -110,5 +118,5 @@ def _decode_map(stored: Any, n_inputs: int) -> LinearMap:
 
 
 def _listed(value: Any) -> Any:
-    limits.MODEL.check(_LEAST_BYTES * int(np.size(value)), "The model")
-    return np.asarray(value).tolist()
+    limits.MODEL.check(_LEAST_BYTES * math.prod(np.shape(value)), "The model")
+    return np.asarray(dense(value)).tolist()

@@ -42,7 +42,7 @@ def test_the_bounds_enclose_the_exact_optimum(drawn):
         svm, value = drawn(seed)
         best, programme = reference(svm).best, pose(svm).programme
         scores, space = programme.space.scores(best.point), programme.space
-        lower = lower_bound(programme, best.beta)
+        lower = lower_bound(programme, best.beta, space.point_noise(best.beta))
         upper = upper_bound(
             programme,
             best.biases[:, 0],

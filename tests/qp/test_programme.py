@@ -100,7 +100,8 @@ def test_the_working_set_leaves_the_active_set_little_to_do(shape):
 def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     F, programme = drawn("one total", 0, n=200, p=20)
     cold, wider = solve(programme), programme.widened(1.01)
-    assert next(starts(wider, 1.01 * cold.beta))[0] == pytest.approx(solve(wider).beta, abs=1e-8)
+    _, (settled, _), *_ = starts(wider, 1.01 * cold.beta)
+    assert settled == pytest.approx(solve(wider).beta, abs=1e-8)
     monkeypatch.setattr("cvxsvm.qp.starts.by_working_set", None)
     assert solve(wider, 1.01 * cold.beta).gap <= 1e-9
 

@@ -3,11 +3,16 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 
+from cvxsvm.kernels import Linear
 from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.spaces.on_demand import KernelSpace
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.spaces.rational import RationalFeatures, RationalGram, as_stored
+from cvxsvm.spaces.sparse import SparseSpace
+from cvxsvm.validation import dense
 
 # Row 3 repeats row 0, and row 4 is the mean of rows 1 and 2. The features are M√c.
 M = np.array([[1, 0, 2], [3, 1, 0], [1, 5, 4], [1, 0, 2], [2, 3, 2], [0, 1, 7], [4, 4, 1.0]])
@@ -18,6 +23,8 @@ K, BETA = F @ F.T, np.array([0.5, -2, 0, 1, 3, -0.25, 1])
 SPACES = {
     "explicit": (lambda: FeatureSpace(F, F), np.asarray),
     "gram": (lambda: GramSpace(K), np.asarray),
+    "sparse": (lambda: SparseSpace(sparse.csr_array(F)), np.asarray),
+    "on demand": (lambda: KernelSpace(Linear(), F), np.asarray),
     "rational features": (lambda: RationalFeatures(as_stored(M), as_stored(c)), as_stored),
     "rational gram": (lambda: RationalGram(as_stored(K)), as_stored),
 }
@@ -44,7 +51,7 @@ def same(found, expected):
 
 def test_it_has_all_that_the_protocol_names(space):
     assert all(hasattr(space, name) for name in vars(Space) if not name.startswith("_"))
-    assert space.coordinates is None or np.array_equal(space.coordinates, F)
+    assert space.coordinates is None or np.array_equal(dense(space.coordinates), F)
 
 
 def test_points_give_the_inner_products(space, numbers):
@@ -53,6 +60,7 @@ def test_points_give_the_inner_products(space, numbers):
     same(space.scores(point, rows), K[rows] @ BETA)
     same(space.scores(3 * point - space.combine(numbers(BETA[::-1]))), K @ (3 * BETA - BETA[::-1]))
     same(space.squared_norm(point), BETA @ K @ BETA)
+    same(space.inner(np.array([4, 0]), np.array([1, 1, 6])), K[np.ix_([4, 0], [1, 1, 6])])
     same(space.gram(), K)
     same(space.squared_lengths, K.diagonal())
 
@@ -111,3 +119,11 @@ def test_noise_is_of_the_size_of_rounding_or_is_zero(space, numbers):
         assert not any(
             [*space.score_noise(point), *space.point_noise(beta), space.norm_noise(beta)]
         )
+
+
+def test_scores_do_not_depend_on_what_was_scored_before(space, numbers):
+    beta = BETA.copy()
+    for row, value in [(0, 1), (3, 2), (3, 1e12), (3, 0), (1, 0.5), (5, 0)]:
+        beta[row] = value
+        found = space.scores(space.combine(numbers(beta)))
+        assert_allclose(found.astype(float), K @ beta, rtol=1e-13, atol=1e-12)

@@ -9,38 +9,44 @@ Each step solves Δf + DΔβ = r for a diagonal D: in the unknowns (w, biases) o
 in the unknowns β on the dual side.
 """
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from cvxsvm import progress
 from cvxsvm.features.rank import negligible
 from cvxsvm.qp.programme import Programme
+from cvxsvm.validation import dense
 
 _MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
 _TOLERANCE = 1e-12
 # A step stops short of the boundary by this factor, to stay inside.
 _SHORT = 1.005
+# Passes of refinement after rows are put on their bounds.
+_MENDINGS = 3
 
 # From r to (Δβ, Δf, Δplane), where the plane is (w, biases) on the primal side alone.
 Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
 
 
 def primal_side(
-    programme: Programme, F: np.ndarray, tolerance: float = _TOLERANCE
+    programme: Programme, F: Any, tolerance: float = _TOLERANCE
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """β, w and the biases from the p features F, in O(np²) a step."""
     p = F.shape[1]
-    columns = np.empty((p + len(programme.totals), len(F)))
-    columns[:p], columns[p:] = F.T, programme.members
-    penalised, totals = np.arange(len(columns)) < p, np.append(np.zeros(p), programme.totals)
+    if sparse.issparse(F):
+        columns = sparse.vstack([F.T, sparse.csr_array(programme.members, dtype=float)], "csr")
+    else:
+        columns = np.empty((p + len(programme.totals), len(F)))
+        columns[:p], columns[p:] = F.T, programme.members
+    penalised, totals = np.arange(columns.shape[0]) < p, np.append(np.zeros(p), programme.totals)
 
     def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
-        scaled = columns / np.sqrt(D)
-        solve = _cholesky(scaled @ scaled.T, penalised)
+        solve = _normal_solver(columns, 1 / D, penalised)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
@@ -49,7 +55,16 @@ def primal_side(
 
         return newton
 
-    beta, plane = _follow_path(programme, linearise, np.zeros(len(columns)), tolerance)
+    beta, plane, give = _follow_path(programme, linearise, np.zeros(columns.shape[0]), tolerance)
+    # The rows that went to a bound took a little of w with them. The others make up for it.
+    free = np.flatnonzero(give)
+    some = columns[:, free]
+    with contextlib.suppress(np.linalg.LinAlgError):
+        solve = _normal_solver(some, give[free], penalised)
+        for _ in range(_MENDINGS):
+            d_plane = solve(columns @ beta - penalised * plane - totals)
+            beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
+            plane = plane + d_plane
     return beta, plane[:p], plane[p:]
 
 
@@ -74,7 +89,8 @@ def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray
 
 def _follow_path(
     programme: Programme, linearise: Callable[..., Newton], plane: np.ndarray, tolerance: float
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """β with each clear row on its bound, the plane, and 1/D for the other rows."""
     width, home = programme.upper - programme.lower, programme.home
     sign = np.where(programme.rises, 1.0, -1.0)
     targets, scores = sign * programme.targets, np.zeros(len(sign))
@@ -107,11 +123,23 @@ def _follow_path(
     at_home = alpha < slacks[0] * np.minimum(width, alpha.max())
     away = (room < slacks[1] * width) & (room < alpha)
     far = np.where(programme.rises, programme.upper, programme.lower)
-    return np.where(at_home, home, np.where(away, far, home + sign * alpha)), plane
+    beta = np.where(at_home, home, np.where(away, far, home + sign * alpha))
+    return beta, plane, np.where(at_home | away, 0, 1 / (slacks / duals).sum(axis=0))
+
+
+def _normal_solver(
+    columns: Any, weights: np.ndarray, penalised: np.ndarray
+) -> Callable[[np.ndarray], np.ndarray]:
+    """A solver for Σ weight·φφᵀ + the penalty."""
+    scaled = columns * np.sqrt(weights)
+    return _cholesky(dense(scaled @ scaled.T), penalised)
 
 
 def _cholesky(matrix: np.ndarray, diagonal: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A solver for matrix + diag(diagonal), which overwrites the matrix."""
     np.fill_diagonal(matrix, diagonal + matrix.diagonal() * (1 + negligible(1, len(matrix))))
-    factor = linalg.cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-    return lambda right: linalg.cho_solve(factor, right, check_finite=False)
+    # LAPACK itself, as on a small programme SciPy's checks would be a quarter of the time.
+    factor, failed = linalg.lapack.dpotrf(matrix.T, lower=True, overwrite_a=True, clean=False)
+    if failed:
+        raise np.linalg.LinAlgError
+    return lambda right: linalg.lapack.dpotrs(factor, right, lower=True)[0] if right.size else right

@@ -6,8 +6,10 @@ turns out to be on the wrong side joins the working set.
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.starts.interior_point import primal_side
@@ -22,11 +24,14 @@ _ROUGH_GAP = 1e-2
 _ROUNDS = 6
 
 
-def by_working_set(programme: Programme, F: np.ndarray) -> np.ndarray:
-    """A guess from the features F of a programme with finite bounds."""
-    n, p = F.shape
-    size = int((n * (p + 1)) ** (2 / 3))
-    if n < max(_LEAST_SAVING * size, _LEAST_ROWS) or programme.home.any():
+def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -> np.ndarray:
+    """A guess from the features F of a programme with finite bounds.
+
+    ``dimension`` is how many of them carry any weight, if that is not all.
+    """
+    n = F.shape[0]
+    size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
+    if n < max(_LEAST_SAVING * size, _LEAST_ROWS) or programme.home.any() or sparse.issparse(F):
         return primal_side(programme, F)[0]
     groups = programme.members if len(programme.totals) else [True]
     kinds = np.array([g & (programme.rises == rises) for g in groups for rises in (False, True)])
@@ -45,6 +50,8 @@ def by_working_set(programme: Programme, F: np.ndarray) -> np.ndarray:
             full[near] = beta[: np.count_nonzero(near)]
             return full
         near |= wrong
+        if np.count_nonzero(near) > n / 2:
+            break
     return primal_side(programme, F)[0]
 
 
@@ -58,8 +65,9 @@ def _merged(
     programme: Programme, F: np.ndarray, near: np.ndarray, shares: np.ndarray
 ) -> tuple[Programme, np.ndarray]:
     """The near rows, then a weighted mean of rows for each row of shares, and their features."""
-    shares = shares[shares.any(axis=1)]
+    shares = shares if (used := shares.any(axis=1)).all() else shares[used]
     sums, groups = shares.sum(axis=1), programme.groups
+    near = np.flatnonzero(near)
     features = np.vstack([F[near], shares @ F / sums[:, None]])
     merged = Programme(
         features=FeatureSpace(features, features),

@@ -1,0 +1,144 @@
+"""A start for many rows of many features, which needs only products with the features.
+
+Each step guesses from the residuals which rows are free, puts the others on their bounds, and
+solves for the free ones with a penalty ½ρ‖β − the last β‖². That is a primal-dual active set,
+which the penalty keeps from overshooting. ρ shrinks while the steps go well, and grows when not.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.optimize import brentq
+
+from cvxsvm import progress
+from cvxsvm.features.rank import negligible
+from cvxsvm.qp.programme import Programme
+from cvxsvm.spaces.iterative import conjugate_gradients
+
+# The constants were tuned on tf-idf rows, MNIST pixels and one-hot tables, with repeated rows.
+# A row crosses its box in one step only if its residual would move it this many times as far.
+_DAMPING = 10
+# ρ changes by this factor. A step that misses the optimality conditions by more than the second
+# factor times the last is a setback, and after a few setbacks so is any that misses by more at all.
+_FACTOR, _LENIENCE, _FEW_SETBACKS = 2, 1.5, 2
+# Each system is solved only this far, and with at most this many products.
+_REDUCTION, _MOST_PRODUCTS = 0.2, 300
+# On up to this many dense rows, Cholesky is quicker than conjugate gradients.
+_FACTORISED_ROWS = 700
+# The free rows have room for this share of their widths. Any shift is found to the second share.
+_ROOM, _SHIFT_TO = 0.5, 0.01
+_MAX_STEPS = 200
+
+
+def by_proximal_steps(
+    programme: Programme, F: Any, resolution: float, budget: float
+) -> tuple[np.ndarray, bool]:
+    """β, and whether its residuals came within that resolution in ``budget`` passes over F."""
+    targets, lower, upper = programme.targets, programme.lower, programme.upper
+    length = float(programme.space.squared_lengths.mean()) or 1.0
+    rho = highest = max(length, float(np.abs(targets).max() / np.mean(upper - lower)))
+    beta, residuals, face = programme.home.copy(), targets.copy(), None
+    rounding = negligible(np.abs(targets).max(), 0)
+    w, last, setbacks = F.T @ beta, np.inf, 0
+    for _ in range(_MAX_STEPS):
+        progress.step()
+        centre, trial = programme.clipped(beta), beta + residuals / (_DAMPING * length + rho)
+        trial, inside = _guessed(programme, trial)
+        settled = face is not None and np.array_equal(np.flatnonzero(inside), face.rows)
+        face = face if face and settled else _Face(programme, F, np.flatnonzero(inside))
+        jumps = np.flatnonzero(~inside & (beta != programme.clipped(trial)))
+        w += F[jumps].T @ (programme.clipped(trial[jumps], jumps) - beta[jumps])
+        beta[jumps] = programme.clipped(trial[jumps], jumps)
+
+        share = face.spread(programme.totals - programme.sums(beta))
+        pull = (targets - rho * (beta - centre))[face.rows] - face.G @ (w + face.G.T @ share)
+        worst = np.linalg.norm(residuals[face.rows]) * (_REDUCTION**2 if settled else _REDUCTION)
+        change, products = face.solve(rho, face.level(pull - rho * share), worst)
+        beta[face.rows] += share + change
+        w += face.G.T @ (share + change)
+        scores = F @ w
+        residuals = targets - scores
+        residuals -= programme.of_group(face.means @ (residuals - rho * (beta - centre))[face.rows])
+
+        miss = length * (beta - programme.clipped(beta + residuals / length))
+        if np.abs(miss).max() <= max(resolution * min(np.abs(scores).max(), 1), rounding):
+            return beta, True
+        budget -= 1 + products * len(face.rows) / len(beta)
+        if not budget > 0:
+            break
+        size = float(np.linalg.norm(miss))
+        setback = not size < last * (_LENIENCE if setbacks < _FEW_SETBACKS else 1)
+        shrunk = rho / (_FACTOR**3 if settled else _FACTOR)
+        rho = min(rho * _FACTOR, highest) if setback and rho < highest else shrunk
+        last, setbacks = size, setbacks + setback
+    return beta, False
+
+
+def _guessed(programme: Programme, trial: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The trial and its free rows, shifted in any group whose total they have no room to keep."""
+    inside = trial == programme.clipped(trial)
+    for members, total in zip(programme.members, programme.totals, strict=True):
+        values, lower, upper = (x[members] for x in (trial, programme.lower, programme.upper))
+        group = values, lower, upper, total
+        if abs(_excess(0, *group)) > _ROOM * (upper - lower) @ inside[members]:
+            ends, near = (min(lower - values), max(upper - values)), _SHIFT_TO * min(upper - lower)
+            trial = trial + members * brentq(_excess, *ends, group, xtol=near, disp=False)
+        outside = np.where(members, np.abs(trial - programme.clipped(trial)), np.inf)
+        inside[members] = outside[members] == 0
+        inside[outside.argmin()] = True  # some row must keep the total
+    return trial, inside
+
+
+def _excess(shift: float, values: Any, lower: Any, upper: Any, total: float) -> float:
+    return np.clip(values + shift, lower, upper).sum() - total
+
+
+class _Face:
+    """The free rows, with their features G."""
+
+    def __init__(self, programme: Programme, F: Any, rows: np.ndarray) -> None:
+        self.programme, self.rows, self.G = (
+            programme,
+            rows,
+            F if len(rows) == F.shape[0] else F[rows],
+        )
+        members = programme.members[:, rows]
+        self.means = members / members.sum(axis=1, keepdims=True)
+
+    def spread(self, amounts: np.ndarray) -> np.ndarray:
+        """Each group's amount, shared evenly among its free rows."""
+        return amounts @ self.means
+
+    def level(self, values: np.ndarray) -> np.ndarray:
+        """The values less their mean over each group, so that they change no total."""
+        return values - self.programme.of_group(self.means @ values, self.rows)
+
+    def solve(self, rho: float, pull: np.ndarray, worst: float) -> tuple[np.ndarray, int]:
+        """The level x with (GGᵀ + ρ)x = pull but for the biases, and the products that it took.
+
+        Its residual is at most ``worst``, and is at least reduced.
+        """
+        G, size = self.G, np.linalg.norm(pull) or 1
+        if not sparse.issparse(G) and len(G) <= _FACTORISED_ROWS:
+            K = self._gram.copy()
+            np.fill_diagonal(K, K.diagonal() + rho)
+            return self.level(linalg.lapack.dposv(K.T, pull, overwrite_a=True)[1]), 0
+        rough = G if sparse.issparse(G) else G.astype(np.float32)  # half the memory to read
+        transposed = rough.T
+
+        def product(x: np.ndarray) -> np.ndarray:
+            image = rough @ (transposed @ x.astype(rough.dtype, copy=False))
+            return self.level(image.astype(float, copy=False)) + rho * x
+
+        reduction = min(_REDUCTION, worst / size)
+        x, products = conjugate_gradients(
+            product, self.level(pull / size), reduction, _MOST_PRODUCTS
+        )
+        return self.level(size * x), products
+
+    @cached_property
+    def _gram(self) -> np.ndarray:
+        level = self.G - (self.means > 0).T @ (self.means @ self.G)
+        return level @ level.T

@@ -1,0 +1,238 @@
+"""Sparse tables, kernels on many rows, and degenerate data. Each gap is recomputed here by hand."""
+
+import math
+import pickle
+import tracemalloc
+
+import numpy as np
+import pytest
+from common import blobs
+from scipy import sparse
+from sklearn.datasets import load_digits, make_moons
+from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
+from sklearn.preprocessing import normalize
+from sklearn.svm import SVC
+
+import cvxsvm
+from cvxsvm import SVM, certify, limits, optimum
+from cvxsvm.estimators import CertifiedSVC
+from cvxsvm.kernels import RBF, Linear, Polynomial
+from cvxsvm.model import kept_rows, samples, weights
+from cvxsvm.solution import pivots
+
+
+def documents(n=3000, d=8000, words=30, seed=0):
+    random = np.random.default_rng(seed)
+    places = np.arange(n).repeat(words), (d * random.random(n * words) ** 3).astype(int)
+    X = normalize(sparse.csr_array((np.ones(n * words), places), (n, d)))
+    return X, np.sign(X @ random.normal(size=d) + 0.3 * random.normal(size=n))
+
+
+def assert_optimal(svm, X, times):
+    """Primal = dual, where ``times`` gives Kβ. The predictions must be those of α."""
+    best = optimum(svm)
+    beta, cost = svm.y * best.alpha, svm.C * weights(svm)
+    scores = times(beta)
+    assert np.all((best.alpha >= 0) & (best.alpha <= cost))
+    assert not svm.bias or abs(beta.sum()) <= 1e-12 * best.alpha.sum()
+    assert best.alpha.sum() - beta @ scores / 2 == pytest.approx(best.objective, rel=1e-9)
+    hinge = np.maximum(1 - svm.y * (scores + best.b), 0)
+    loss = cost @ hinge if math.isfinite(svm.C) else hinge.max() * best.objective
+    assert beta @ scores / 2 + loss == pytest.approx(best.objective, rel=1e-8)
+    assert best.decision_function(X) == pytest.approx(scores + best.b, abs=1e-7)
+    return best
+
+
+def peak(work):
+    tracemalloc.start()
+    work()
+    most = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return most
+
+
+def varied(kind):
+    X, y = documents()
+    random = np.random.default_rng(1)
+    rows = random.integers(0, 1200, 3000)
+    one_hot = sparse.csr_array(np.eye(20)[random.integers(0, 20, (3000, 12))].reshape(3000, -1))
+    return {
+        "plain": (X, y, {}),
+        "no bias": (X, y, {"bias": False}),
+        "weights": (X, y, {"sample_weight": np.arange(3000) % 3}),
+        "large C": (X, y, {"C": 1e4}),
+        "tiny C": (X, y, {"C": 1e-7}),
+        "hard": (X, y, {"C": math.inf}),
+        "binary": (X.sign(), y, {}),
+        "noise": (X, random.random(3000) < 0.5, {}),
+        "rare": (X, np.arange(3000) < 9, {}),
+        "repeated": (X[rows], y[rows] * np.where(random.random(3000) < 0.1, -1, 1), {}),
+        "empty rows": (sparse.diags_array(np.arange(3000) % 5 * 0.5) @ X, y, {}),
+        "tall": (*documents(3000, 400, 10), {"C": 10}),
+        "w = 0": (one_hot, random.random(3000) < 0.06, {"C": 0.01}),
+        "offset": (sparse.hstack([X[:400, :2000], 1e7 + y[:400, None]]), y[:400], {}),
+    }[kind]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "plain",
+        "no bias",
+        "weights",
+        "large C",
+        "tiny C",
+        "hard",
+        "binary",
+        "noise",
+        "rare",
+        "repeated",
+        "empty rows",
+        "tall",
+        "w = 0",
+    ],
+)
+def test_a_sparse_optimum(kind):
+    X, y, arguments = varied(kind)
+    svm = SVM(X, y, **arguments)
+    assert pivots(assert_optimal(svm, X, lambda beta: X @ (X.T @ beta))) < 30
+    assert isinstance(
+        cvxsvm.reference.optimum.reference(svm).posed.frame.space.coordinates, sparse.csr_array
+    )
+
+
+def test_a_sparse_column_far_from_zero_falls_back_on_centring():
+    X, y, _ = varied("offset")
+    assert optimum(SVM(X, y)).objective == pytest.approx(
+        optimum(SVM(X.toarray(), y)).objective, 1e-9
+    )
+
+
+def test_sparse_data_stay_sparse_from_end_to_end():
+    X, y = documents(6000, 30_000, 60)
+    before, size = X.copy(), X.data.nbytes + X.indices.nbytes
+
+    def work():
+        svm = pickle.loads(pickle.dumps(SVM(X, y).replace(C=2)))
+        best = pickle.loads(pickle.dumps(optimum(svm)))
+        assert certify(svm, z=best.z, b=best.b)
+        assert not certify(svm, w=1.01 * best.w)
+        assert np.array_equal(best.predict(X), np.sign(X @ best.z + best.b))
+        assert len(pickle.dumps(svm)) < 1.2 * size
+
+    def fit():
+        model = CertifiedSVC(kernel="linear").fit(X, y)
+        assert np.array_equal(model.predict(X), np.sign(X @ model.coef_[0] + model.intercept_))
+        assert sparse.issparse(model.support_vectors_)
+
+    assert max(peak(work), peak(fit)) < 10 * size
+    assert (before != X).nnz == 0
+    assert X.data.flags.writeable
+
+
+def test_X_still_reads_as_an_array_and_a_bad_entry_is_named():
+    X, y = documents(300, 2000)
+    svm = SVM(X.tocoo(), y)
+    assert sparse.issparse(samples(svm).X)
+    assert np.array_equal(svm.X, X.toarray())
+    assert cvxsvm.dual(svm).solve().objective == pytest.approx(optimum(svm).objective)
+    assert [s.gap <= 1e-9 for s in cvxsvm.path(svm, [0.5, 1])] == [True, True]
+    X.data[5] = np.nan
+    with pytest.raises(cvxsvm.InputError, match=rf"X\[0, {X.indices[5]}\] is NaN"):
+        SVM(X, y)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_a_kernel_on_sparse_data_matches_svc(kernel):
+    X, y = documents(1300, 8000)
+    X.indices, X.indptr = X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    ours, peer = CertifiedSVC(kernel=kernel).fit(X, y), SVC(kernel=kernel, tol=1e-9).fit(X, y)
+    assert ours.decision_function(X[:99]) == pytest.approx(peer.decision_function(X[:99]), abs=1e-5)
+
+
+def in_bands(kernel, X):
+    return lambda beta: np.concatenate(
+        [kernel(band, X[beta != 0]) @ beta[beta != 0] for band in np.array_split(X, 12)]
+    )
+
+
+def gaussian(gamma):
+    return lambda X, Z: rbf_kernel(X, Z, gamma)
+
+
+def test_a_kernel_on_many_rows_never_holds_its_gram_matrix():
+    X, y = make_moons(24_000, noise=0.15, random_state=0)
+    svm = SVM(X, y, kernel=RBF(1))
+    assert peak(lambda: optimum(svm)) < 24_000**2 * 8 / 20
+    assert pivots(assert_optimal(svm, X, in_bands(gaussian(1), X))) < 30
+
+
+KERNELS = {
+    "rbf": (RBF(0.1), gaussian(0.1), {}),
+    "no bias": (RBF(0.1), gaussian(0.1), {"bias": False}),
+    "weights": (RBF(0.1), gaussian(0.1), {"sample_weight": np.arange(1800) % 9}),
+    "large C": (RBF(0.1), gaussian(0.1), {"C": 300}),
+    "hard": (RBF(1), gaussian(1), {"C": math.inf}),
+    "cubic": (Polynomial(7, 0.02), lambda X, Z: polynomial_kernel(X, Z, 7, 0.02), {}),
+    "sum": (RBF(0.1) + Linear(), lambda X, Z: rbf_kernel(X, Z, 0.1) + X @ Z.T, {}),
+    "callable": (laplacian_kernel, laplacian_kernel, {}),
+}
+
+
+@pytest.mark.parametrize("kind", KERNELS)
+def test_a_kernel_of_full_rank_on_more_rows_than_are_held(kind, monkeypatch):
+    monkeypatch.setattr(limits, "HELD", 1300)
+    monkeypatch.setattr("cvxsvm.kernels.mercer._SAMPLE", 300)
+    monkeypatch.setattr("cvxsvm.qp.starts.decomposition._ROWS", 400)
+    (kernel, peer, arguments), (X, y) = KERNELS[kind], blobs(1800, 8, 0.4)
+    svm = SVM(X, y, kernel=kernel, **arguments)
+    assert_optimal(svm, X, in_bands(peer, X))
+    assert "gram" not in vars(samples(svm))
+    assert len(kept_rows(svm)) > 1300
+
+
+def test_an_invalid_kernel_is_refused_on_many_rows_too():
+    with pytest.raises(cvxsvm.InvalidKernelError):
+        SVM(*blobs(6100, 2), kernel=lambda X, Z: np.tanh(X @ Z.T))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", ["rare", "noise", "grid"])
+def test_a_smooth_kernel_on_degenerate_data_takes_few_pivots(kind, seed):
+    random = np.random.default_rng(seed)
+    y = random.random(2000) < (0.06 if kind == "rare" else 0.4)
+    X = random.normal(size=(2000, 2)) + 0.3 * y[:, None] * (kind != "noise")
+    X = X.round() if kind == "grid" else X
+    assert pivots(assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))) < 100
+
+
+@pytest.mark.parametrize("share", [0.5, 0.06])
+def test_many_rows_of_many_dense_features(share):
+    random = np.random.default_rng(0)
+    X = (random.random((2600, 200)) < 0.1) * 1.0
+    y = X @ random.normal(size=200) + 3 * random.normal(size=2600)
+    assert_optimal(SVM(X, y > np.quantile(y, 1 - share), C=0.01), X, lambda beta: X @ (X.T @ beta))
+
+
+def test_prediction_runs_in_blocks():
+    X, y = blobs(300, 30)
+    new = blobs(45_000, 30, seed=1)[0]
+    for kernel in (Polynomial(2, 0.03), RBF(0.03)):
+        best = optimum(SVM(X, y, kernel=kernel))
+        assert peak(lambda best=best: best.decision_function(new)) < 5 * new.nbytes
+        expected = kernel(new[-50:], X) @ (y * best.alpha) + best.b
+        assert best.decision_function(new)[-50:] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("arguments", [{}, {"kernel": "poly"}, {"break_ties": True, "C": 0.01}])
+def test_ten_classes_match_svc_with_its_own_arguments(arguments):
+    X, y = load_digits(return_X_y=True)
+    arguments |= {"tol": 1e-9, "max_iter": -1, "cache_size": 100, "random_state": 0}
+    s = np.arange(600) % 4 + 0.5
+    ours, peer = (
+        kind(gamma=1e-3, **arguments).fit(X[:600], y[:600], s) for kind in (CertifiedSVC, SVC)
+    )
+    assert ours.gap_ <= 1e-9
+    assert np.array_equal(ours.predict(X), peer.predict(X))
+    for (fit, _), b in zip(ours._fits, -peer.intercept_, strict=True):  # any best b will do
+        assert fit.b_interval[0] - 1e-4 <= b <= fit.b_interval[1] + 1e-4
