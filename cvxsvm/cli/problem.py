@@ -24,7 +24,7 @@ class Problem:
     @property
     def size(self) -> dict[str, int]:
         """The JSON fields that every result starts with."""
-        return {"n_samples": len(self.svm.X), "n_features": self.svm.X.shape[1]}
+        return dict(zip(("n_samples", "n_features"), self.data.X.shape, strict=True))
 
 
 def read(options: Namespace) -> Problem:

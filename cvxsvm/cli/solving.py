@@ -11,11 +11,13 @@ from cvxsvm.errors import InputError
 from cvxsvm.files import matching
 from cvxsvm.files.writing import check_writable
 from cvxsvm.homework.key import key_from
+from cvxsvm.model import samples
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.stored import predictor
 from cvxsvm.svm import SVM
 
+_ALL_WEIGHTS, _SOME = 5000, 40
 _FIELDS = ("objective", "gap", "certified", "b", "b_interval", "margin", "support", "alpha")
 
 
@@ -34,7 +36,7 @@ def solve(options: Namespace) -> bool:
         predictor.save(model, options.save)
         output.say(options, f"Saved the model in {options.save}.\n")
 
-    errors = int(np.count_nonzero(solution.predict(svm.X) != svm.y))
+    errors = int(np.count_nonzero(solution.predict(samples(svm).X) != svm.y))
     fields: dict[str, Any] = stated.size | {name: getattr(solution, name) for name in _FIELDS}
     fields |= {"classes": data.classes, "columns": data.layout.columns, "training_errors": errors}
     lines = [str(solution), f"  {'errors':<10} {errors} of {len(svm.y)} training rows"]
@@ -73,8 +75,11 @@ def _read_test(options: Namespace, stated: problem.Problem) -> matching.Samples:
 
 
 def _weights(columns: list[str], z: np.ndarray) -> list[str]:
-    width = max(map(len, columns))
-    return [f"  {name:<{width}} {weight: .7g}" for name, weight in zip(columns, z, strict=True)]
+    """A line for each column or, if there are very many, for those with the largest weights."""
+    shown = np.arange(len(z)) if len(z) <= _ALL_WEIGHTS else np.sort(np.argsort(-np.abs(z))[:_SOME])
+    width = max(len(columns[j]) for j in shown)
+    rest = [f"  and {len(z) - _SOME} smaller ones, which --json lists"] * (len(z) > len(shown))
+    return [f"  {columns[j]:<{width}} {z[j]: .7g}" for j in shown] + rest
 
 
 def _exact_fields(svm: SVM, key: ExactSolution) -> dict[str, Any]:

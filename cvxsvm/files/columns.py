@@ -45,7 +45,7 @@ def roles(first_row: dict[int, str], reading: Reading, label: int | None = None)
 
 def headings(table: Table) -> dict[int, str]:
     """The columns that a flag may name, each with its name if it has one."""
-    return {j: table.names.get(j, "") for j in table.values.columns.tolist() if j != APART}
+    return {j: table.names.get(j, "") for j in table.columns if j != APART}
 
 
 def named(given: Sequence[str], first_row: dict[int, str]) -> list[int]:

@@ -51,10 +51,12 @@ def refuse(table: Table, faults: Sequence[Fault], features: Sequence[int] = ()) 
 
 def check_widths(table: Table, columns: Sequence[int]) -> None:
     """Refuse rows that run on past the header or past most rows: their cells are out of place."""
+    if table.label is not None:
+        return
     last = max(columns)
     filled = table.cells(last) != "" if last in table.text else table.values[last].notna()
     runs_on = not table.names[last] if table.names else 0 < 2 * filled.sum() < len(filled)
-    if runs_on and table.label is None:
+    if runs_on:
         raise InputError(
             f"{table.path}, row {filled.idxmax()}, column {last}: this row has more cells than the "
             "header or most rows. Name every column, remove extra cells, and quote decimal commas. "

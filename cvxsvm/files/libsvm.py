@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,10 @@ from cvxsvm import limits
 from cvxsvm.errors import InputError
 from cvxsvm.files.contents import parsing
 from cvxsvm.files.table import APART, Reading, Table, as_cells
+from cvxsvm.validation import dense, is_thin
 
+# Each index gets a name, which costs far more than an empty column does.
+_INDICES = replace(limits.COLUMNS, most=5_000_000)
 _ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M)
 
 
@@ -35,10 +39,13 @@ def read(path: Path, text: str, reading: Reading) -> Table:
     if not X.nnz:
         raise InputError(f"{path} has no rows with features.")
     first = min(int(X.indices.min()), 1)
-    limits.DENSE.check(X.shape[0] * (X.shape[1] - first), str(path))
+    _INDICES.check(X.shape[1], str(path))
+    thin = is_thin(X) and np.isfinite(X.data).all()  # a bad cell is named as in any other table
+    columns = range(0) if thin else range(first, X.shape[1])
     return Table(
         path=path,
-        values=pd.DataFrame(X[:, first:].toarray(), rows, range(first, X.shape[1]), copy=False),
+        values=pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns),
+        thin=X if thin else None,
         text={APART: as_cells(pd.Series(labels, rows))},
         label=APART,
         indexed=True,

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError
@@ -19,6 +21,9 @@ from cvxsvm.files.table import Reading, Table
 from cvxsvm.files.training import describe
 from cvxsvm.validation import listed
 
+# Zeros for the indices that a file lacks are written out up to this many entries.
+_MOST_FILLED = 500_000
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Samples:
@@ -30,10 +35,10 @@ class Samples:
         unseen: The values at LIBSVM indices that the training file never reached.
     """
 
-    X: np.ndarray
+    X: Any
     y: np.ndarray | None
     rows: list[int]
-    unseen: np.ndarray
+    unseen: Any
     account: list[str]
 
 
@@ -64,7 +69,7 @@ def read(
     faults.refuse(table, [*strangers, *selection.faults])
     X = selection.matrix(features)
     account = [
-        f"Read {len(X)} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
+        f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
         f"Features: {describe(table, features)}",
         *table.notes,
     ]
@@ -83,7 +88,7 @@ def read(
 
 def _by_index(table: Table, reading: Reading, layout: Layout) -> tuple[Table, list[int], list[int]]:
     """The table with a column for every feature, those columns, and any that the model lacks."""
-    present = table.values.columns.tolist()
+    present = table.columns
     if layout.indexed:
         features, known = layout.features, {*layout.features, *layout.dropped}
     else:
@@ -102,6 +107,15 @@ def _by_index(table: Table, reading: Reading, layout: Layout) -> tuple[Table, li
             "Write both files with the same numbering."
         )
     columns = sorted({*present, *features})
+    if table.thin is not None or len(table.values) * len(columns) > _MOST_FILLED:
+        thin = table.thin
+        if thin is None:  # a few rows for a model of very many features
+            thin = sparse.csr_array(
+                table.values.reindex(columns=range(present[-1] + 1), fill_value=0)
+            )
+        thin.resize(len(table.values), columns[-1] + 1)
+        if np.isfinite(thin.data).all():
+            return replace(table, values=table.values[[]], thin=thin), features, unseen
     limits.DENSE.check(len(table.values) * len(columns), str(table.path))
     values = table.values.reindex(columns=columns, fill_value=0.0)
     return replace(table, values=values), features, unseen

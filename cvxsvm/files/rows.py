@@ -1,8 +1,8 @@
 """Which rows of a table are used."""
 
 from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cvxsvm.errors import InputError
@@ -31,7 +31,7 @@ class Selection:
         classes: Sequence[str] | None,
         reading: Reading,
     ) -> None:
-        self.table = table
+        self.table, features = table, features if table.thin is None else []
         unlabelled = others = incomplete = pd.Series(False, table.values.index)
         if labels is not None:
             unlabelled = labels.missing(classes)
@@ -56,5 +56,7 @@ class Selection:
                 "it out with --drop."
             )
 
-    def matrix(self, features: list[int]) -> np.ndarray:
+    def matrix(self, features: list[int]) -> Any:
+        if self.table.thin is not None:
+            return self.table.thin[self.kept.to_numpy()][:, features]
         return part(self.table.values, self.kept, features).to_numpy()

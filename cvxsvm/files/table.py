@@ -40,6 +40,7 @@ class Table:
         names: The header, or nothing if there is none.
         label: The column of labels, if the format fixes it.
         indexed: Whether the columns are LIBSVM's indices, so that an absent one is all zero.
+        thin: The features of a large sparse file, by its own indices. ``values`` then has none.
         notes: What the user should know of how the file was read.
     """
 
@@ -49,7 +50,14 @@ class Table:
     names: dict[int, str] = field(default_factory=dict)
     label: int | None = None
     indexed: bool = False
+    thin: Any = None
     notes: Sequence[str] = ()
+
+    @property
+    def columns(self) -> list[int]:
+        if self.thin is None:
+            return self.values.columns.tolist()
+        return list(range(min(self.thin.indices.min(), 1), self.thin.shape[1]))
 
     def cells(self, column: int) -> pd.Series:
         """A column as text."""

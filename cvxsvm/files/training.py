@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from cvxsvm.files.table import Reading, Table
 class Dataset:
     """X, and y as ±1 for the two ``classes``. ``account`` tells the user what was read."""
 
-    X: np.ndarray
+    X: Any
     y: np.ndarray
     classes: tuple[str, str]
     layout: Layout
@@ -43,7 +44,7 @@ def read(path: Path, reading: Reading, *, precomputed: bool = False) -> Dataset:
     pair = labels.ordered(labels.found(selection.kept))
     X, y = selection.matrix(features), labels.signs(selection.kept, pair)
     account = [
-        f"Read {len(X)} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
+        f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
         f"Label: {_label_heading(table, use.label)}, with {pair[0]!r} as −1 ({np.sum(y < 0)} rows) "
         f"and {pair[1]!r} as +1 ({np.sum(y > 0)} rows)",
         f"Features: {describe(table, features)}",
