@@ -57,6 +57,9 @@ proofs:
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/classic.py
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/starts.py
 	$(BIN)/python benchmarks/crossover.py
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/reading.py

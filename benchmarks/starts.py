@@ -3,7 +3,8 @@
 from unittest.mock import patch
 
 import numpy as np
-from measure import head, overlapping, row, timed
+from classic import linear, moons, rbf
+from measure import digits, head, overlapping, row, timed
 
 from cvxsvm import SVM, optimum, path
 from cvxsvm.kernels import RBF
@@ -33,6 +34,12 @@ if __name__ == "__main__":
         run, work = solving(2500, 10, kernel=RBF(0.1), C=C), f"RBF, 2,500 × 10, C = {C}"
         saving("LIBSVM", work, run, many_features, "suits_libsvm", lambda _: False)
     saving("Its narrowing for a large C", work, run, many_features, "_EASY", np.inf)
+    X, y = moons(4000, 21)
+    run, work = lambda: rbf(X, y), "RBF, two moons, 4,000 rows"
+    saving("Low rank", work, run, starts, "low_rank_features", lambda *_: None)
+    images = digits(5000, 21)
+    run, work = lambda: linear(0.1)(*images), "5,000 MNIST images, C = 0.1"
+    saving("Proximal steps", work, run, starts, "_MANY_ROWS", np.inf)
     saving("Working set", "100,000 × 20", solving(100_000, 20), many_rows, "_LEAST_ROWS", np.inf)
     run = solving(20_000, 5, C=1e-12)
     saving("Widening for a small C", "20,000 × 5, C = 1e-12", run, starts, "_OUT_OF_REACH", 0)
