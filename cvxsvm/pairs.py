@@ -27,7 +27,7 @@ def solve_pairs(
     """Each pair of classes, with its rows and its optimum. A row with the code −1 is in none."""
     count = codes.max() + 1
     if count > 2 and is_built_in(kernel) and len(codes) <= limits.HELD:
-        with process.one_blas_thread:
+        with process.one_blas_thread():
             return list(_sharing(X, codes, weights, A, kernel, terms))
     solved = []
     for first, second in combinations(range(count), 2):

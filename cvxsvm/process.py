@@ -43,21 +43,30 @@ def _without_solver_warnings() -> Iterator[None]:
         yield
 
 
-_thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
-_blas_threads = [1]  # as they were before the limit
-
-
-def _limited() -> AbstractContextManager[Any]:
-    pools = _thread_pools()
-    _blas_threads[0] = max((pool.num_threads for pool in pools.lib_controllers), default=1)
-    return pools.limit(limits=1)
-
-
-# NumPy's BLAS threads and SciPy's get in each other's way, which can quadruple a solve's time.
-one_blas_thread = _Shared(_limited)
-
 # Also wraps any call of a library that edits the warning filters itself, as scikit-learn does.
 quiet_solvers = _Shared(_without_solver_warnings)
+
+_thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
+_limiting, _blas_threads = threading.Lock(), [1]  # the count is as it was before the limit
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """NumPy's BLAS threads and SciPy's get in each other's way, which can quadruple a solve's time.
+
+    threadpoolctl lets only the thread that set a limit undo it. So while one thread holds the
+    limit, any other just goes ahead.
+    """
+    if not _limiting.acquire(blocking=False):
+        yield
+        return
+    try:
+        pools = _thread_pools()
+        _blas_threads[0] = max((pool.num_threads for pool in pools.lib_controllers), default=1)
+        with pools.limit(limits=1):
+            yield
+    finally:
+        _limiting.release()
 
 
 def cores() -> int:

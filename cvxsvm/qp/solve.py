@@ -54,7 +54,7 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
     n, F = len(programme), programme.space.coordinates
     # A tall, narrow table has no long call for Ctrl-C to wait on, and is quicker on this thread.
     entries = n * n if F is None else math.prod(F.shape) * min(1, min(F.shape) / _WIDE) ** 3
-    with process.one_blas_thread, np.errstate(all="ignore"):
+    with process.one_blas_thread(), np.errstate(all="ignore"):
         work = partial(_from_each_start, programme, warm)
         return waiting.in_thread("Solving", work, large=entries > waiting.LARGE)
 
