@@ -29,7 +29,7 @@ GRAM = Limit(
     "rows",
     "Use fewer rows, or no kernel on explicit features such as scikit-learn's Nystroem.",
 )
-KERNEL = Limit(500_000, "rows", _LARGE_SCALE)
+KERNEL = Limit(300_000, "rows", _LARGE_SCALE)
 SPARSE = Limit(200_000_000, "stored entries", _LARGE_SCALE)
 COLUMNS = Limit(20_000_000, "columns", "Drop the empty ones, or hash into fewer.")
 ROOT = Limit(2000, "columns", "Pass A itself, or use optimum with no kernel.")

@@ -214,7 +214,7 @@ def tall(n, d, **arguments):
             lambda K: SVM(K, [0, 1], kernel="precomputed"),
             "Nystroem",
         ),
-        (lambda: 500_001, lambda n: tall(n, 1, kernel=kernels.RBF(1)), "LinearSVC"),
+        (lambda: 300_001, lambda n: tall(n, 1, kernel=kernels.RBF(1)), "LinearSVC"),
         (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.dual, "optimum"),
         (lambda: tall(5000, 1, kernel=kernels.RBF(1)), cvxsvm.compare, "optimum"),
         (lambda: tall(20_000, 1, A=np.ones((1000, 1))), cvxsvm.primal, "optimum"),

@@ -87,7 +87,8 @@ class SparseSpace:
         return GramSpace(self.gram()).ridged(ridge)
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return EPS * np.sqrt(_times(self._squares, point**2, rows))
+        F = self.F if isinstance(rows, slice) else self.F[rows]
+        return EPS * np.sqrt(SparseSpace(F)._squares @ point**2)
 
     def point_noise(self, beta: np.ndarray) -> np.ndarray:
         return EPS * np.sqrt(self._squares.T @ beta**2)
@@ -95,7 +96,7 @@ class SparseSpace:
     def norm_noise(self, beta: np.ndarray) -> float:
         return EPS**2 * float(beta**2 @ self.squared_lengths)
 
-    @cached_property
+    @property  # not kept, as it is two thirds the size of F
     def _squares(self) -> sparse.csr_array:
         return sparse.csr_array((self.F.data**2, self.F.indices, self.F.indptr), self.F.shape)
 

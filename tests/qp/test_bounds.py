@@ -1,6 +1,7 @@
 """Each allowance for rounding, on data where the bounds would miss the exact optimum without it."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,9 @@ import pytest
 from common import BASE, blobs
 
 from cvxsvm import SVM, certify, exact, optimum
+from cvxsvm.qp.active_set import finish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound, worst_error
+from cvxsvm.qp.doubt import doubt
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import pose
 
@@ -32,8 +35,9 @@ def with_features(seed):
 
 def with_tiny_scores(seed):
     """Nothing cancels, so only the sum of the losses is rounded."""
-    X, y = blobs(40, 2, 0.5, seed)
-    return SVM(X / 1e9, y, C=0.1), exact(SVM(stored(X / 1e9), y, C=Fraction(0.1))).objective
+    (X, y), s = blobs(40, 2, 0.5, seed), np.random.default_rng(seed).random(40)
+    svm = SVM(X / 1e9, y, bias=False, sample_weight=s)
+    return svm, exact(svm.replace(X=stored(svm.X), sample_weight=stored(s))).objective
 
 
 @pytest.mark.parametrize("drawn", [with_gram, with_features, with_tiny_scores])
@@ -77,3 +81,12 @@ def test_errors_are_relative_on_either_side_of_zero():
     assert relative_gap(-3, -2) == worst_error(-2.5, -3, -2) == 0.5
     assert worst_error(5, 2, 3) == 1.5
     assert worst_error(0, -1, 1) == worst_error(math.nan, 1, 2) == math.inf
+
+
+def test_a_w_that_misses_its_own_beta_is_doubted():
+    programme = pose(SVM([[0, 0], [2, 0]], [0, 1])).programme
+    vertex = finish(programme, np.zeros(2), 10)
+    for miss, expected in [([0, 0], 0), ([0, 1e-3], 1e-3)]:  # no free row holds the second weight
+        moved = replace(vertex, point=vertex.point + miss)
+        found = doubt(programme, moved, programme.targets, (np.zeros(2), np.zeros(2)), 0)
+        assert found.point == pytest.approx(expected, abs=1e-12)

@@ -161,3 +161,9 @@ def test_no_dual_is_certified_and_wrong(seeds):
 def test_rounding_never_refutes_a_right_formulation(seed, body, solver):
     (row,) = cvxsvm.compare(drawn(seed)[0], formulations=[body], solvers=[solver]).rows
     assert not row.refuted
+
+
+@pytest.mark.parametrize("seed", [10218, 10280])
+def test_problems_that_were_once_certified_and_wrong(seed):
+    """In the first, w missed Σαyφ by far more than its estimate. In the second, yᵀα was rounded."""
+    assert outcome(seed) == "right"

@@ -236,3 +236,11 @@ def test_ten_classes_match_svc_with_its_own_arguments(arguments):
     assert np.array_equal(ours.predict(X), peer.predict(X))
     for (fit, _), b in zip(ours._fits, -peer.intercept_, strict=True):  # any best b will do
         assert fit.b_interval[0] - 1e-4 <= b <= fit.b_interval[1] + 1e-4
+
+
+@pytest.mark.slow
+def test_problems_at_the_limits_are_solved():
+    X, y = make_moons(limits.KERNEL.most, noise=0.05, random_state=0)
+    assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))
+    wide = sparse.csr_array(([1.0, 1], ([0, 1], [0, limits.COLUMNS.most - 1])))
+    assert optimum(SVM(wide, [0, 1])).objective == pytest.approx(1)

@@ -16,8 +16,8 @@ _TOLERANCE = 1e-11
 # Each round picks its pivots among this many rows, the worst matched and an even spread. It stops
 # at the second constant times the worst mismatch, or the other rows would lose their digits.
 _CANDIDATES, _ROUND = 300, 1e-4
-# A factor has at most this many entries, which with one copy take 1.2 GB.
-_MOST_ENTRIES = 75_000_000
+# A factor has at most this many entries, which take 800 MB. It is filled this many rows at a time.
+_MOST_ENTRIES, _BAND = 100_000_000, 8192
 
 
 def low_rank_features(space: Space, most: float) -> np.ndarray | None:
@@ -25,31 +25,33 @@ def low_rank_features(space: Space, most: float) -> np.ndarray | None:
     mismatch = space.squared_lengths.copy()
     n, floor = len(mismatch), _TOLERANCE * mismatch.max()
     most, everything = min(most, _MOST_ENTRIES / n), np.arange(n)
-    blocks: list[np.ndarray] = []
+    # Memory that is never written is never taken, so room for every column costs nothing.
+    columns, rank = np.empty((int(most) + _CANDIDATES + 2, n)), 0
     while (worst := mismatch.max()) > floor:
         progress.step()
-        half = _CANDIDATES // 2
-        rows = np.union1d(
-            np.argpartition(mismatch, -half)[-half:], everything[len(blocks) :: n // half]
-        )
-        left = space.inner(rows, rows) - sum(L[rows] @ L[rows].T for L in blocks)
+        half, L = _CANDIDATES // 2, columns[:rank].T
+        rows = np.union1d(np.argpartition(mismatch, -half)[-half:], _spread(n, half, rank))
+        left = space.inner(rows, rows) - L[rows] @ L[rows].T
         order, factor = pivoted_cholesky(left, 0, max(floor, _ROUND * worst))
-        rank = factor.shape[1]
-        if not rank:
+        more = factor.shape[1]
+        if not more:
             break
-        if rank == len(rows) and factor[-1, -1] ** 2 > _ROUND**0.5 * worst:
+        if more == len(rows) and factor[-1, -1] ** 2 > _ROUND**0.5 * worst:
             return None  # these rows have next to nothing in common
-        pivots = rows[order[:rank]]
-        columns = space.inner(everything, pivots)
-        for L in blocks:
-            columns -= L @ L[pivots].T
-        block = linalg.solve_triangular(
-            factor[:rank], columns.T, lower=True, overwrite_b=True, check_finite=False
-        ).T
-        mismatch -= np.einsum("ij,ij->i", block, block)
-        blocks.append(block)
+        pivots = rows[order[:more]]
+        for start in range(0, n, _BAND):
+            band = slice(start, start + _BAND)
+            block = space.inner(everything[band], pivots) - L[band] @ L[pivots].T
+            block = linalg.solve_triangular(factor[:more], block.T, lower=True, check_finite=False)
+            columns[rank : rank + more, band] = block
+            mismatch[band] -= np.einsum("ij,ij->j", block, block)
+        rank += more
         # The mismatch falls ever more slowly, so a steady rate understates the rank to come.
         fallen = np.log(np.clip(mismatch.mean() / space.squared_lengths.mean(), _TOLERANCE, 0.9))
-        if sum(L.shape[1] for L in blocks) * np.log(_TOLERANCE) / fallen > most:
+        if rank * np.log(_TOLERANCE) / fallen > most:
             return None
-    return np.hstack(blocks) if blocks else None
+    return columns[:rank].T if rank else None
+
+
+def _spread(n: int, count: int, offset: int) -> np.ndarray:
+    return (offset + np.arange(count) * (n // count)) % n

@@ -39,7 +39,8 @@ def by_proximal_steps(
     targets, lower, upper = programme.targets, programme.lower, programme.upper
     length = float(programme.space.squared_lengths.mean()) or 1.0
     rho = highest = max(length, float(np.abs(targets).max() / np.mean(upper - lower)))
-    beta, residuals, face = programme.home.copy(), targets.copy(), None
+    beta, residuals = programme.home.copy(), targets.copy()
+    face: _Face | None = None
     rounding = negligible(np.abs(targets).max(), 0)
     w, last, setbacks = F.T @ beta, np.inf, 0
     for _ in range(_MAX_STEPS):
@@ -47,11 +48,12 @@ def by_proximal_steps(
         centre, trial = programme.clipped(beta), beta + residuals / (_DAMPING * length + rho)
         trial, inside = _guessed(programme, trial)
         settled = face is not None and np.array_equal(np.flatnonzero(inside), face.rows)
-        face = face if face and settled else _Face(programme, F, np.flatnonzero(inside))
+        face = face if settled else None  # so that two copies of the rows are never held at once
         jumps = np.flatnonzero(~inside & (beta != programme.clipped(trial)))
         w += F[jumps].T @ (programme.clipped(trial[jumps], jumps) - beta[jumps])
         beta[jumps] = programme.clipped(trial[jumps], jumps)
 
+        face = face or _Face(programme, F, np.flatnonzero(inside))
         share = face.spread(programme.totals - programme.sums(beta))
         pull = (targets - rho * (beta - centre))[face.rows] - face.G @ (w + face.G.T @ share)
         worst = np.linalg.norm(residuals[face.rows]) * (_REDUCTION**2 if settled else _REDUCTION)
