@@ -17,7 +17,15 @@ from cvxsvm.errors import InputError
 from cvxsvm.pairs import layout, solve_pairs
 from cvxsvm.samples import as_feature_map
 from cvxsvm.solution import decision_rule, pivots
-from cvxsvm.validation import as_matrix, as_positive, as_table, as_weights, dense
+from cvxsvm.validation import (
+    as_matrix,
+    as_positive,
+    as_table,
+    as_vector,
+    as_weights,
+    dense,
+    is_thin,
+)
 
 __all__ = ["CertifiedSVC"]
 
@@ -187,15 +195,15 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
                 "kernel must be 'linear', 'poly', 'rbf', 'sigmoid', 'precomputed' or a callable, "
                 f"not {self.kernel!r}."
             )
-        gamma = self._gamma(X, weights)
+        gamma, coef0 = self._gamma(X, weights), float(as_vector(self.coef0, "coef0", 1)[0])
         if self.kernel == "rbf":
             return kernels.RBF(gamma)
-        if self.kernel == "poly" and self.coef0 >= 0:
-            return kernels.Polynomial(self.degree, gamma, self.coef0)
-        return _Unproven(gamma, self.coef0, self.degree if self.kernel == "poly" else None)
+        if self.kernel == "poly" and coef0 >= 0:
+            return kernels.Polynomial(self.degree, gamma, coef0)
+        return _Unproven(gamma, coef0, self.degree if self.kernel == "poly" else None)
 
     def _gamma(self, X: Any, weights: np.ndarray) -> float:
-        if self.gamma not in ("scale", "auto"):
+        if not (isinstance(self.gamma, str) and self.gamma in ("scale", "auto")):
             return as_positive(self.gamma, "gamma, unless 'scale' or 'auto',")
         feature_map = as_feature_map(self.A, X.shape[1])
         if self.gamma == "auto":
@@ -220,7 +228,9 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         return np.column_stack([rule(X if whole else X[:, columns]) for rule, columns in rules])
 
     def _table(self, X: Any) -> Any:
-        return as_matrix(X, "X", gram=True) if self.kernel == "precomputed" else as_table(X, "X")
+        if self.kernel == "precomputed" or not (sparse.issparse(X) and is_thin(X)):
+            return as_matrix(X, "X", gram=self.kernel == "precomputed")
+        return as_table(X, "X")
 
     def _ranks(self, scores: np.ndarray) -> np.ndarray:
         confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes

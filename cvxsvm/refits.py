@@ -19,6 +19,8 @@ from cvxsvm.svm import SVM, require_svm
 
 # A score this close to zero could fall on either side by rounding.
 _TIE = 1e-8
+# So could one within this many times the estimate of its error.
+_DOUBTS = 100
 
 
 def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
@@ -92,7 +94,7 @@ def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
             raise SolveError("A refit did not settle. Standardise the features, or lower C.")
         point = programme.space.lift(refit.point, others)
         score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
-        trusted = refit.gap <= CERTIFIED and refit.doubt.scores <= _TIE
+        trusted = refit.gap <= CERTIFIED and _DOUBTS * refit.doubt.scores <= abs(score)
     if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
         row, s = kept_rows(svm)[i], weights(svm).copy()
         s[row] = 0

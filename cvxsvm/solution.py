@@ -15,7 +15,7 @@ from scipy import sparse
 from cvxsvm.errors import InaccurateWarning, NotApplicableError
 from cvxsvm.features.maps import LinearMap
 from cvxsvm.kernels import lifting, products
-from cvxsvm.validation import Names, as_table, dense, frozen
+from cvxsvm.validation import Names, as_table, dense, frozen, shifted
 
 # New rows are scored in blocks of about this many entries.
 _BLOCK = 2**20
@@ -32,9 +32,9 @@ class Plane:
     offset: float
 
     def __call__(self, X: Any) -> np.ndarray:
-        if not self.centre.any():
-            return X @ self.z + self.offset
-        return _in_blocks(lambda rows: (dense(rows) - self.centre) @ self.z, X) + self.offset
+        if sparse.issparse(X):
+            return shifted(X, self.centre) @ self.z + self.offset
+        return _in_blocks(lambda rows: (rows - self.centre) @ self.z, X) + self.offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class Centred:
     centre: np.ndarray
 
     def __call__(self, X: Any) -> np.ndarray:
-        return self.inputs(dense(X) - self.centre)
+        return self.inputs(shifted(X, self.centre))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -78,7 +78,7 @@ def _why_not_numbers(value: Any, name: str, error: Exception) -> str:
         )
     if not isinstance(value, Sized) or isinstance(value, Mapping | Set):
         return f"{name} must be a list, an array or a data frame, not a {type(value).__name__}."
-    if all(isinstance(entry, str) for entry in np.asarray(value, dtype=object)[:1]):
+    if all(isinstance(entry, str) for entry in np.atleast_1d(np.asarray(value, dtype=object))[:1]):
         return (
             f"{name} holds strings, not numbers. Turn documents into features, as scikit-learn's "
             "TfidfVectorizer does, or pass their Gram matrix with kernel='precomputed'."
@@ -114,12 +114,15 @@ def as_matrix(
     found = column_names(value)
     if names is None or found is None or found == names:
         return matrix
-    if set(found) == set(names) and len(set(names)) == len(names):
+    numbered = found == tuple(map(str, range(len(found))))  # as pandas does, given no names
+    if numbered and gram:
+        return matrix
+    if not numbered and set(found) == set(names) and len(set(names)) == len(names):
         return frozen(matrix[:, [found.index(column) for column in names]])
     if any(ours != theirs and theirs in names for ours, theirs in zip(names, found, strict=True)):
         raise InputError(
             f"{name} has the columns {listed(found)}, but the samples had {listed(names)}. "
-            "Pass the same columns."
+            "Pass the same columns in the same order, or an array."
         )
     return matrix
 
@@ -136,7 +139,7 @@ def as_table(value: Any, name: str, **arguments: Any) -> Any:
         )
     table = sparse.csr_array(value, copy=True)
     table.sum_duplicates()
-    if (wrong := np.flatnonzero(~(np.abs(table.data) <= _LARGEST))).size:
+    if (wrong := np.flatnonzero(~(np.abs(table.data) <= np.float64(_LARGEST)))).size:
         row = int(np.searchsorted(table.indptr, wrong[0], side="right")) - 1
         raise _not_finite(name, [row, int(table.indices[wrong[0]])], table.data[wrong[0]])
     table.data = as_array(table.data, name)
@@ -166,6 +169,20 @@ def as_operator(value: LinearOperator, name: str, *, symmetric: bool = False) ->
 def is_thin(table: Any) -> bool:
     """Whether a sparse table is worth keeping so. A small or full one gains by being an array."""
     return math.prod(table.shape) > max(_SMALL, table.nnz / _FULL)
+
+
+def full_columns(table: Any) -> np.ndarray:
+    """The columns of a sparse table in which most rows have an entry."""
+    columns, counts = np.unique(table.indices, return_counts=True)
+    return columns[2 * counts > table.shape[0]]
+
+
+def shifted(table: Any, centre: np.ndarray) -> Any:
+    """Each row less the centre. A sparse table stays so, and is filled only in those columns."""
+    if not sparse.issparse(table):
+        return table - centre
+    ones = sparse.csr_array(np.ones((table.shape[0], 1)))
+    return table - ones @ sparse.csr_array(centre[None]) if centre.any() else table
 
 
 def dense(table: Any, name: str = "A sparse table") -> np.ndarray:

@@ -58,6 +58,7 @@ X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
         ({"kernel": lambda X, Z: X @ Z.T / len(X)}, "changes with the other rows"),
         ({"A": lambda X: 2 * X}, r"is a function.*np.eye\(d\)"),
         ({"X": ["a cat", "a dog", "a hen", "a fox"]}, "strings.*TfidfVectorizer"),
+        ({"X": np.array("a")}, "strings"),
         ({"X": "data.csv"}, "Load a file"),
         ({"X": (row for row in X)}, "not a generator"),
         ({"X": [[10**400], [1], [3], [4]]}, "Rescale"),
@@ -109,7 +110,15 @@ def test_a_bad_call_names_its_cause(call, cause):
 
 
 @pytest.mark.parametrize(
-    "container", [np.array, np.float32, pd.DataFrame, sparse.csr_array, sparse.coo_matrix]
+    "container",
+    [
+        np.array,
+        np.float32,
+        pd.DataFrame,
+        sparse.csr_array,
+        sparse.coo_matrix,
+        lambda X: sparse.csr_array(np.float32(X)),
+    ],
 )
 def test_any_container_gives_the_same_problem(container):
     svm = SVM(container(X), pd.Series(list("aabb"), index=[9, 7, 5, 3]))
@@ -239,3 +248,11 @@ def test_past_a_limit_nothing_large_is_allocated(prepare, refused, instead):
 def test_every_solver_call_has_an_iteration_bound(solver):
     bounds = {"max_iter", "max_iters", "qp_iteration_limit"}
     assert all(bounds & settings.keys() for settings in solvers.rounds(solver, {}))
+
+
+def test_pandas_own_column_numbers_are_not_taken_for_names():
+    K, order = np.outer(X, X), [2, 0, 3, 1]
+    best = optimum(SVM(pd.DataFrame(K).iloc[order, order], np.take(y, order), kernel="precomputed"))
+    assert best.decision_function(pd.DataFrame(K[:, order])) == pytest.approx([-2, -1, 1, 2])
+    with pytest.raises(InputError, match="same order"):
+        optimum(SVM(pd.DataFrame(K)[order], y)).predict(pd.DataFrame(K))

@@ -1,7 +1,7 @@
 """The suite's problems: small, in whole numbers, and chosen so that every term matters.
 
-The data are off centre and their classes are unequal, so b matters. No C is 1, and no A is
-orthogonal. Where there is slack, neither term of the objective dwarfs the other.
+The data are off centre and their classes are unequal, so b matters, with either sign. No C is 1,
+and no A is orthogonal. Where there is slack, neither term of the objective dwarfs the other.
 """
 
 import math
@@ -54,15 +54,15 @@ def battery() -> list[SVM]:
     apart = SVM(_X, np.where(_X @ [1, 2, 0] > 6, 1, -1), C=50)
     through_zero = apart.replace(X=_X - 2 * np.array([1, 1, 0]), bias=False)
     return [
-        *(line.replace(C=C) for C in (0.1, 0.4, 1.5)),
-        *(soft.replace(C=C) for C in (0.05, 0.5, 2)),
-        apart,
+        *(line.replace(C=C, y=sign * line.y) for C, sign in [(0.1, 1), (0.4, -1), (1.5, 1)]),
+        *(soft.replace(C=C, y=sign * soft.y) for C, sign in [(0.05, 1), (0.5, -1), (2, 1)]),
+        apart.replace(y=-apart.y),
         apart.replace(C=math.inf),
         *(soft.replace(A=A, C=C) for A, C in zip(_MAPS, (0.3, 0.2, 1.5, 0.1, 0.05), strict=True)),
         *(apart.replace(A=A) for A in _MAPS[1::2]),
         soft.replace(bias=False, X=_X - 1),
         through_zero,
-        soft.replace(sample_weight=_WEIGHTS),
+        soft.replace(sample_weight=_WEIGHTS, y=-soft.y),
         apart.replace(sample_weight=_WEIGHTS, C=math.inf),
         soft.replace(kernel=RBF(0.5), C=1.5),
         soft.replace(kernel=Polynomial(2, 0.5), C=0.2),

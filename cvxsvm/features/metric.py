@@ -12,7 +12,7 @@ from cvxsvm.features.maps import LinearMap
 from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.validation import dense, frozen
 
-_REMEDY = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
+_REMEDY = "so it is AᵀA for no A. Pass AᵀA, computed in float64, or pass A."
 
 
 class MetricMap(LinearMap):

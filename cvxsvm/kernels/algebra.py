@@ -22,6 +22,8 @@ _WRAP = "For an f of two vectors, pass lambda X, Z: np.array([[f(x, z) for z in 
 # Up to this many inputs, differences are as quick as the expansion ‖x‖² − 2xᵀz + ‖z‖². That loses
 # γ‖x‖² roundings, so it is not used past the second constant.
 _FEW_INPUTS, _SAFE_TO_EXPAND = 4, 16
+# In a sparse table, differences are taken in just the columns where γx² is past this.
+HEAVY = 1000
 # Any other kernel's diagonal is read off square blocks of this many rows.
 _BAND = 128
 # Nearly the largest float64.
@@ -143,12 +145,8 @@ class RBF(Kernel):
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
         gamma = float(self.gamma)
-        if sparse.issparse(X) or sparse.issparse(Z):
-            K = _inner(X, Z)
-            K -= np.add.outer(_squared_lengths(X) / 2, _squared_lengths(Z) / 2)
-            K *= 2 * gamma
-        else:
-            K = _exponents(X, Z, gamma)
+        thin = sparse.issparse(X) or sparse.issparse(Z)
+        K = (_sparse_exponents if thin else _exponents)(X, Z, gamma)
         if X is Z:
             np.fill_diagonal(K, 0)
         return np.exp(K, out=K)
@@ -169,6 +167,18 @@ def _exponents(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
     K = cdist(X, Z, "sqeuclidean")
     K *= -gamma
     return K
+
+
+def _sparse_exponents(X: Any, Z: Any, gamma: float) -> np.ndarray:
+    """The same by the expansion, but for any column whose entries are too large for it."""
+    X, Z = sparse.csr_array(X), sparse.csr_array(Z)
+    heavy = np.union1d(*(T.indices[gamma * T.data**2 > HEAVY] for T in (X, Z)))
+    K = 0 if not heavy.size else _exponents(dense(X[:, heavy]), dense(Z[:, heavy]), gamma)
+    X, Z = (
+        sparse.csr_array((T.data * ~np.isin(T.indices, heavy), T.indices, T.indptr), T.shape)
+        for T in (X, Z)
+    )
+    return K + gamma * (2 * _inner(X, Z) - np.add.outer(_squared_lengths(X), _squared_lengths(Z)))
 
 
 def _inner(X: Any, Z: Any) -> np.ndarray:

@@ -11,7 +11,7 @@ from cvxsvm import limits
 from cvxsvm.errors import InputError, InvalidKernelError
 from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.kernels import products
-from cvxsvm.kernels.algebra import TWO_TABLES, called, evaluate, is_built_in, parts
+from cvxsvm.kernels.algebra import TWO_TABLES, called, diagonal, evaluate, is_built_in, parts
 from cvxsvm.validation import as_matrix, precision_of
 
 # A kernel may round differently on a few rows than on all, but not by this share of its values.
@@ -85,7 +85,9 @@ def gram_matrix(
 
 def precision_on_a_sample(kernel: Callable[..., Any], X: np.ndarray) -> float:
     """Test Mercer's condition on rows spread evenly through X, and give the kernel's precision."""
-    K, precision = _unchecked(kernel, X[:: 1 + len(X) // _SAMPLE], EPS)
+    extremes = np.argsort(diagonal(kernel, X))[[0, -1]]  # where a fault is likeliest to show
+    rows = np.union1d(np.arange(0, len(X), 1 + len(X) // _SAMPLE), extremes)
+    K, precision = _unchecked(kernel, X[rows], EPS)
     _semidefinite(K, precision)
     return precision
 

@@ -18,7 +18,7 @@ from cvxsvm.reference.report import as_solution
 from cvxsvm.samples.base import centre_of
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
-from cvxsvm.validation import as_vector
+from cvxsvm.validation import as_vector, shifted
 
 # A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
 # and of the w that would move a score by 1.
@@ -211,7 +211,7 @@ def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
 def _template_defect(svm: SVM, z: np.ndarray, point: np.ndarray) -> float:
     """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
     X, miss = samples(svm).kept(kept_rows(svm)), z - samples(svm).map.to_z(point)
-    X = X - centre if (centre := centre_of(X, svm.bias)).any() else X
+    X = shifted(X, centre_of(X, svm.bias))
     radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
     share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), 1 / radius)
     return max(share, score_error(X @ miss, X @ z))

@@ -14,7 +14,7 @@ from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import TARGET, Answer, solve
 from cvxsvm.reference.posed import Posed, pose, prove_in_fractions, with_bounds_of
 from cvxsvm.reference.report import as_solution, rule_of
-from cvxsvm.reference.witness import exact_refusal, refusal
+from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
 from cvxsvm.samples.base import Frame
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
@@ -68,6 +68,7 @@ def solve_model(
     svm: SVM, warm: np.ndarray | None = None, frames: Iterable[Frame] | None = None
 ) -> Reference:
     """The optimum in the first frame that settles it, else in fractions, else the best found."""
+    refuse_contradiction(svm)
     found: list[Reference] = []
     failure: Error = SolveError(
         "The active set did not settle. Standardise the features, or lower C."
@@ -97,7 +98,7 @@ def reported(svm: SVM, solved: Reference) -> Solution:
     if solved.best.gap > TARGET:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
-            "digits. Standardise the features, or lower C."
+            "digits or an iteration has not settled. Standardise the features, or lower C."
         )
     else:
         warn_of_doubt(solved)

@@ -34,6 +34,20 @@ def refusal(svm: SVM, posed: Posed, ray: np.ndarray) -> Error:
     )
 
 
+def refuse_contradiction(svm: SVM) -> None:
+    """Raise at once if a large hard margin has a row in both classes, which is slow to find."""
+    rows, found = kept_rows(svm), samples(svm)
+    if np.inf > svm.C or len(rows) <= _QUICK_ROWS:
+        return
+    X, y = found.kept(rows), svm.y[rows]
+    keys = X @ np.random.default_rng(0).random(X.shape[1])
+    for key in np.intersect1d(keys[y < 0], keys[y > 0])[:1]:
+        pair = [int(np.argmax((keys == key) & (y == sign))) for sign in (-1, 1)]
+        if not np.ptp(dense(X[pair]), axis=0).any():
+            weights = np.bincount(rows[pair], minlength=len(found)) / (1 if svm.bias else 2)
+            raise _not_separable(svm, weights)
+
+
 def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
     """The error for a ray in fractions, which needs no check."""
     weights = np.abs(ray)

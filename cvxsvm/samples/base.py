@@ -16,7 +16,7 @@ from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.solution import Rule
 from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import Names, dense, frozen
+from cvxsvm.validation import Names, dense, frozen, full_columns
 
 # Up to this many entries, exact arithmetic is quick enough to be used unasked.
 QUICK_IN_FRACTIONS = 50_000
@@ -165,10 +165,12 @@ class Samples:
 
 def centre_of(X: Any, centred: bool) -> np.ndarray:
     """A median of each column. Unlike a mean it ignores outliers and keeps whole numbers whole."""
-    if not centred or sparse.issparse(X):
-        return np.zeros(X.shape[1])
-    sample = np.sort(X[:: 1 + len(X) // _ROWS_FOR_A_CENTRE], axis=0)
-    return sample[len(sample) // 2].copy()
+    centre, sample = np.zeros(X.shape[1]), X[:: 1 + X.shape[0] // _ROWS_FOR_A_CENTRE]
+    if centred:
+        # In a sparse table, only a column that is mostly filled has a median other than 0.
+        columns = full_columns(sample) if sparse.issparse(X) else slice(None)
+        centre[columns] = np.sort(dense(sample[:, columns]), axis=0)[sample.shape[0] // 2]
+    return centre
 
 
 def require_matrix(samples: Samples) -> None:

@@ -9,7 +9,7 @@ from scipy import sparse
 from cvxsvm import limits
 from cvxsvm.features.maps import Identity
 from cvxsvm.features.rank import EPS
-from cvxsvm.kernels.algebra import RBF, Linear, diagonal, evaluate, is_built_in, made_of, parts
+from cvxsvm.kernels.algebra import HEAVY, RBF, diagonal, evaluate, is_built_in, made_of, parts
 from cvxsvm.kernels.mercer import precision_on_a_sample
 from cvxsvm.samples.base import Frame, Samples, centre_of
 from cvxsvm.solution import Centred, Expansion
@@ -86,7 +86,9 @@ class KernelSamples(Samples):
         inputs, rows = self.inputs(self.X), np.arange(len(self))[:: 1 + len(self) // _ROWS_SHAKEN]
         if sparse.issparse(inputs):
             gammas = [float(part.gamma) for part in parts(self.kernel) if type(part) is RBF]
-            return rounding * max(1, sum(gammas) * diagonal(Linear(), inputs).max())
+            squares = sparse.csr_array(inputs).power(2)
+            lost = sum((gamma * squares).minimum(HEAVY).sum(axis=1).max() for gamma in gammas)
+            return rounding * max(1, lost)
         before, after = (
             evaluate(self.kernel, some, inputs)
             for some in (inputs[rows], self.shaken(self.X[rows]))

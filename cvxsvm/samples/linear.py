@@ -19,7 +19,7 @@ from cvxsvm.samples.base import (
 from cvxsvm.solution import Plane
 from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.sparse import SparseSpace
-from cvxsvm.validation import dense
+from cvxsvm.validation import dense, shifted
 
 
 class LinearSamples(Samples):
@@ -67,18 +67,19 @@ class LinearSamples(Samples):
 
 
 class SparseSamples(LinearSamples):
-    """A sparse X, which centring would fill. Ax is sparse too if A is."""
+    """A sparse X, centred only in columns that are full already. Ax is sparse too if A is."""
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        X, A = self.kept(rows), self.map
-        F, centre = A.embed(X), np.zeros(X.shape[1])
+        centre, A = centre_of(self.kept(rows), centred), self.map
+        X = shifted(self.kept(rows), centre)
+        F, origin = A.embed(X), A.embed(centre[None])[0]
 
         def rule(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
             return Plane(A, point, A.to_z(point) if z is None else z, centre, offset)
 
         if sparse.issparse(F):
-            return Frame(SparseSpace(F), np.zeros(F.shape[1]), rule)
-        return Frame(FeatureSpace(F, A.magnitude(X)), np.zeros(F.shape[1]), rule)
+            return Frame(SparseSpace(F), origin, rule)
+        return Frame(FeatureSpace(F, A.magnitude(X)), origin, rule)
 
     def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
         yield self.frame(rows, centred=centred)

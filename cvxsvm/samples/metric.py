@@ -13,7 +13,7 @@ from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.samples.base import Frame, Samples, centre_of, require_matrix
 from cvxsvm.solution import Plane
 from cvxsvm.spaces.gram import GramSpace
-from cvxsvm.validation import as_operator, dense
+from cvxsvm.validation import as_operator, dense, shifted
 
 
 class MetricSamples(Samples):
@@ -23,7 +23,7 @@ class MetricSamples(Samples):
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
         centre = centre_of(self.kept(rows), centred)
-        X = self.kept(rows) - centre if centre.any() else self.kept(rows)
+        X = shifted(self.kept(rows), centre)
         limits.GRAM.check(len(rows), "The Gram matrix under a large metric")
         images = dense(self._times(X.T), "M times the samples")
         K = X @ images

@@ -4,6 +4,7 @@ However an answer was found, it is put into the formulation's own variables, and
 by the value of the formulation's own objective there.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +13,7 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.errors import InputError, SolveError
+from cvxsvm.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.certificate import NEAR
@@ -155,7 +156,8 @@ def _read(form: Statement, svm: SVM, solver: str, twin: Statement | None, tol: f
         optimum = reference(svm).best.value
         if twin and not refuted and abs(objective - optimum) > tol * optimum:
             # Far from the origin, rounding hides a refutation that the centred twin shows.
-            refuted = _judged(twin, twin.svm, tol)[2]
+            with contextlib.suppress(NotSeparableError, SolveError):  # its K may have lost digits
+                refuted = _judged(twin, twin.svm, tol)[2]
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
     return Attempt(

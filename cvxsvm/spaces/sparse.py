@@ -1,4 +1,4 @@
-"""The space of sparse features, which are never centred and never made dense."""
+"""The space of sparse features, which are never made dense."""
 
 from dataclasses import dataclass
 from functools import cached_property

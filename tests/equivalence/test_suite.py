@@ -105,3 +105,14 @@ def test_nothing_tested_is_no_pass():
 def test_a_bad_call_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         suite(**arguments)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("variable", ["w", "b"])
+def test_a_variable_held_to_one_sign_is_caught(variable, sign):
+    def held(svm):
+        form = thorough(svm)
+        problem = cp.Problem(form.problem.objective, [sign * form.variables[variable] >= 0])
+        return Formulation(svm, problem, name="held", **form.variables)
+
+    assert not suite([held], solvers=["CLARABEL"], without=["no_bias", "A", "weights", "hard"])

@@ -141,3 +141,10 @@ def test_an_answer_that_is_not_certified_shows_its_own_margins():
     assert margins[solution.kinds == "free"] == pytest.approx(1, abs=1e-3)
     assert margins[solution.kinds == "bound"].max() < 1 < margins[solution.kinds == "none"].min()
     assert f"{np.count_nonzero(margins < 1.001)} of 30 rows" in repr(solution)
+
+
+def test_a_twin_that_has_lost_its_digits_does_not_end_the_comparison():
+    X = 1000 + np.array([[4, 4], [3, 5], [8, 6], [2, 9], [3, 9], [1, 8], [0, 2], [3, 0]])
+    comparison = compare(SVM(X, [0, 1, 1, 1, 1, 0, 0, 1], kernel=cvxsvm.kernels.Polynomial(3)))
+    assert len(comparison.rows) == 11 * len(SOLVERS)
+    assert not any(row.refuted for row in comparison.rows)

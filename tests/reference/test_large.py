@@ -6,7 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from common import blobs
+from common import assert_witness, blobs
 from scipy import sparse
 from sklearn.datasets import load_digits, make_moons
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
@@ -244,3 +244,39 @@ def test_problems_at_the_limits_are_solved():
     assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))
     wide = sparse.csr_array(([1.0, 1], ([0, 1], [0, limits.COLUMNS.most - 1])))
     assert optimum(SVM(wide, [0, 1])).objective == pytest.approx(1)
+
+
+@pytest.mark.parametrize("offset", [1e5, 1.7e9])
+def test_rbf_on_sparse_rows_bears_a_column_far_from_zero(offset):
+    X, y = documents(300, 3000)
+    X = sparse.hstack([X, offset + np.random.default_rng(0).normal(size=(300, 1))], "csr")
+    thin, plain = (optimum(SVM(table, y, kernel=RBF(1))) for table in (X, X.toarray()))
+    expected = pytest.approx(plain.decision_function(X.toarray()), abs=1e-8)
+    assert thin.decision_function(X) == expected
+    assert plain.decision_function(X) == expected
+
+
+def test_a_column_of_years_beside_words_is_centred_and_stays_sparse():
+    X, y = documents(4000, 60_000)
+    X = sparse.hstack([X, np.random.default_rng(0).integers(1990, 2025, (4000, 1))], "csr")
+    near = X - sparse.csr_array((np.full(4000, 2000), (np.arange(4000), np.full(4000, 60_000))))
+    best = optimum(SVM(X, y))
+    assert best.objective == pytest.approx(optimum(SVM(near, y)).objective, rel=1e-9)
+    assert best.decision_function(X) == pytest.approx(X @ best.z + best.b, abs=1e-8)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_row_in_both_classes_is_refused_before_any_solve(bias, monkeypatch):
+    X, y = documents(400, 3000)
+    svm = SVM(X[np.r_[:400, 7]], [*y, -y[7]], C=math.inf, bias=bias)
+    monkeypatch.setattr("cvxsvm.reference.optimum.solve", None)
+    with pytest.raises(cvxsvm.NotSeparableError) as caught:
+        optimum(svm)
+    assert_witness(svm, caught.value.weights, svm.X)
+
+
+def test_one_invalid_row_among_many_is_found():
+    X, y = blobs(5001, 2)
+    X[1] = 30
+    with pytest.raises(cvxsvm.InvalidKernelError):
+        SVM(X, y, kernel=lambda A, B: A @ B.T - 3000 * np.outer(A[:, 0] > 20, B[:, 0] > 20))

@@ -36,8 +36,9 @@ _ROWS_FOR_EACH_FEATURE = 4
 # From this many rows and features, products with the features beat forming any matrix. They stop
 # at this residual, or once they have cost a third of what the interior point would.
 _MANY_ROWS, _MANY_FEATURES, _RESOLUTION, _PASSES_PER_UNKNOWN = 2500, 200, 1e-6, 0.5
-# Sparse features fall back on a dense system only up to this order, which takes 70 MB.
-_SPARSE_ORDER = 3000
+# Sparse features fall back on a dense system only up to this order, which takes 70 MB. A pass over
+# them is so much cheaper than that system that they get this many times the passes.
+_SPARSE_ORDER, _SPARSE_PATIENCE = 3000, 10
 # Up to this many rows, the whole Gram matrix is cheaper than looking for a factor of it.
 _ROWS_FOR_A_FACTOR = 1200
 # The interior point costs rank² a row, and LIBSVM about n. So a factor goes first up to this rank,
@@ -77,11 +78,12 @@ def _by_features(programme: Programme, F: Any) -> Iterator[Start]:
     factorisable = min(n, p) <= (_SPARSE_ORDER if is_sparse else limits.GRAM.most)
     if is_sparse or (p >= _MANY_FEATURES and n > _MANY_ROWS):
         resolution = programme.space.resolution / 2 or _RESOLUTION
-        budget = min(n, p) * _PASSES_PER_UNKNOWN if factorisable else math.inf
+        passes = min(n, p) * _PASSES_PER_UNKNOWN * (_SPARSE_PATIENCE if is_sparse else 1)
+        budget = passes if factorisable else math.inf
         beta, settled = by_proximal_steps(programme, F, resolution, budget)
         if settled:
             yield beta, _PIVOTS_WHEN_SETTLED
-        if is_sparse:  # for want of better, with its gap
+        elif not factorisable:  # for want of better, with its gap
             yield beta, 0
     if not factorisable:
         return

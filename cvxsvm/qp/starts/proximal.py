@@ -29,6 +29,8 @@ _REDUCTION, _MOST_PRODUCTS = 0.2, 300
 _FACTORISED_ROWS = 700
 # The free rows have room for this share of their widths. Any shift is found to the second share.
 _ROOM, _SHIFT_TO = 0.5, 0.01
+# Conjugate gradients take about one more product for each of this many outsized columns.
+_FEW_COLUMNS = 20
 _MAX_STEPS = 200
 
 
@@ -37,7 +39,7 @@ def by_proximal_steps(
 ) -> tuple[np.ndarray, bool]:
     """β, and whether its residuals came within that resolution in ``budget`` passes over F."""
     targets, lower, upper = programme.targets, programme.lower, programme.upper
-    length = float(programme.space.squared_lengths.mean()) or 1.0
+    length = _typical_length(programme, F)
     rho = highest = max(length, float(np.abs(targets).max() / np.mean(upper - lower)))
     beta, residuals = programme.home.copy(), targets.copy()
     face: _Face | None = None
@@ -76,6 +78,19 @@ def by_proximal_steps(
         rho = min(rho * _FACTOR, highest) if setback and rho < highest else shrunk
         last, setbacks = size, setbacks + setback
     return beta, False
+
+
+def _typical_length(programme: Programme, F: Any) -> float:
+    """The mean ‖φ‖², less any few columns that dwarf the rest, as each step solves for those."""
+    total = float(programme.space.squared_lengths.sum())
+    if sparse.issparse(F):
+        sums = np.sort(np.bincount(F.indices, F.data**2))[::-1]
+        rests = np.cumsum(sums[::-1])[::-1]
+        lopsided = np.flatnonzero(
+            rests[1 : _FEW_COLUMNS + 1] < sums[:_FEW_COLUMNS][: len(sums) - 1]
+        )
+        total = (rests[lopsided[-1] + 1] if lopsided.size else 0) or total
+    return total / F.shape[0] or 1.0
 
 
 def _guessed(programme: Programme, trial: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
