@@ -33,8 +33,10 @@ if __name__ == "__main__":
     for C in (1, 1000):
         run, work = solving(2500, 10, kernel=RBF(0.1), C=C), f"RBF, 2,500 × 10, C = {C}"
         saving("LIBSVM", work, run, many_features, "suits_libsvm", lambda _: False)
-    run, work = solving(4000, 10, kernel=RBF(0.1), C=1000), "RBF, 4,000 × 10, C = 1000"
-    saving("Its narrowing for a large C", work, run, many_features, "_EASY", np.inf)
+    for gamma in (1 / (10 * overlapping(4000, 10)[0].var()), 0.1):
+        run = solving(4000, 10, kernel=RBF(gamma), C=1000)
+        work = f"RBF({gamma:.2g}), 4,000 × 10, C = 1000"
+        saving("Its narrowing for a large C", work, run, many_features, "_EASY", np.inf)
     X, y = moons(4000, 21)
     run, work = lambda: rbf(X, y), "RBF, two moons, 4,000 rows"
     saving("Low rank", work, run, starts, "low_rank_features", lambda *_: None)

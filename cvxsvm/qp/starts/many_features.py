@@ -51,7 +51,7 @@ def by_libsvm(programme: Programme) -> tuple[np.ndarray, bool]:
 
 
 def by_near_rows(programme: Programme, beta: np.ndarray) -> np.ndarray | None:
-    """LIBSVM's guess, settled by the dual side on the rows that are away from home or nearly so."""
+    """LIBSVM's guess, mended by the dual side on the rows that are away from home or nearly so."""
     for _ in range(_ROUNDS):
         scores = programme.space.scores(beta)
         scores = scores + programme.of_group(midpoints(programme.best_biases(scores)))
@@ -61,7 +61,7 @@ def by_near_rows(programme: Programme, beta: np.ndarray) -> np.ndarray | None:
         beta = np.bincount(near, dual_side(programme.subset(near), _ROUGH_GAP), len(beta))
         if (settled := by_block_pivots(programme, beta)) is not None:
             return settled
-    return None
+    return beta
 
 
 def _libsvm(programme: Programme, max_steps: int) -> np.ndarray:
