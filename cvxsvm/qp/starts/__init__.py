@@ -113,6 +113,8 @@ def _by_gram(programme: Programme, *, smooth: bool) -> Generator[Start, None, np
     beta, settled = many_features.by_libsvm(programme) if suits else (programme.home, False)
     if settled:
         yield beta, _pivots_worth(programme)
+    elif suits and not programme.is_free(beta).any():  # which gives block pivots nothing to hold
+        yield beta, _PIVOTS_IF_LUCKY
     if smooth:  # a Gram matrix that is nearly singular is what most often keeps it from settling
         yield from _by_low_rank(programme, min(_DEAR_SHARE * n, _DEAR_RANK))
     if suits and (near := many_features.by_near_rows(programme, beta)) is not None:
