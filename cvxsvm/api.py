@@ -19,6 +19,7 @@ from cvxsvm.formulations.duals import dual, nearest_hulls, representer
 from cvxsvm.formulations.formulation import Formulation
 from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
 from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
+from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
@@ -33,6 +34,7 @@ from cvxsvm.svm import SVM
 __all__ = [
     "FORMULATIONS",
     "SVM",
+    "SVR",
     "Certificate",
     "Comparison",
     "Descent",
@@ -47,9 +49,12 @@ __all__ = [
     "LeaveOneOut",
     "NotApplicableError",
     "NotSeparableError",
+    "NuSVM",
+    "OneClass",
     "Predictor",
     "Solution",
     "SolveError",
+    "SquaredHingeSVM",
     "Subgradient",
     "Suite",
     "audit",

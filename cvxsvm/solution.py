@@ -100,14 +100,16 @@ class Solution:
     """An answer with its certificate. It is frozen and picklable, and holds no CVXPY object.
 
     Attributes:
-        objective: The value reached, on the common scale ½‖w‖² + C Σ hinge.
-        b: The midpoint of ``b_interval``.
+        objective: The value reached, on the model's own scale: for an SVM, ½‖w‖² + C Σ hinge.
+        b: The midpoint of ``b_interval``, or its finite end. For ``OneClass`` it is −ρ.
         b_interval: The least and greatest of the best biases for this w.
         alpha: The optimal dual point from the reference, one entry a row. Its zeros are exact.
-            An answer that is not certified keeps its own α, if it has one.
-        kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α = C·s). For an answer
-            that is not certified they mean beyond, on and inside its own margin.
-        margin: 1/‖w‖. The slab between the classes is twice as wide.
+            An answer that is not certified keeps its own α, if it has one. For ``SVR`` it has
+            either sign, as the β of w = Σ βᵢφ(xᵢ).
+        kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α is at its cap, C·s
+            for an SVM). If the answer is not certified: beyond, on and inside its own margin.
+        rho: The score at the margin: the ρ of ``NuSVM`` and ``OneClass``, and otherwise 1.
+        margin: ρ/‖w‖. The slab between the classes is twice as wide.
         gap: The relative duality gap, recomputed from the data.
         certified: Whether the gap and the error in ``objective`` are both within 1e-6, and w and
             the scores are within 1e-3 of the reference's.
@@ -123,13 +125,16 @@ class Solution:
     gap: float
     certified: bool
     solver: str
+    rho: float = 1.0
     _model: Rule
-    _classes: np.ndarray
+    _classes: np.ndarray | None
     _pivots: int
     _n_inputs: int
     _has_kernel: bool
     _names: Names = None
     _fault: str = ""
+    _note: str = ""
+    _threshold: float = 0.0
 
     @property
     def w(self) -> np.ndarray:
@@ -144,7 +149,7 @@ class Solution:
 
     @property
     def support(self) -> np.ndarray:
-        """The indices of the free and the bound rows: at the optimum, those with α > 0."""
+        """The indices of the free and the bound rows: at the optimum, those with α ≠ 0."""
         return np.flatnonzero(self.kinds != "none")
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -156,8 +161,12 @@ class Solution:
         return self._model(as_table(X, "X", columns=self._n_inputs, names=self._names, gram=gram))
 
     def predict(self, X: Any) -> np.ndarray:
-        """The second class where the score is positive, and the first elsewhere."""
-        return self._classes[(self.decision_function(X) > 0).astype(int)]
+        """The second class where the score is positive, and the first elsewhere.
+
+        ``SVR`` gives the score itself. ``OneClass`` gives 1 inside its region or on the edge, and
+        −1 outside.
+        """
+        return predictions(self.decision_function(X), self._classes, self._threshold)
 
     def __repr__(self) -> str:
         return "\n".join(["Solution", *(f"  {name:<10} {text}" for name, text in self._summary())])
@@ -174,14 +183,17 @@ class Solution:
         low, high = (f"{end:.7g}" for end in self.b_interval)
         free, bound = (np.count_nonzero(self.kinds == kind) for kind in ("free", "bound"))
         verdict = "certified" if self.certified else "NOT certified"
+        margin = f"{self.margin:.7g}" if self.margin < math.inf else "inf (w = 0)"
         return [
             ("objective", f"{self.objective:.10g}"),
             ("gap", f"{self.gap:.1e} ({verdict})"),
             ("b", f"{self.b:.7g}" + ("" if low == high else f", or any in [{low}, {high}]")),
-            ("margin", f"{self.margin:.7g}" if self.margin < math.inf else "inf (w = 0)"),
+            *([("rho", f"{self.rho:.7g}")] if self.rho != 1 else []),
+            *([("margin", margin)] if self._classes is not None else []),
             ("support", f"{free + bound} of {len(self.alpha)} rows: {free} free, {bound} bound"),
             ("solver", self.solver),
             *([("fault", self._fault)] if self._fault else []),
+            *([("note", self._note)] if self._note else []),
         ]
 
     def _plane(self) -> Plane:
@@ -191,6 +203,11 @@ class Solution:
                 "or state the SVM on explicit features."
             )
         return self._model
+
+
+def predictions(scores: np.ndarray, classes: np.ndarray | None, threshold: float) -> np.ndarray:
+    """The second class above the threshold, and the first elsewhere. With none, the scores."""
+    return scores if classes is None else classes[(scores > threshold).astype(int)]
 
 
 def decision_rule(solution: Solution) -> Rule:
@@ -205,8 +222,12 @@ def input_names(solution: Solution) -> Names:
     return solution._names
 
 
-def classes_of(solution: Solution) -> np.ndarray:
+def classes_of(solution: Solution) -> np.ndarray | None:
     return solution._classes
+
+
+def threshold_of(solution: Solution) -> float:
+    return solution._threshold
 
 
 def pivots(solution: Solution) -> int:

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import InputError
-from cvxsvm.model import Model
+from cvxsvm.errors import NotApplicableError
+from cvxsvm.model import Classifier, Term, Terms, require_model
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
 from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import as_labels, as_positive, as_weights, frozen, unrounded
+from cvxsvm.validation import as_positive, unrounded
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class SVM(Model):
+class SVM(Classifier):
     """The problem min ½‖w‖² + C Σᵢ sᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b)), validated once and immutable.
 
     Each argument is an attribute of the same name. Arrays are read-only float64 copies,
@@ -39,10 +39,7 @@ class SVM(Model):
             same z. Up to 2,000 inputs, w is that of one square root of M. Past that there is none.
     """
 
-    y: np.ndarray
-    classes: np.ndarray
     C: float
-    bias: bool
     _SHOWN = ("C",)
 
     def __init__(
@@ -61,24 +58,12 @@ class SVM(Model):
             as_samples(X, A, kernel, metric), y=y, C=C, bias=bias, sample_weight=sample_weight
         )
 
-    def _checked(
-        self, y: Any, C: Any, bias: Any, sample_weight: Any
-    ) -> tuple[dict[str, Any], dict[str, Any]]:
-        classes, signs = as_labels(y, len(self._samples))
+    def _checked(self, y: Any, C: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        attributes, terms = self._labelled(y, bias, sample_weight)
         price = as_positive(C, "C", infinite=True)
-        if not isinstance(bias, bool | np.bool_):
-            raise InputError(f"bias must be True or False, not {bias!r}.")
-        s = None if sample_weight is None else as_weights(sample_weight, len(signs))
-        if s is not None and np.ptp(signs[s > 0]) == 0:
-            raise InputError(
-                "sample_weight leaves only one class. Give a row of each a positive weight."
-            )
-        attributes = {"y": signs, "C": price, "bias": bool(bias), "sample_weight": s}
-        terms = {"C": unrounded(C, price), "sample_weight": unrounded(sample_weight, s)}
-        terms["y"] = frozen(classes[(signs > 0).astype(np.int8)])
-        return attributes | {"classes": classes}, attributes | terms
+        return attributes | {"C": price}, terms | {"C": unrounded(C, price), "bias": bool(bias)}
 
-    def _programme(self, space: Space, term: Callable[[str], Any]) -> Programme:
+    def _programme(self, space: Space, term: Term) -> Programme:
         """The dual in β = yα: the targets are y, and β lies between 0 and y·C·s."""
         y = term("y")
         cost = (
@@ -94,7 +79,15 @@ class SVM(Model):
         )
 
 
-def require_svm(svm: SVM) -> SVM:
-    if not isinstance(svm, SVM):
-        raise InputError(f"Expected cvxsvm.SVM(X, y), but got a {type(svm).__name__}.")
+def require_svm(svm: Any) -> SVM:
+    if not isinstance(require_model(svm), SVM):
+        raise NotApplicableError(
+            f"This takes a cvxsvm.SVM, and not the model {type(svm).__name__}. Use optimum, exact, "
+            "certify, diagnose or compare, which take every model."
+        )
     return svm
+
+
+def is_hard(model: Any) -> bool:
+    """Whether it is an SVM with C = ∞."""
+    return isinstance(model, SVM) and math.isinf(model.C)

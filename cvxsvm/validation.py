@@ -1,5 +1,6 @@
 """The one place where users' values become checked, read-only arrays and numbers."""
 
+import contextlib
 import math
 import numbers
 import os
@@ -281,6 +282,14 @@ def as_positive(value: Any, name: str, *, zero: bool = False, infinite: bool = F
     huge = isinstance(value, int | Fraction) and abs(value.numerator) * value.denominator > _LARGEST
     shown = "a number of so many digits" if huge else repr(value)
     raise InputError(f"{name} must be a positive number from 1e-150 to 1e150{others}, not {shown}.")
+
+
+def as_share(value: Any, name: str) -> float:
+    """A number above 0 and at most 1."""
+    with contextlib.suppress(InputError):
+        if (share := as_positive(value, name)) <= 1:
+            return share
+    raise InputError(f"{name} is a share, so it must be above 0 and at most 1, not {value!r:.40}.")
 
 
 def as_count(value: Any, name: str) -> int:

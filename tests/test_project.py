@@ -25,6 +25,7 @@ LAYERS = [
     {"reference"},
     {"solving"},
     {"formulations"},
+    {"models"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
     {"sequential", "homework", "pairs"},
     {"api", "__init__"},

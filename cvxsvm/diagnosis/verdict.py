@@ -11,7 +11,7 @@ from cvxsvm.diagnosis.scores import percent
 from cvxsvm.errors import InputError
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.certificate import NEAR, Certificate
-from cvxsvm.reference.optimum import reference, warn_of_doubt
+from cvxsvm.reference.optimum import warn_of_doubt
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_positive
 
@@ -38,7 +38,7 @@ def diagnose(
     tol = as_tolerance(tol)
     answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
     if _is_optimal(answer, tol):
-        warn_of_doubt(reference(svm))
+        warn_of_doubt(svm)
         return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
 

@@ -51,6 +51,7 @@ class Comparison:
     tol: float
     _groups: tuple[tuple[Row, ...], ...]  # one for each formulation, as names may repeat
     _has_loss: bool = False
+    _share: float | None = None  # of ½‖w‖² in the optimum
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -108,8 +109,14 @@ class Comparison:
 
     def _untested(self) -> list[str]:
         """A note if one term of the objective dwarfs the other."""
-        share = (1 / self.optimum.margin) ** 2 / 2 / (self.optimum.objective or 1)
+        share = self._share
+        if share is None:  # stored by version 0.1
+            share = (1 / self.optimum.margin) ** 2 / 2 / (self.optimum.objective or 1)
         instead = "A slip there may still agree. cvxsvm.suite has data on which every term matters."
+        if self.optimum.objective == 0:
+            return [
+                f"These data cannot test the objective, as the optimum is 0 at w = 0. {instead}"
+            ]
         if share <= _TESTABLE * self.tol:
             return [
                 f"These data cannot test the regulariser by its value: ½‖w‖² is {share:.1g} of the "

@@ -16,26 +16,26 @@ from cvxsvm.errors import (
     SolveError,
     TooLargeError,
 )
-from cvxsvm.formulations import FORMULATIONS
-from cvxsvm.formulations.formulation import Formulation, statement
-from cvxsvm.model import kept_rows, weights
+from cvxsvm.formulations import FORMULATIONS, formulations_of
+from cvxsvm.formulations.formulation import Body, Formulation, statement
+from cvxsvm.model import Model, kept_rows, require_model, weights
 from cvxsvm.progress import track
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.solve import TARGET
-from cvxsvm.reference.optimum import optimum, reference
+from cvxsvm.reference.optimum import Reference, optimum, reference
 from cvxsvm.solution import Solution
 from cvxsvm.solving import solvers as known
 from cvxsvm.solving.attempts import Attempt, attempt
-from cvxsvm.svm import SVM, require_svm
+from cvxsvm.svm import SVM, is_hard
 from cvxsvm.validation import as_positive
 
 _RESCALED = "It agrees only after a retry on the same SVM, rescaled. As stated, the solver missed."
 
 
 def compare(
-    svm: SVM,
+    svm: Model,
     *,
-    formulations: Iterable[Callable[[SVM], Formulation] | Formulation] = FORMULATIONS,
+    formulations: Iterable[Body | Formulation] = FORMULATIONS,
     solvers: Sequence[str] | None = None,
     tol: float = 1e-6,
 ) -> Comparison:
@@ -47,8 +47,9 @@ def compare(
     theorem 11 says that they must agree.
 
     Args:
-        svm: The problem.
-        formulations: Functions of an ``SVM``, or ``Formulation`` objects.
+        svm: The problem: an ``SVM`` or any other model.
+        formulations: Functions of the model, or ``Formulation`` objects. For a model other
+            than ``SVM`` the default stands for its own, such as ``NuSVM.FORMULATIONS``.
         solvers: Their names. The default is those installed of Clarabel, ECOS and OSQP.
         tol: The relative tolerance.
 
@@ -56,7 +57,8 @@ def compare(
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
     tol, names = as_positive(tol, "tol"), solver_names(solvers)
-    forms = [_stated(require_svm(svm), entry) for entry in several(formulations)]
+    formulations = formulations_of(type(svm)) if formulations is FORMULATIONS else formulations
+    forms = [_stated(require_model(svm), entry) for entry in several(formulations)]
     if not forms:
         raise InputError("compare needs at least one formulation.")
     refused = [form for _, form in forms if isinstance(form, TooLargeError)]
@@ -67,10 +69,17 @@ def compare(
         _judged(svm, best, name, form, names, tol, hard_twin)
         for name, form in track(forms, "Comparing")
     ]
-    return Comparison(optimum=best, tol=tol, _groups=tuple(groups), _has_loss=math.isfinite(svm.C))
+    solved = reference(svm)
+    return Comparison(
+        optimum=best,
+        tol=tol,
+        _groups=tuple(groups),
+        _has_loss=not is_hard(svm) and not solved.posed.programme.totals.any(),
+        _share=solved.best.squared_norm / 2 / solved.size,
+    )
 
 
-def rows_of(svm: SVM, form: Any, solvers: list[str]) -> tuple[Row, ...]:
+def rows_of(svm: Model, form: Any, solvers: list[str]) -> tuple[Row, ...]:
     """The rows that ``compare`` gives for one formulation, with no progress bar."""
     hard_twin = cache(partial(_hard_twin, svm))
     return _judged(svm, optimum(svm), *_stated(svm, form), solvers, CERTIFIED, hard_twin)
@@ -89,22 +98,27 @@ def several(value: Any) -> list[Any]:
 
 
 def _judged(
-    svm: SVM,
+    svm: Model,
     best: Solution,
     name: str,
     form: Formulation | Exception,
     solvers: list[str],
     tol: float,
-    hard_twin: Callable[[], SVM | str],
+    hard_twin: Callable[[], Model | str],
 ) -> tuple[Row, ...]:
     """One formulation's row under each solver."""
+    solved = reference(svm)
 
     def row(solver: str) -> Row:
         make = partial(Row, formulation=name, solver=solver)
         try:
             if isinstance(form, Exception):
                 raise form
-            target = hard_twin() if math.isinf(form.svm.C) and math.isfinite(svm.C) else svm
+            target = (
+                hard_twin()
+                if is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
+                else svm
+            )
             if isinstance(target, str):
                 return make(verdict="skipped", reason=target)
             made = attempt(statement(form), target, solver, {}, tol)
@@ -114,13 +128,13 @@ def _judged(
             return make(verdict="failed", reason=str(error))
         if not best.certified:
             return make(verdict="failed", reason="The reference itself is not certified.")
-        right = [] if made[0].refutes else [one for one in made if not _fault(one, best, tol)]
+        right = [] if made[0].refutes else [one for one in made if not _fault(one, solved, tol)]
         shown, rescaled = (right or made)[0], bool(right) and all(one.rescaled for one in right)
         return make(
             objective=shown.objective,
-            error=abs(shown.objective / best.objective - 1),
+            error=abs(shown.objective - best.objective) / solved.size,
             verdict="agrees" if right else "differs",
-            reason=_RESCALED if rescaled else _fault(shown, best, tol),
+            reason=_RESCALED if rescaled else _fault(shown, solved, tol),
             rescaled=rescaled,
             refuted=shown.refutes,
         )
@@ -142,7 +156,7 @@ def _excused(row: Row, witness: str | None) -> Row:
     return replace(row, verdict="failed", reason=f"{row.reason} {blame}")
 
 
-def _stated(svm: SVM, entry: Any) -> tuple[str, Formulation | Exception]:
+def _stated(svm: Model, entry: Any) -> tuple[str, Formulation | Exception]:
     """A name, with the formulation or with the reason that there is none."""
     try:
         form = entry(svm) if callable(entry) else entry
@@ -156,7 +170,7 @@ def _stated(svm: SVM, entry: Any) -> tuple[str, Formulation | Exception]:
     return form.name, form
 
 
-def _hard_twin(svm: SVM) -> SVM | str:
+def _hard_twin(svm: Model) -> Model | str:
     """The C = ∞ problem if theorem 11 gives it the same optimum, or else why it does not."""
     hard = svm.replace(C=math.inf)
     try:
@@ -171,11 +185,11 @@ def _hard_twin(svm: SVM) -> SVM | str:
     return f"The hard margin has another optimum until C reaches {needed:.6g} (theorem 11)."
 
 
-def _fault(one: Attempt, best: Solution, tol: float) -> str:
+def _fault(one: Attempt, solved: Reference, tol: float) -> str:
     """Why the attempt does not agree, or nothing."""
-    found, allowed = one.judgement, tol * best.objective
-    shortfall = best.objective - found.certificate.lower
-    if fault := one.fault_in_value(best.objective, tol):
+    found, allowed = one.judgement, tol * solved.size
+    shortfall = solved.best.value - found.certificate.lower
+    if fault := one.fault_in_value(solved, tol):
         pass
     elif not found.w_error**2 <= tol:
         fault = f"Its value is right, but its w is off by {found.w_error:.2g} of the optimal one."

@@ -1,6 +1,7 @@
 """The SVM stated as CVXPY problems."""
 
 from cvxsvm.formulations import duals, linear_features, margins
+from cvxsvm.formulations.formulation import Body
 
 FORMULATIONS = (
     linear_features.primal,
@@ -15,3 +16,8 @@ FORMULATIONS = (
     margins.regularized,
     duals.representer,
 )
+
+
+def formulations_of(model: type) -> tuple[Body, ...]:
+    """The built-in forms of a class of model. Each but the SVM carries its own."""
+    return getattr(model, "FORMULATIONS", FORMULATIONS)

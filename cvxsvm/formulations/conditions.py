@@ -1,8 +1,12 @@
-"""When a formulation applies. Each gives its objection to an SVM and what to use, or None."""
+"""When a formulation applies. Each gives its objection to a model and what to use, or None."""
 
 import math
 
-from cvxsvm.model import samples
+import numpy as np
+
+from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
+from cvxsvm.formulations.terms import gram_root, optimal_rho
+from cvxsvm.model import Model, kept_rows, samples
 from cvxsvm.svm import SVM
 
 
@@ -12,10 +16,11 @@ def finite_C(svm: SVM) -> str | None:
     return f"needs a finite C. Use {'hard_margin or ' if svm.kernel is None else ''}dual."
 
 
-def no_kernel(svm: SVM) -> str | None:
+def no_kernel(svm: Model) -> str | None:
     if svm.kernel is None:
         return None
-    return "needs explicit features. With a kernel, use dual, representer or nearest_hulls."
+    others = "dual, representer or nearest_hulls" if isinstance(svm, SVM) else "the dual"
+    return f"needs explicit features. With a kernel, use {others}."
 
 
 def with_bias(svm: SVM) -> str | None:
@@ -25,3 +30,14 @@ def with_bias(svm: SVM) -> str | None:
 def full_column_rank(svm: SVM) -> str | None:
     rank, d = samples(svm).map.svd.rank, svm.X.shape[1]
     return None if rank == d else f"needs A of rank d = {d}, not {rank}. Use subspace."
+
+
+def positive_rho(svm: Model) -> str | None:
+    return None if optimal_rho(svm) > 0 else "needs ρ > 0, but the reduced hulls meet. Raise nu."
+
+
+def on_a_sphere(svm: Model) -> str | None:
+    squares = np.square(gram_root(svm)[kept_rows(svm)]).sum(axis=1)
+    if np.ptp(squares) <= negligible(squares.max(), KERNEL_ROUNDING + len(squares)):
+        return None
+    return "needs the same k(x, x) for every sample. Use an RBF kernel, or the dual."

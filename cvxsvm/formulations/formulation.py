@@ -1,4 +1,4 @@
-"""One way to state an SVM: a CVXPY problem, and where in it the answer is."""
+"""One way to state a model: a CVXPY problem, and where in it the answer is."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.formulations.conditions import no_kernel
-from cvxsvm.model import samples
+from cvxsvm.model import Model, require_model, samples
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
@@ -19,7 +19,7 @@ from cvxsvm.solving import display
 from cvxsvm.solving.attempts import attempt
 from cvxsvm.solving.statement import Recipe, Statement
 from cvxsvm.solving.units import Unit
-from cvxsvm.svm import SVM, require_svm
+from cvxsvm.svm import SVM, is_hard
 
 
 class Formulation:
@@ -29,7 +29,7 @@ class Formulation:
     ``w``, ``z``, ``alpha`` and ``beta``.
 
     Args:
-        svm: The problem that this claims to state.
+        svm: The ``SVM``, or other model, that this claims to state.
         problem: A plain ``cvxpy.Problem``.
         name: What tables call it.
         w: The weights on the features.
@@ -37,8 +37,8 @@ class Formulation:
         b: The bias. If it is passed, it is judged too.
         alpha: The dual variables, with w = Σ αᵢyᵢφ(xᵢ).
         beta: The coefficients of w = Σ βᵢφ(xᵢ).
-        objective: The value on the common scale ½‖w‖² + C Σ hinge, if the problem's own
-            objective is on another.
+        objective: The value on the model's scale, which for an SVM is ½‖w‖² + C Σ hinge, if the
+            problem's own objective is on another.
 
     Attributes:
         variables: The problem's CVXPY variables, by name.
@@ -46,7 +46,7 @@ class Formulation:
 
     def __init__(
         self,
-        svm: SVM,
+        svm: Model,
         problem: cp.Problem,
         *,
         name: str,
@@ -59,7 +59,7 @@ class Formulation:
     ) -> None:
         if not isinstance(problem, cp.Problem):
             raise InputError(f"problem must be a cvxpy.Problem, not a {type(problem).__name__}.")
-        self.svm, self.problem, self.name = require_svm(svm), problem, str(name)
+        self.svm, self.problem, self.name = require_model(svm), problem, str(name)
         given = {"w": w, "z": z, "b": b, "alpha": alpha, "beta": beta}
         self._answer = {
             role: _checked(svm, problem, role, part)
@@ -94,7 +94,7 @@ class Formulation:
             NotSeparableError: If this is a hard margin and no plane separates the classes.
         """
         best = attempt(statement(self), self.svm, solver, options)[0]
-        fault = best.fault_in_value(reference(self.svm).best.value, CERTIFIED)
+        fault = best.fault_in_value(reference(self.svm), CERTIFIED)
         solution = best.judgement.solution(self.svm, best.objective, best.solver, fault)
         if not solution.certified:
             cause = fault or f"It may be off by {best.error:.1e}, relatively."
@@ -113,22 +113,24 @@ class Formulation:
         return display.latex(self.name, self._recipe, self.svm) if self._recipe else None
 
 
-Body = Callable[[SVM], Formulation]
+Body = Callable[[Any], Formulation]
 
 
 def built_in(
     *,
-    when: Sequence[Callable[[SVM], str | None]] = (),
+    of: type[Model] = SVM,
+    when: Sequence[Callable[[Any], str | None]] = (),
     hard: bool = False,
     units: Mapping[str, Unit],
     multipliers: Mapping[int, Unit] | None = None,
     latex: Mapping[str, str],
-    constants: Mapping[tuple[str, str], Callable[[SVM], float]] | None = None,
+    constants: Mapping[tuple[str, str], Callable[[Any], float]] | None = None,
 ) -> Callable[[Body], Body]:
     """Declare a formulation, so that it is guarded, displayed, and retried in other units.
 
-    It applies ``when`` no condition objects, and with ``hard`` it states C = ∞ whatever C is.
-    ``Recipe`` explains the rest. The second paragraph of the docstring is the text.
+    It applies to a model ``of`` that class ``when`` no condition objects, and with ``hard`` it
+    states C = ∞ whatever C is. ``Recipe`` explains the rest. The second paragraph of the
+    docstring is the text.
     """
 
     def decorate(body: Body) -> Body:
@@ -142,18 +144,24 @@ def built_in(
         )
 
         @wraps(body)
-        def guarded(svm: SVM) -> Formulation:
-            name, size = body.__name__, _entries(require_svm(svm), explicit=no_kernel in when)
+        def guarded(svm: Any) -> Formulation:
+            name, size = body.__name__, _entries(require_model(svm), explicit=no_kernel in when)
+            if not isinstance(svm, of):
+                own = "cvxsvm" if isinstance(svm, SVM) else f"cvxsvm.{type(svm).__name__}"
+                raise NotApplicableError(
+                    f"{name} states the model {of.__name__}. Use one of {own}.FORMULATIONS."
+                )
             limits.CVXPY.check(size, f"The CVXPY problem of {name}")
             for condition in when:
                 if objection := condition(svm):
                     raise NotApplicableError(f"{name} {objection}")
-            form = body(svm.replace(C=math.inf) if hard and math.isfinite(svm.C) else svm)
+            form = body(svm.replace(C=math.inf) if hard and not is_hard(svm) else svm)
             if missing := form.variables.keys() - units.keys():
                 raise InputError(f"{name} gives no unit for {min(missing)!r}. Add it to units.")
             form._recipe = recipe
             return form
 
+        vars(guarded)["model"] = of
         return guarded
 
     return decorate
@@ -172,19 +180,19 @@ def statement(form: Formulation) -> Statement:
     )
 
 
-def _entries(svm: SVM, *, explicit: bool) -> int:
+def _entries(svm: Model, *, explicit: bool) -> int:
     """The size of the largest matrix that a formulation would hold."""
-    n, found = len(svm.y), samples(svm)
+    n, found = len(samples(svm)), samples(svm)
     if svm.kernel is not None:
         return 0 if explicit else n * n
     return found.entries if explicit else n * found.map.n_coordinates
 
 
-def _checked(svm: SVM, problem: cp.Problem, role: str, part: Any) -> cp.Expression:
+def _checked(svm: Model, problem: cp.Problem, role: str, part: Any) -> cp.Expression:
     if role in ("w", "z") and svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Pass alpha or beta.")
     m, d = samples(svm).map.shape
-    size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(svm.y))
+    size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(samples(svm)))
     part = cp.Constant(part) if role == "b" and np.isscalar(part) else part
     if not isinstance(part, cp.Expression) or part.size != size:
         raise InputError(f"{role} must be a CVXPY expression of size {size}, not {part!r}.")

@@ -34,8 +34,13 @@ class Upper:
     stretch: Number
 
 
-def lower_bound(programme: Programme, beta: np.ndarray, point_noise: np.ndarray) -> Number:
-    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less that repair and the noise in Σβφ."""
+def lower_bound(
+    programme: Programme, beta: np.ndarray, point_noise: np.ndarray, unit: Number = 1
+) -> Number:
+    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less the noise in Σβφ and that repair.
+
+    The repair is priced at ``unit``, the size of a score.
+    """
     space, feasible = programme.space, programme.feasible(beta)
     point = space.combine(feasible)
     value = programme.targets @ feasible - space.squared_norm(point) / 2
@@ -43,7 +48,7 @@ def lower_bound(programme: Programme, beta: np.ndarray, point_noise: np.ndarray)
         terms = np.abs(programme.targets) @ np.abs(feasible) + abs(value)
         value -= _ROUNDINGS_IN_A_VALUE * space.precision * terms
         value -= np.abs(point) @ point_noise + space.norm_noise(feasible)
-    return value - np.abs(beta - feasible).sum()
+    return value - unit * np.abs(beta - feasible).sum()
 
 
 def upper_bound(
@@ -92,22 +97,32 @@ def enclosure(lower: float, upper: float) -> tuple[float, float]:
     return (upper - crossing, lower + crossing) if crossing > 0 else (lower, upper)
 
 
-def relative_gap(lower: float, upper: float) -> float:
-    """(upper − lower)/|upper|."""
+def relative_gap(lower: float, upper: float, scale: float = 0) -> float:
+    """(upper − lower)/|upper|. An optimum of 0 has no relative gap, so it brings a scale."""
     if lower == upper == 0:
         return 0.0
-    return (
-        (upper - lower) / abs(upper) if 0 < abs(upper) < math.inf and lower <= upper else math.inf
-    )
+    size = scale or abs(upper)
+    return (upper - lower) / size if 0 < size < math.inf and lower <= upper else math.inf
 
 
-def worst_error(value: float, lower: float, upper: float) -> float:
+def worst_error(value: float, lower: float, upper: float, scale: float = 0) -> float:
     """The larger of the gap and of the value's relative error, wherever the optimum may lie."""
     if value == lower == upper:
         return 0.0
-    if not (math.isfinite(value + lower + upper) and (0 < lower <= upper or lower <= upper < 0)):
+    size = scale or (min(abs(lower), abs(upper)) if lower > 0 or upper < 0 else 0)
+    if not (math.isfinite(value + lower + upper) and lower <= upper and size):
         return math.inf
-    return (max(upper, value) - min(lower, value)) / min(abs(lower), abs(upper))
+    return (max(upper, value) - min(lower, value)) / size
+
+
+def scale_of_zero(programme: Programme) -> float:
+    """What errors in an optimum of 0 are measured against: the least that a unit of score costs.
+
+    That is as a loss on a typical row, or as the ½‖w‖² that moves the longest row by so much.
+    """
+    unit, longest = programme.unit, programme.features.squared_lengths.max()
+    as_loss = unit * float(np.median(programme.upper - programme.lower))
+    return min(as_loss, unit**2 / (2 * longest)) if longest else as_loss
 
 
 def _stretched_to_feasible(programme: Programme, outputs: np.ndarray) -> tuple[Number, Number]:

@@ -32,9 +32,9 @@ class Doubt:
     scores: float = 0.0
 
 
-def score_error(errors: np.ndarray, scores: np.ndarray) -> float:
-    """The largest error, each over the size of its score if that is more than 1."""
-    return float(np.max(np.abs(errors) / np.maximum(np.abs(scores), 1)))
+def score_error(errors: np.ndarray, scores: np.ndarray, unit: float = 1) -> float:
+    """The largest error, each over the size of its score, or over the unit if that is more."""
+    return float(np.max(np.abs(errors) / np.maximum(np.abs(scores), unit)))
 
 
 def doubt(
@@ -43,16 +43,17 @@ def doubt(
     outputs: np.ndarray,
     noises: tuple[np.ndarray, np.ndarray],
     gap: float,
+    unit: float = 1,
 ) -> Doubt:
     """The larger effect of two seeded draws, given the scores with their biases, and noises.
 
-    Those are of the scores and of the point.
+    Those are of the scores and of the point. ``unit`` is the size of a score.
     """
     basis, beta, space = vertex.basis, vertex.beta, programme.space
     if not space.precision:
         return Doubt()
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
-    by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5)
+    by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
     if basis is None or (space.coordinates is None and by_the_gap.scores <= SLIGHT):
         return by_the_gap  # with no coordinates, only the scores are ever shown
     random = np.random.default_rng(0)
@@ -76,5 +77,5 @@ def doubt(
             holding = Basis(programme, rows[firm])
         errors = np.abs(holding.relative(space.scores(moved))) + score_noise
         in_point = max(in_point, space.squared_norm(moved) ** 0.5)
-        in_scores = max(in_scores, score_error(errors, outputs))
+        in_scores = max(in_scores, score_error(errors, outputs, unit))
     return Doubt(in_point, in_scores)

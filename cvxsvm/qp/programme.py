@@ -11,6 +11,8 @@ from cvxsvm.spaces.protocol import ALL, Number, Rows, Space
 
 # β is taken to meet a total if it misses by at most this many roundings of Σ|β|.
 _ROUNDINGS_IN_A_TOTAL = 4
+# The median of this many targets is typical enough.
+_TARGETS_FOR_A_UNIT = 128
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -93,6 +95,31 @@ class Programme:
         return not self.boxed and not any(
             np.any(x != 0) for x in (*self.finite_bounds, self.totals)
         )
+
+    @cached_property
+    def unit(self) -> float:
+        """The size of a score, in floats: a typical target, or else what the totals could make."""
+        sizes = np.abs(self.targets[self.targets != 0])
+        if sizes.size:
+            return float(np.median(sizes[:: 1 + len(sizes) // _TARGETS_FOR_A_UNIT]))
+        return float(np.abs(self.totals).sum() * self.features.squared_lengths.mean()) or 1.0
+
+    def threshold(self, biases: np.ndarray) -> Number:
+        """The ρ with Σ bias·total = −ρ Σ|total|. With no totals to give one, it is 1."""
+        return -(biases @ self.totals) / np.abs(self.totals).sum() if any(self.totals != 0) else 1
+
+    def unit_at(self, biases: np.ndarray) -> float:
+        """``unit``, given the optimal biases. With no targets, those set the size of a score."""
+        threshold = self.threshold(biases) if self.totals.any() else 0
+        return float(threshold) if threshold > 0 else self.unit
+
+    def in_units(self, unit: float) -> "Programme":
+        """The programme whose β, w and biases are this one's divided by the unit."""
+        return replace(self.widened(1 / unit), targets=self.targets / unit)
+
+    def unridged(self, point: np.ndarray, beta: np.ndarray) -> np.ndarray:
+        """The w in the point of a β in ``space``, as a point of ``features``."""
+        return point if self.ridge is None else self.features.combine(beta)
 
     def subset(self, rows: np.ndarray) -> "Programme":
         """The programme on these rows alone, with the same totals."""

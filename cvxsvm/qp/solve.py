@@ -1,7 +1,7 @@
 """From a programme to its answer: a start, the active set, and the certificate."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -27,7 +27,8 @@ _NOISE_FACTOR, _NO_SCORE = 16, 1e-12
 class Answer:
     """A feasible β and a point, with bounds on the optimal value.
 
-    ``biases`` has the least and the greatest best bias for each group, a row each.
+    ``biases`` has the least and the greatest best bias for each group, a row each. ``scale`` is
+    what the gap is measured against, if the optimum is 0 and these bounds are not.
     """
 
     beta: np.ndarray
@@ -39,10 +40,19 @@ class Answer:
     upper: Number
     doubt: Doubt = Doubt()
     pivots: int = 0
+    scale: float = 0.0
 
     @property
     def gap(self) -> float:
-        return relative_gap(self.lower, self.upper)
+        return relative_gap(self.lower, self.upper, self.scale)
+
+    def times(self, unit: float) -> "Answer":
+        """The answer to a programme, given that to the same one ``in_units``."""
+        linear = {name: getattr(self, name) * unit for name in ("beta", "point", "biases")}
+        values = ("squared_norm", "value", "lower", "upper")
+        quadratic = {name: getattr(self, name) * unit * unit for name in values}
+        doubted = replace(self.doubt, point=self.doubt.point * unit)
+        return replace(self, **linear, **quadratic, doubt=doubted)
 
 
 def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None:
@@ -51,6 +61,15 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
     Raises:
         Unbounded: If the objective seems to have no maximum.
     """
+    unit = 2.0 ** round(math.log2(programme.unit))  # a power of two, so that nothing is rounded
+    if unit == 1:
+        return _solve(programme, warm)
+    answer = _solve(programme.in_units(unit), None if warm is None else warm / unit)
+    return answer and answer.times(unit)
+
+
+def _solve(programme: Programme, warm: np.ndarray | None) -> Answer | None:
+    """``solve``, with scores of about the size 1, as the starts expect."""
     n, F = len(programme), programme.space.coordinates
     # A tall, narrow table has no long call for Ctrl-C to wait on, and is quicker on this thread.
     entries = n * n if F is None else math.prod(F.shape) * min(1, min(F.shape) / _WIDE) ** 3
@@ -95,11 +114,12 @@ def _as_given(programme: Programme, guess: np.ndarray) -> Vertex:
 
 def _certified(programme: Programme, vertex: Vertex) -> Answer:
     space, beta, point = programme.space, vertex.beta, vertex.point
+    if space.precision and not programme.targets.any() and space.vanishes(beta):
+        return _zero(programme, vertex)
     scores, squared_norm = space.scores(point), space.squared_norm(point)
-    if space.precision and squared_norm <= _NOISE_FACTOR * space.norm_noise(beta):
-        scale = np.abs(programme.targets).max() or 1
-        if np.abs(scores).max() < _NO_SCORE * scale:
-            point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
+    faint = space.precision and squared_norm <= _NOISE_FACTOR * space.norm_noise(beta)
+    if faint and np.abs(scores).max() < _NO_SCORE * np.abs(programme.targets).max():
+        point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
     intervals = programme.best_biases(scores)
     biases, pinned = midpoints(intervals), (programme.members & programme.is_free(beta)).any(axis=1)
     intervals[pinned] = biases[pinned, None]  # a free row leaves no room, whatever rounding says
@@ -116,6 +136,7 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
     )
     outputs = scores + programme.of_group(biases)
     bounds = enclosure(float(lower), upper.bound) if space.precision else (lower, upper.bound)
+    gap, unit = bounds[1] - bounds[0], programme.unit_at(biases) if space.precision else 1
     return Answer(
         beta=beta,
         point=upper.stretch * point,
@@ -124,6 +145,20 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
         value=upper.value,
         lower=bounds[0],
         upper=bounds[1],
-        doubt=doubt(programme, vertex, outputs, (noise, point_noise), bounds[1] - bounds[0]),
+        doubt=doubt(programme, vertex, outputs, (noise, point_noise), gap, unit),
+        pivots=vertex.pivots,
+    )
+
+
+def _zero(programme: Programme, vertex: Vertex) -> Answer:
+    """With no targets, w = 0 has the value 0, and so has a feasible β with Σβφ = 0."""
+    return Answer(
+        beta=vertex.beta,
+        point=np.zeros_like(vertex.point),
+        squared_norm=0.0,
+        biases=np.zeros((len(programme.totals), 2)),
+        value=0.0,
+        lower=0.0,
+        upper=0.0,
         pivots=vertex.pivots,
     )

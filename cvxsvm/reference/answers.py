@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import kept_rows, samples
+from cvxsvm.model import Model, kept_rows, require_model, samples, signs
+from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
 from cvxsvm.qp.doubt import score_error
-from cvxsvm.qp.programme import midpoints
+from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import Answer
+from cvxsvm.reference.biases import biases_for
 from cvxsvm.reference.certificate import NEAR, Certificate
 from cvxsvm.reference.optimum import Reference, reference, warn_of_doubt
+from cvxsvm.reference.posed import as_beta
 from cvxsvm.reference.report import as_solution
 from cvxsvm.samples.base import centre_of
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_vector, shifted
 
 # A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
-# and of the w that would move a score by 1.
+# and of the w that would move a score by its usual size.
 _NO_DIRECTION = 1e-6
 
 
@@ -32,13 +34,14 @@ class Judgement:
     Attributes:
         point: Its w, in the reference's space.
         biases: The best biases there for that w.
-        own_beta: Its yα on the kept rows, if it gave an α.
-        value: ½‖w‖² + C Σ hinge at its w and b.
+        own_beta: Its α as the programme's β, if it gave an α.
+        value: The model's objective at its w and b.
         stretch: The factor on (w, b) that this value took.
         w_error: ‖w − w*‖/‖w*‖. If w* = 0, it is over √(2 × the optimum) instead.
         score_error: The worst error in a score with the best b, over the score if that is past 1.
         bias_cost: What its own b loses against the best b for its w.
         defect: Its relative violation of z = Aᵀw, z ∈ col(Aᵀ) or b = 0.
+        scale: What its errors are measured against if the optimum is 0, and otherwise 0.
     """
 
     certificate: Certificate
@@ -51,6 +54,7 @@ class Judgement:
     score_error: float
     bias_cost: float
     defect: float
+    scale: float
 
     def error(self, objective: float) -> float:
         """The most by which this answer, with that claimed value, can be off, relatively.
@@ -58,59 +62,64 @@ class Judgement:
         A deviation counts by its square, as that is how the value would show it.
         """
         certificate = self.certificate
-        in_value = worst_error(objective, certificate.lower, certificate.upper)
+        in_value = worst_error(objective, certificate.lower, certificate.upper, self.scale)
         return (
             in_value if certificate.deviation <= NEAR else max(in_value, certificate.deviation**2)
         )
 
-    def solution(self, svm: SVM, objective: float, solver: str, fault: str = "") -> Solution:
+    def solution(self, svm: Model, objective: float, solver: str, fault: str = "") -> Solution:
         """The answer as users see it. ``fault`` keeps it from being certified, and says why."""
         solved, certificate = reference(svm), self.certificate
         programme, beta, kinds = solved.posed.programme, solved.best.beta, None
         if not fault and certificate.gap <= CERTIFIED and not certificate:
             fault = f"Its w or its scores are off by {certificate.deviation:.1e}, relatively."
         if fault or not self.error(objective) <= CERTIFIED:  # the optimum's kinds are not its own
-            outputs = programme.space.scores(self.point) + programme.of_group(
-                midpoints(self.biases)
-            )
-            margins = programme.targets * outputs
-            kinds = (margins <= 1 + NEAR).astype(int) + (margins < 1 - NEAR)
+            kinds = self._own_kinds(programme, solved.unit)
             beta = beta if self.own_beta is None else programme.clipped(self.own_beta)
         else:
-            warn_of_doubt(solved)
+            warn_of_doubt(svm)
         answer = Answer(
             beta=beta,
             point=self.point,
-            squared_norm=programme.space.squared_norm(self.point),
+            squared_norm=programme.features.squared_norm(self.point),
             biases=self.biases,
             value=objective,
             lower=certificate.lower,
             upper=certificate.upper,
+            scale=self.scale,
         )
         return as_solution(svm, solved.posed, answer, solver, kinds=kinds, fault=fault)
 
+    def _own_kinds(self, programme: Programme, unit: float) -> np.ndarray:
+        """Whether each row is beyond, on or inside the answer's margin, as an index of a kind."""
+        outputs = programme.features.scores(self.point) + programme.of_group(midpoints(self.biases))
+        inside = np.where(programme.rises, 1, -1) * (programme.targets - outputs) / unit
+        return (inside >= -NEAR).astype(int) + ((inside > NEAR) & (programme.ridge is None))
+
 
 def certify(
-    svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
+    svm: Model, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
 ) -> Certificate:
-    """Bound the optimum from anyone's answer: D(α) ≤ optimum ≤ P(w, b), by theorem 7.
+    """Bound any model's optimum from anyone's answer: D(α) ≤ optimum ≤ P(w, b) (theorems 7, 17).
 
     An omitted w comes from z as (Aᵀ)†z, or else from α as Σαyφ(x). An omitted b is the best one
     for that w, and an omitted α is the reference's. An infeasible answer is repaired so that the
     bounds hold, and the size of the repair is added to the gap. A small gap proves only the value,
     so w and the scores are also held against the reference's.
+
+    The α of ``SVR`` has either sign, the b of ``OneClass`` is −ρ, and ``NuSVM`` gets the best ρ.
     """
     certificate = judge(svm, w=w, z=z, b=b, alpha=alpha).certificate
     if certificate.gap <= CERTIFIED:
-        warn_of_doubt(reference(svm))
+        warn_of_doubt(svm)
     return certificate
 
 
 def judge(
-    svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, beta: Any = None
+    svm: Model, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, beta: Any = None
 ) -> Judgement:
     """``certify``, with all that was found on the way. ``beta`` gives w = Σβφ(x)."""
-    n = len(require_svm(svm).y)
+    n = len(samples(require_model(svm)))
     if all(part is None for part in (w, z, alpha, beta)):
         raise InputError("There is no answer to judge. Give w, z or alpha.")
     if svm.kernel is not None and not (w is None and z is None):
@@ -118,46 +127,49 @@ def judge(
     m, d = samples(svm).map.shape
     w, z, b = _read(w, "w", m), _read(z, "z", d), _read(b, "b", 1)
     alpha, beta = _read(alpha, "alpha", n), _read(beta, "beta", n)
-    solved, rows = reference(svm), kept_rows(svm)
-    programme, best = solved.posed.programme, solved.best
-    space = programme.space
+    solved = reference(svm)
+    posed, best, unit = solved.posed, solved.best, solved.unit
+    programme, space = posed.programme, posed.programme.features
 
-    lower, own_beta = best.lower, None if alpha is None else (svm.y * alpha)[rows]
+    lower, own_beta = best.lower, None if alpha is None else as_beta(svm, signs(svm) * alpha)
     if own_beta is not None:
-        on_removed_rows = np.abs(np.delete(svm.y * alpha, rows)).sum()
-        lower = float(
-            lower_bound(programme, own_beta, space.point_noise(own_beta)) - on_removed_rows
-        )
+        lower = float(lower_bound(programme, own_beta, programme.space.point_noise(own_beta), unit))
+        lower -= unit * np.abs(np.delete(alpha, kept_rows(svm))).sum()
 
     point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
-    biases, noise = programme.best_biases(scores), space.score_noise(point)
+    biases, noise = ridge.best_biases(programme, scores), space.score_noise(point)
 
     def primal(scores: np.ndarray, biases: np.ndarray) -> Upper:
+        scores, norm = ridge.completed(programme, scores, squared_norm, biases)
         return upper_bound(
             programme,
             biases,
             scores=scores,
-            squared_norm=squared_norm,
+            squared_norm=norm,
             beta=best.beta,
             noise=noise,
             lower=lower,
         )
 
     with_best_b = own = primal(scores, midpoints(biases))
+    upper, defect = own.bound, 0.0 if z is None else _template_defect(svm, z, point, unit)
     if b is not None:
-        own = primal(scores + (b[0] + solved.posed.frame.origin @ point), 0 * programme.totals)
-    defect = 0.0 if z is None else _template_defect(svm, z, point)
-    upper = own.bound
-    if b is not None and not svm.bias:  # its own value may then be below the optimum
-        defect, upper = defect + abs(float(b[0])), max(upper, with_best_b.bound)
-    lower, upper = enclosure(lower, upper * (1 + defect))
+        offset = b[0] - posed.level + posed.frame.origin @ point
+        if len(biases):
+            own = primal(scores, biases_for(programme, scores, offset))
+            upper = own.bound
+        else:  # b must be 0, and another may take its own value below the optimum
+            own = primal(scores + offset, programme.totals)
+            upper, defect = max(upper, own.bound), defect + abs(float(b[0]))
+    scale = solved.size if best.value == 0 else 0.0
+    lower, upper = enclosure(lower, upper + (defect and defect * max(abs(upper), scale)))
     displacement += (own.stretch - 1) * math.sqrt(squared_norm)
     w_error = _w_error(solved, point, unseen_norm)
     if beta is not None and not (w is None and z is None):  # both must be right
         w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
     right = space.scores(best.point) + programme.of_group(midpoints(best.biases))
-    in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right)
+    in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right, unit)
     stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
     return Judgement(
         certificate=Certificate(
@@ -165,6 +177,7 @@ def judge(
             upper=upper,
             distance=math.sqrt(2 * (upper - lower)) + displacement,
             deviation=max(w_error, in_scores),
+            _scale=scale,
         ),
         point=stretch * point,
         biases=stretch * biases,
@@ -175,6 +188,7 @@ def judge(
         score_error=in_scores,
         bias_cost=0.0 if b is None else own.value - with_best_b.value,
         defect=defect,
+        scale=scale,
     )
 
 
@@ -183,7 +197,7 @@ def _read(value: Any, name: str, length: int) -> np.ndarray | None:
 
 
 def _point(
-    svm: SVM, solved: Reference, w: Any, z: Any, from_alpha: Any, beta: Any
+    svm: Model, solved: Reference, w: Any, z: Any, from_alpha: Any, beta: Any
 ) -> tuple[np.ndarray, float, float]:
     """The answer's point, the part of ‖w‖² that no input sees, and how far a repair moved it."""
     if w is not None:
@@ -191,7 +205,7 @@ def _point(
         return point, max(float(w @ w - point @ point), 0), 0
     if z is not None:
         return samples(svm).map.from_z(z), 0, 0
-    coefficients, frame = from_alpha if beta is None else beta[kept_rows(svm)], solved.posed.frame
+    coefficients, frame = from_alpha if beta is None else as_beta(svm, beta), solved.posed.frame
     centred, shift = frame.space.combine(coefficients), frame.origin * coefficients.sum()
     if beta is None:  # the shift vanishes once yᵀα = 0 is repaired
         return centred, 0, float(np.linalg.norm(shift))
@@ -199,19 +213,20 @@ def _point(
 
 
 def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
-    space, best = solved.posed.programme.space, solved.best
+    space, best = solved.posed.programme.features, solved.best
     distance = math.sqrt(space.squared_norm(point - best.point) + unseen_norm)
     size, lengths = math.sqrt(best.squared_norm), np.sqrt(space.squared_lengths)
-    aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, 1 / (lengths.max() or 1))
+    moving = solved.unit / (lengths.max() or 1)
+    aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, moving)
     unknown = best.doubt.point**2 if space.coordinates is not None else space.norm_noise(best.beta)
     aimless |= size**2 <= unknown / CERTIFIED  # or it is lost in rounding
-    return distance / (math.sqrt(2 * best.value) if aimless else size)
+    return distance / (math.sqrt(2 * solved.size) if aimless else size)
 
 
-def _template_defect(svm: SVM, z: np.ndarray, point: np.ndarray) -> float:
+def _template_defect(svm: Model, z: np.ndarray, point: np.ndarray, unit: float) -> float:
     """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
     X, miss = samples(svm).kept(kept_rows(svm)), z - samples(svm).map.to_z(point)
     X = shifted(X, centre_of(X, svm.bias))
     radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
-    share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), 1 / radius)
-    return max(share, score_error(X @ miss, X @ z))
+    share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), unit / radius)
+    return max(share, score_error(X @ miss, X @ z, unit))

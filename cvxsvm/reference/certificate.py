@@ -26,11 +26,15 @@ class Certificate:
     upper: float
     distance: float
     deviation: float = 0.0
+    _scale: float = 0.0
 
     @property
     def gap(self) -> float:
-        """The relative duality gap (upper − lower)/upper."""
-        return relative_gap(self.lower, self.upper)
+        """The relative duality gap (upper − lower)/|upper|.
+
+        If the optimum is 0, it is relative to the cost of moving a score by its usual size.
+        """
+        return relative_gap(self.lower, self.upper, self._scale)
 
     @property
     def certified(self) -> bool:

@@ -1,5 +1,6 @@
 """Answer keys: the optimum as fractions."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -7,16 +8,18 @@ import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.rank import negligible
-from cvxsvm.model import samples, weights
+from cvxsvm.model import Model, require_model, samples, weights
 from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
+from cvxsvm.reference.biases import b_ends, opened
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.reference.posed import pose, prove_in_fractions, spread
+from cvxsvm.reference.posed import as_alpha, pose, prove_in_fractions
 from cvxsvm.reference.report import KINDS
 from cvxsvm.reference.slow_proofs import patiently
 from cvxsvm.reference.witness import exact_refusal
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM, require_svm
+from cvxsvm.svm import SVM
 from cvxsvm.validation import frozen
 
 
@@ -25,15 +28,18 @@ class ExactSolution:
     """The optimum as ``Fraction`` objects, proven by primal = dual.
 
     Attributes:
-        objective: ½‖w‖² + C Σ hinge, which equals Σα − ½‖Σαyφ‖².
-        b_interval: The least and greatest optimal bias.
+        objective: For an SVM ½‖w‖² + C Σ hinge, which equals Σα − ½‖Σαyφ‖².
+        b_interval: The least and greatest optimal bias. At the largest ν, an end is infinite.
         alpha: An optimal dual point, one entry a row.
+        rho: The ρ of ``NuSVM`` and ``OneClass``, and otherwise 1.
     """
 
     objective: Fraction
     b_interval: tuple[Fraction, Fraction]
     alpha: tuple[Fraction, ...]
+    rho: Fraction = Fraction(1)
     _w: tuple[Fraction, ...] | None
+    _finite: tuple[Fraction, Fraction] | None = None  # the part that b halves, if not all of it
 
     @property
     def w(self) -> tuple[Fraction, ...]:
@@ -44,11 +50,13 @@ class ExactSolution:
 
     @property
     def b(self) -> Fraction:
-        """The midpoint of ``b_interval``."""
-        return (self.b_interval[0] + self.b_interval[1]) / 2
+        """The midpoint of ``b_interval``, or its finite end."""
+        low, high = self._finite or self.b_interval
+        return (low + high) / 2
 
     def __repr__(self) -> str:
         parts = [f"objective={as_text(self.objective)}", f"b={as_text(self.b)}"]
+        parts += [f"rho={as_text(self.rho)}"] if self.rho != 1 else []
         vectors = {"w": self._w, "alpha": self.alpha}
         if self.b_interval[0] != self.b_interval[1]:
             vectors = {"b_interval": self.b_interval} | vectors
@@ -56,8 +64,8 @@ class ExactSolution:
         return f"ExactSolution({', '.join(parts)})"
 
 
-def exact(svm: SVM) -> ExactSolution:
-    """The optimum in rational arithmetic, for linear problems and polynomial kernels.
+def exact(svm: Model) -> ExactSolution:
+    """Any model's optimum in rational arithmetic, for linear problems and polynomial kernels.
 
     A float is read as its shortest decimal, so 0.1 is 1/10. A ``Fraction``, a ``Decimal`` or a long
     integer is read as it was given.
@@ -65,7 +73,7 @@ def exact(svm: SVM) -> ExactSolution:
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    samples(require_svm(svm)).require_exact()
+    samples(require_model(svm)).require_exact()
     try:
         rough = solve(pose(svm).programme)
         guess = rough.beta if rough else None
@@ -74,19 +82,23 @@ def exact(svm: SVM) -> ExactSolution:
     return patiently(_proven, svm, guess)
 
 
-def _proven(svm: SVM, guess: np.ndarray | None) -> ExactSolution:
+def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:
     from cvxsvm.spaces.rational import as_fractions
 
     try:
-        proof = prove_in_fractions(svm, pose(svm), guess, as_written=True).answer
+        proof = prove_in_fractions(svm, pose(svm), guess, as_written=True)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
-    low, high = as_fractions(proof.biases[0]) if svm.bias else (Fraction(0), Fraction(0))
+    best, programme = proof.answer, proof.programme
+    low, high = as_fractions(b_ends(best.biases) + proof.level)
+    interval = opened(programme, low, high)
     return ExactSolution(
-        objective=as_fractions(proof.value),
-        b_interval=(low, high),
-        alpha=tuple(as_fractions(spread(svm, np.abs(proof.beta)))),
-        _w=tuple(as_fractions(proof.point)) if svm.kernel is None else None,
+        objective=as_fractions(best.value),
+        b_interval=interval,
+        alpha=tuple(as_fractions(as_alpha(svm, best.beta))),
+        rho=as_fractions(programme.threshold(midpoints(best.biases))),
+        _w=tuple(as_fractions(best.point)) if svm.kernel is None else None,
+        _finite=None if interval == (low, high) else (low, high),
     )
 
 
@@ -109,4 +121,6 @@ def as_text(value: Fraction) -> str:
     """``str(value)``, without Python's limit on the number of digits."""
     from flint import fmpq
 
+    if abs(value) == math.inf:
+        return str(value)
     return str(fmpq(value.numerator, value.denominator))

@@ -1,5 +1,6 @@
 """The reference optimum: float64 first, and fractions where that falls short."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -7,17 +8,25 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cvxsvm.errors import Error, NotSeparableError, SolveError
-from cvxsvm.model import kept_rows, samples
+from cvxsvm.model import Model, easier, kept_rows, require_model, samples
 from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.qp.bounds import scale_of_zero
 from cvxsvm.qp.doubt import SLIGHT, score_error
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import TARGET, Answer, solve
-from cvxsvm.reference.posed import Posed, pose, prove_in_fractions, with_bounds_of
+from cvxsvm.reference.biases import middle_b
+from cvxsvm.reference.posed import (
+    Posed,
+    pose,
+    prove_in_fractions,
+    unridged,
+    user_rows,
+    with_bounds_of,
+)
 from cvxsvm.reference.report import as_solution, rule_of
-from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
+from cvxsvm.reference.witness import exact_refusal, may_be_rounding, refusal, refuse_contradiction
 from cvxsvm.samples.base import Frame
 from cvxsvm.solution import Solution, warn_inaccurate
-from cvxsvm.svm import SVM, require_svm
 
 # With more than slight doubt in the weights or the scores, a small problem is finished exactly.
 # With more than this, which leaves an estimate room to be low, there is a warning.
@@ -28,9 +37,10 @@ _ROWS_TRIED = 32
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Reference:
-    """What every judgement of one SVM starts from.
+    """What every judgement of one model starts from.
 
     Attributes:
+        best: The answer, with its point among the features alone.
         doubt: The relative error that rounding may have left in the weights or the scores.
         z: The weights on the inputs, if they are known better than the point gives them.
     """
@@ -41,12 +51,22 @@ class Reference:
     solver: str = "active set"
     z: np.ndarray | None = None
 
+    @property
+    def size(self) -> float:
+        """What an error in the value is measured against: the optimum's size, unless that is 0."""
+        return abs(self.best.value) or scale_of_zero(self.posed.programme)
 
-_SOLVED: WeakKeyDictionary[SVM, Reference] = WeakKeyDictionary()
+    @property
+    def unit(self) -> float:
+        """The size of a score at the margin."""
+        return self.posed.programme.unit_at(midpoints(self.best.biases))
 
 
-def optimum(svm: SVM) -> Solution:
-    """The reference optimum of ``svm``, found without CVXPY, with a duality gap ≤ 1e-9.
+_SOLVED: WeakKeyDictionary[Model, Reference] = WeakKeyDictionary()
+
+
+def optimum(svm: Model) -> Solution:
+    """The reference optimum of any model, found without CVXPY, with a duality gap ≤ 1e-9.
 
     If neither float64 nor exact arithmetic reaches that gap, an ``InaccurateWarning`` says so.
     One is also issued if rounding may show in w, z or the scores.
@@ -57,21 +77,21 @@ def optimum(svm: SVM) -> Solution:
     return reported(svm, reference(svm))
 
 
-def reference(svm: SVM) -> Reference:
-    """The solved SVM. An SVM is immutable, so each is solved once."""
-    if require_svm(svm) not in _SOLVED:
+def reference(svm: Model) -> Reference:
+    """The solved model. A model is immutable, so each is solved once."""
+    if require_model(svm) not in _SOLVED:
         _SOLVED[svm] = solve_model(svm)
     return _SOLVED[svm]
 
 
 def solve_model(
-    svm: SVM, warm: np.ndarray | None = None, frames: Iterable[Frame] | None = None
+    svm: Model, warm: np.ndarray | None = None, frames: Iterable[Frame] | None = None
 ) -> Reference:
     """The optimum in the first frame that settles it, else in fractions, else the best found."""
     refuse_contradiction(svm)
     found: list[Reference] = []
     failure: Error = SolveError(
-        "The active set did not settle. Standardise the features, or lower C."
+        f"The active set did not settle. Standardise the features, or {easier(svm)}."
     )
     for frame in frames or samples(svm).frames(kept_rows(svm), centred=svm.bias):
         posed = pose(svm, frame)
@@ -80,6 +100,7 @@ def solve_model(
         except Unbounded as unbounded:
             failure, best = refusal(svm, posed, unbounded.ray), None
         if best is not None:
+            best = unridged(posed.programme, best)
             found.append(Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best)))
             if best.gap <= TARGET and found[-1].doubt <= SLIGHT:
                 return found[-1]
@@ -93,46 +114,54 @@ def solve_model(
     return min(found, key=lambda solved: (max(solved.best.gap, TARGET), solved.doubt))
 
 
-def reported(svm: SVM, solved: Reference) -> Solution:
+def reported(svm: Model, solved: Reference) -> Solution:
     """The reference's own ``Solution``, with a warning if it missed its target."""
     if solved.best.gap > TARGET:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
-            "digits or an iteration has not settled. Standardise the features, or lower C."
+            f"digits or an iteration has not settled. Standardise the features, or {easier(svm)}."
         )
     else:
-        warn_of_doubt(solved)
+        warn_of_doubt(svm, solved)
     return as_solution(svm, solved.posed, solved.best, solved.solver, z=solved.z)
 
 
-def warn_of_doubt(solved: Reference) -> None:
+def warn_of_doubt(svm: Model, solved: Reference | None = None) -> None:
     """Say so if the value is certain and the rest is not."""
-    if not solved.doubt <= _WARN_ABOVE:
+    if not (solved or reference(svm)).doubt <= _WARN_ABOVE:
         warn_inaccurate(
             "The objective is certified, but rounding may show in w and z, and in the scores. "
-            "Standardise the features, lower C, or compute a kernel in float64."
+            f"Standardise the features, {easier(svm)}, or compute a kernel in float64."
         )
 
 
-def _doubt(svm: SVM, posed: Posed, best: Answer) -> float:
+def _doubt(svm: Model, posed: Posed, best: Answer) -> float:
+    if best.value == 0 and may_be_rounding(svm, best.beta):
+        return math.inf
     rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
-    programme = posed.programme
-    outputs = programme.features.scores(best.point, rows)
-    outputs += programme.of_group(midpoints(best.biases), rows)
-    tried = rule_of(posed, best)(samples(svm).X[kept_rows(svm)[rows]])
+    outputs = posed.programme.features.scores(best.point, rows) + middle_b(best.biases)
+    in_rule = _error_in_rule(posed, best, None, samples(svm).X[user_rows(svm)[rows]], outputs)
     in_weights = samples(svm).error_in_weights(best.point, best.doubt.point)
-    return float(np.max([best.doubt.scores, in_weights, score_error(tried - outputs, outputs)]))
+    return float(np.max([best.doubt.scores, in_weights, in_rule]))
 
 
-def _in_fractions(svm: SVM, posed: Posed, guess: np.ndarray | None) -> Reference:
+def _error_in_rule(
+    posed: Posed, best: Answer, z: np.ndarray | None, X: np.ndarray, outputs: np.ndarray
+) -> float:
+    """How far the decision function is, on these rows, from the outputs that the programme has."""
+    right, unit = outputs + posed.level, posed.programme.unit_at(midpoints(best.biases))
+    return score_error(rule_of(posed, best, z)(X) - right, right, unit)
+
+
+def _in_fractions(svm: Model, posed: Posed, guess: np.ndarray | None) -> Reference:
     """The exact optimum, rounded once. Its doubt is measured against the exact scores."""
     try:
         proof = prove_in_fractions(svm, posed, guess, as_written=False)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
-    exact, space = proof.answer, posed.programme.space
+    exact, space = proof.answer, posed.programme.features
     point, z = proof.frame.rounded(exact.point)
-    scores = proof.programme.space.scores(exact.point)
+    scores = proof.programme.features.scores(exact.point)
     # Centring moved every score alike. The row with the least rounding shows by how much.
     row = int(space.score_noise(point).argmin())
     biases = (exact.biases + scores[row]).astype(float) - space.scores(point, np.array([row]))[0]
@@ -147,7 +176,6 @@ def _in_fractions(svm: SVM, posed: Posed, guess: np.ndarray | None) -> Reference
         lower=value,
         upper=value,
     )
-    outputs = (scores + proof.programme.of_group(midpoints(exact.biases))).astype(float)
-    tried = rule_of(posed, best, z)(samples(svm).X[kept_rows(svm)])
-    doubt = score_error(tried - outputs, outputs)
+    outputs = (scores + middle_b(exact.biases)).astype(float)
+    doubt = _error_in_rule(posed, best, z, samples(svm).X[user_rows(svm)], outputs)
     return Reference(posed=posed, best=best, doubt=doubt, solver="exact arithmetic", z=z)

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from cvxsvm.model import samples
+from cvxsvm.model import Model, at_zero, copies, outcomes, samples
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
-from cvxsvm.qp.programme import midpoints
+from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import Answer
-from cvxsvm.reference.posed import Posed, spread
+from cvxsvm.reference.biases import b_ends, middle_b, opened
+from cvxsvm.reference.posed import Posed, as_alpha, spread
 from cvxsvm.solution import Rule, Solution
-from cvxsvm.svm import SVM
 from cvxsvm.validation import frozen
 
 KINDS = np.array(["none", "free", "bound"])
@@ -18,11 +18,11 @@ KINDS = np.array(["none", "free", "bound"])
 
 def rule_of(posed: Posed, answer: Answer, z: np.ndarray | None = None) -> Rule:
     """The decision function, with the middle of the best biases."""
-    return posed.frame.rule(answer.point, float(midpoints(answer.biases).sum()), z)
+    return posed.frame.rule(answer.point, float(middle_b(answer.biases)) + posed.level, z)
 
 
 def as_solution(
-    svm: SVM,
+    model: Model,
     posed: Posed,
     answer: Answer,
     solver: str,
@@ -34,29 +34,40 @@ def as_solution(
     """The answer as users see it.
 
     Args:
-        kinds: Each kept row's index in ``KINDS``, if β does not give them.
+        kinds: The index in ``KINDS`` of each row of the programme, if β does not give them.
         fault: Why it is not certified, if the gap does not show that.
     """
-    programme, beta = posed.programme, answer.beta
+    programme = posed.programme
     if kinds is None:
-        kinds = (beta != 0) * (2 - programme.is_free(beta))
-    low, high = (answer.biases.sum(axis=0) - posed.frame.origin @ answer.point).tolist()
-    norm = math.sqrt(answer.squared_norm)
+        kinds = _kinds(model, programme, answer.beta)
+    low, high = (b_ends(answer.biases) + posed.level - posed.frame.origin @ answer.point).tolist()
+    norm, rho = math.sqrt(answer.squared_norm), float(programme.threshold(midpoints(answer.biases)))
+    error = worst_error(answer.value, answer.lower, answer.upper, answer.scale)
+    classes, threshold = outcomes(model, rho)
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
-        b_interval=(low, high),
-        alpha=frozen(spread(svm, np.abs(beta))),
-        kinds=frozen(KINDS[spread(svm, kinds)]),
-        margin=1 / norm if norm else math.inf,
+        b_interval=opened(programme, low, high),
+        alpha=frozen(as_alpha(model, answer.beta)),
+        kinds=frozen(KINDS[spread(model, kinds.reshape(copies(model), -1).max(axis=0))]),
+        rho=rho + 0.0,
+        margin=rho / norm if norm else math.inf,
         gap=float(answer.gap),
-        certified=not fault and worst_error(answer.value, answer.lower, answer.upper) <= CERTIFIED,
+        certified=not fault and error <= CERTIFIED,
         solver=solver,
         _model=rule_of(posed, answer, z),
-        _classes=svm.classes,
+        _classes=classes,
+        _threshold=threshold,
         _pivots=answer.pivots,
-        _n_inputs=samples(svm).X.shape[1],
-        _has_kernel=svm.kernel is not None,
-        _names=samples(svm).names,
+        _n_inputs=samples(model).X.shape[1],
+        _has_kernel=model.kernel is not None,
+        _names=samples(model).names,
         _fault=fault,
+        _note=at_zero(model) if answer.value == 0 else "",
     )
+
+
+def _kinds(model: Model, programme: Programme, beta: np.ndarray) -> np.ndarray:
+    if copies(model) > 1:  # with ε = 0 both copies may be in use, and only their sum counts
+        beta = programme.clipped(np.tile(beta.reshape(copies(model), -1).sum(axis=0), 2))
+    return (beta != 0) * (2 - programme.is_free(beta))

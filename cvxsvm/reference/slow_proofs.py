@@ -8,8 +8,7 @@ import numpy as np
 
 from cvxsvm import progress, waiting
 from cvxsvm.kernels import lifting
-from cvxsvm.model import given, samples
-from cvxsvm.svm import SVM
+from cvxsvm.model import Classifier, Model, given, samples
 from cvxsvm.validation import dense
 
 Result = TypeVar("Result")
@@ -20,19 +19,20 @@ _DIGITS_OF_A_FLOAT = 17
 _DESCRIPTION = "Proving in fractions"
 
 
-def patiently(prove: Callable[[SVM, Any], Result], svm: SVM, guess: Any) -> Result:
+def patiently(prove: Callable[[Model, Any], Result], svm: Model, guess: Any) -> Result:
     """``prove(svm, guess)``: in a process of its own if it is large, so that Ctrl-C can end it."""
     if _is_small(svm):
         with progress.working(_DESCRIPTION):
             return prove(svm, guess)
     arguments = given(svm)
-    arguments["y"] = svm.y  # the labels may be of a class that no other process can import
-    return waiting.in_process(_DESCRIPTION, partial(prove, SVM(**arguments), guess))
+    if isinstance(svm, Classifier):  # its labels may be of a class that no other process can import
+        arguments["y"] = svm.y
+    return waiting.in_process(_DESCRIPTION, partial(prove, type(svm)(**arguments), guess))
 
 
-def _is_small(svm: SVM) -> bool:
+def _is_small(svm: Model) -> bool:
     """By Cramer's rule, the answer has about as many digits as all the rows of a basis together."""
-    n, width, degree = len(svm.y), min(samples(svm).map.shape), 1
+    n, width, degree = len(samples(svm)), min(samples(svm).map.shape), 1
     if svm.kernel is not None:
         width, degree = lifting.n_features(svm.kernel, width), lifting.degree(svm.kernel)
     order = min(n, width)

@@ -3,20 +3,22 @@
 import numpy as np
 
 from cvxsvm.errors import Error, NotSeparableError, SolveError
-from cvxsvm.features.rank import negligible
+from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.model import kept_rows, samples
+from cvxsvm.model import Model, kept_rows, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import dense, frozen, listed
 
 # Up to this many rows, a kernel's witness is quick to check in fractions.
 _QUICK_ROWS = 100
 
 
-def refusal(svm: SVM, posed: Posed, ray: np.ndarray) -> Error:
+def refusal(svm: Model, posed: Posed, ray: np.ndarray) -> Error:
     """``NotSeparableError`` if the ray is a witness, and ``SolveError`` if it cannot be trusted."""
+    if not isinstance(svm, SVM):  # any other model has an optimum
+        return SolveError("Float64 has run out of digits. Standardise the features, or lower C.")
     rows = kept_rows(svm)
     y = svm.y[rows]
     ray = y * ray
@@ -34,10 +36,10 @@ def refusal(svm: SVM, posed: Posed, ray: np.ndarray) -> Error:
     )
 
 
-def refuse_contradiction(svm: SVM) -> None:
+def refuse_contradiction(svm: Model) -> None:
     """Raise at once if a large hard margin has a row in both classes, which is slow to find."""
     rows, found = kept_rows(svm), samples(svm)
-    if np.inf > svm.C or len(rows) <= _QUICK_ROWS:
+    if not isinstance(svm, SVM) or np.inf > svm.C or len(rows) <= _QUICK_ROWS:
         return
     X, y = found.kept(rows), svm.y[rows]
     keys = X @ np.random.default_rng(0).random(X.shape[1])
@@ -48,8 +50,22 @@ def refuse_contradiction(svm: SVM) -> None:
             raise _not_separable(svm, weights)
 
 
-def exact_refusal(svm: SVM, ray: np.ndarray) -> NotSeparableError:
+def may_be_rounding(model: Model, beta: np.ndarray) -> bool:
+    """Whether a kernel may only have rounded Σβφ to zero. It has not if equal rows cancel."""
+    found = samples(model)
+    suspect = separates_all(model.kernel) or (found.rounded_by_kernel and found.quick_in_fractions)
+    beta = spread(model, beta)
+    if not (suspect and beta.any()):
+        return False
+    used = np.flatnonzero(beta)
+    inputs = dense(found.inputs(found.X[used]))
+    sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], beta[used])
+    return bool(np.abs(sums).max() > negligible(np.abs(beta).sum(), KERNEL_ROUNDING))
+
+
+def exact_refusal(model: Model, ray: np.ndarray) -> NotSeparableError:
     """The error for a ray in fractions, which needs no check."""
+    svm = require_svm(model)  # any other model has an optimum
     weights = np.abs(ray)
     total = weights.sum() / 2 if svm.bias else weights.sum()
     return _not_separable(svm, spread(svm, (weights / total).astype(float)))

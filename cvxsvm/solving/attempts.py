@@ -14,15 +14,15 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.errors import InputError, NotSeparableError, SolveError
+from cvxsvm.model import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.certificate import NEAR
-from cvxsvm.reference.optimum import reference
+from cvxsvm.reference.optimum import Reference, reference
 from cvxsvm.solving import solvers
 from cvxsvm.solving.feasibility import is_feasible, refutes
 from cvxsvm.solving.rescaling import Rescaling, natural_scales, rescalings
 from cvxsvm.solving.statement import Recipe, Statement
-from cvxsvm.svm import SVM
 
 # A certified value that is off by more than this is still worth another try.
 AIM = 5e-9
@@ -46,17 +46,18 @@ class Attempt:
     def error(self) -> float:
         return self.judgement.error(self.objective)
 
-    def fault_in_value(self, optimum: float, tol: float) -> str:
+    def fault_in_value(self, solved: Reference, tol: float) -> str:
         """What is wrong with its value, and the likely cause if its variables show one."""
-        if abs(self.objective - optimum) <= tol * optimum and not self.refutes:
+        optimum = solved.best.value
+        if _is_near(self.objective, solved, tol) and not self.refutes:
             return ""
         fault = f"Its value is {self.objective:.10g}, not {optimum:.10g}."
-        if abs(self.objective + optimum) <= NEAR * optimum:
+        if abs(self.objective + optimum) <= NEAR * abs(optimum):
             return f"{fault} That is minus the optimum: pass objective=-problem.objective.expr."
         if self.judgement.certificate:
             return (
                 f"{fault} Its answer is optimal, so if its objective is only on another scale, "
-                "pass the value of ½‖w‖² + C Σ hinge as objective=."
+                "pass the model's own value as objective=. For an SVM it is ½‖w‖² + C Σ hinge."
             )
         if self.refutes:
             return f"{fault} A feasible point beats the optimum, so it states another problem."
@@ -65,7 +66,7 @@ class Attempt:
 
 def attempt(
     form: Statement,
-    svm: SVM,
+    svm: Model,
     solver: str | None,
     options: Mapping[str, Any],
     tol: float = CERTIFIED,
@@ -76,7 +77,7 @@ def attempt(
     the search. Failing both, it is the one with the least error.
     """
     names = solvers.suited(form.problem, solver)
-    optimum, aim = reference(svm).best.value, min(AIM, tol)
+    solved, aim = reference(svm), min(AIM, tol)
     made: list[Attempt] = []
     failures: dict[str, str] = {}
     for name in names:
@@ -88,7 +89,7 @@ def attempt(
             except SolveError as error:
                 failures.setdefault(name, str(error))
                 continue
-            on_aim = last.error <= CERTIFIED and abs(last.objective - optimum) <= aim * optimum
+            on_aim = last.error <= CERTIFIED and _is_near(last.objective, solved, aim)
             if last.refutes or on_aim:
                 return [last, *made]
             made.append(last)
@@ -99,6 +100,10 @@ def attempt(
     made.sort(key=lambda one: one.error)
     _load(form.problem, made[0].state)
     return made
+
+
+def _is_near(value: float, solved: Reference, tol: float) -> bool:
+    return abs(value - solved.best.value) <= tol * solved.size
 
 
 def _runs(
@@ -123,8 +128,9 @@ def _run_rescaled(
     solver: str,
     settings: Mapping[str, Any],
 ) -> None:
-    """Solve the formulation's twin on the rescaled SVM, and load the answer into ``form``."""
-    size = reference(form.svm).best.value / rescaling.t**2 if twin.on_common_scale else 1.0
+    """Solve the formulation's twin on the rescaled model, and load the answer into ``form``."""
+    size = reference(form.svm).size / (rescaling.t * rescaling.u) ** 2
+    size = size if twin.on_common_scale else 1.0
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
     solvers.run(problem, solver, settings)
     for constraint in problem.constraints:
@@ -150,11 +156,10 @@ def _load(problem: cp.Problem, state: Any) -> None:
         problem.unpack(state)
 
 
-def _read(form: Statement, svm: SVM, solver: str, twin: Statement | None, tol: float) -> Attempt:
+def _read(form: Statement, svm: Model, solver: str, twin: Statement | None, tol: float) -> Attempt:
     try:
         judgement, objective, refuted = _judged(form, svm, tol)
-        optimum = reference(svm).best.value
-        if twin and not refuted and abs(objective - optimum) > tol * optimum:
+        if twin and not refuted and not _is_near(objective, reference(svm), tol):
             # Far from the origin, rounding hides a refutation that the centred twin shows.
             with contextlib.suppress(NotSeparableError, SolveError):  # its K may have lost digits
                 refuted = _judged(twin, twin.svm, tol)[2]
@@ -170,7 +175,7 @@ def _read(form: Statement, svm: SVM, solver: str, twin: Statement | None, tol: f
     )
 
 
-def _judged(form: Statement, svm: SVM, tol: float) -> tuple[Judgement, float, bool]:
+def _judged(form: Statement, svm: Model, tol: float) -> tuple[Judgement, float, bool]:
     """The judgement of its variables, their value, and whether they refute it."""
     judgement = judge(svm, **{role: part.value for role, part in form.answer.items()})
     objective = float(np.squeeze(form.objective.value))

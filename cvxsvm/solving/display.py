@@ -1,12 +1,14 @@
-"""The built-in formulations as text and as LaTeX, with the numbers of one SVM."""
+"""The built-in formulations as text and as LaTeX, with the numbers of one model."""
 
 import inspect
 import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from cvxsvm.model import Model, parameters, samples, weights
 from cvxsvm.solving.statement import Recipe
-from cvxsvm.svm import SVM
+
+_SYMBOLS = {"C": ("C", "C"), "nu": ("ν", r"\nu"), "epsilon": ("ε", r"\varepsilon")}
 
 
 def blackboard(function: Callable[..., Any]) -> str:
@@ -15,7 +17,7 @@ def blackboard(function: Callable[..., Any]) -> str:
     return textwrap.dedent("".join(paragraphs[1:2]))
 
 
-def text(name: str, recipe: Recipe, svm: SVM) -> str:
+def text(name: str, recipe: Recipe, svm: Model) -> str:
     statement = recipe.text
     if not svm.bias:
         statement = statement.replace(",  yᵀα = 0", "").replace(" + b", "")
@@ -24,7 +26,7 @@ def text(name: str, recipe: Recipe, svm: SVM) -> str:
     return f"{name}\n" + textwrap.indent(f"{statement}\nwith        {values}{weighted}", "  ")
 
 
-def latex(name: str, recipe: Recipe, svm: SVM) -> str:
+def latex(name: str, recipe: Recipe, svm: Model) -> str:
     values = r", \quad ".join(f"{s} = {_number(value)}" for (_, s), value in _values(recipe, svm))
     if svm.sample_weight is not None:
         values += r", \quad \text{and row } i \text{ counts } s_i \text{ times}"
@@ -37,9 +39,11 @@ def latex(name: str, recipe: Recipe, svm: SVM) -> str:
     return rf"$\displaystyle \begin{{aligned}} {statement} \end{{aligned}}$"
 
 
-def _values(recipe: Recipe, svm: SVM) -> list[tuple[tuple[str, str], float]]:
+def _values(recipe: Recipe, svm: Model) -> list[tuple[tuple[str, str], float]]:
     own = {symbols: value(svm) for symbols, value in recipe.constants.items()}
-    return list(({("n", "n"): len(svm.y), ("C", "C"): svm.C} | own).items())
+    given = {_SYMBOLS[name]: value for name, value in parameters(svm).items()}
+    n = weights(svm).sum() if "nu" in parameters(svm) else len(samples(svm))
+    return list(({("n", "n"): n} | given | own).items())
 
 
 def _number(value: float) -> str:

@@ -4,10 +4,9 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.features.rank import EPS, negligible
-from cvxsvm.model import samples
+from cvxsvm.model import Model, samples
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solving.statement import Statement
-from cvxsvm.svm import SVM
 
 # A refutation is final, so its point must meet each constraint to this share of the terms in it.
 _STRICTLY = 1e-9
@@ -16,20 +15,22 @@ _STRICTLY = 1e-9
 _OVER_THEIR_WORTH = 10
 
 
-def is_feasible(form: Statement, share: float, t: float | None = None) -> bool:
+def is_feasible(form: Statement, share: float, scales: tuple[float, float] | None = None) -> bool:
     """Whether each constraint holds to that share of the size of its terms.
 
-    A variable near zero counts as one of its unit: 1 if it is pure, or else given ‖w‖ ≈ t.
+    A variable near zero counts as one of its unit: 1 if it is pure, or else by the scales t and u.
     """
     for constraint in form.problem.constraints:
         violation = np.max(constraint.violation(), initial=0)
         sides = max(np.max(np.abs(side.value), initial=0) for side in constraint.args)
-        if not (violation <= share * sides or violation <= share * _terms(form, constraint, t)):
+        if not (
+            violation <= share * sides or violation <= share * _terms(form, constraint, scales)
+        ):
             return False
     return True
 
 
-def refutes(form: Statement, svm: SVM, point: np.ndarray, value: float, tol: float) -> bool:
+def refutes(form: Statement, svm: Model, point: np.ndarray, value: float, tol: float) -> bool:
     """Whether the variables are feasible and their value beats the optimum by more than ``tol``.
 
     Nothing feasible beats the optimum of a right formulation, whoever found the point and however.
@@ -41,8 +42,9 @@ def refutes(form: Statement, svm: SVM, point: np.ndarray, value: float, tol: flo
         maximises = "alpha" in form.answer
     else:  # nothing says which way is better on the common scale
         return False
-    best = reference(svm).best
-    gain = (value - best.upper if maximises else best.lower - value) - tol * best.value
+    solved = reference(svm)
+    best = solved.best
+    gain = (value - best.upper if maximises else best.lower - value) - tol * solved.size
     if gain > 0:
         gain -= _OVER_THEIR_WORTH * _lost_in_stating(form, svm, point)
     if not gain > 0:
@@ -56,7 +58,7 @@ def refutes(form: Statement, svm: SVM, point: np.ndarray, value: float, tol: flo
     return gain * own >= _OVER_THEIR_WORTH * worth * abs(value) and is_feasible(form, _STRICTLY)
 
 
-def _lost_in_stating(form: Statement, svm: SVM, point: np.ndarray) -> float:
+def _lost_in_stating(form: Statement, svm: Model, point: np.ndarray) -> float:
     """How far the value of a right formulation can be from the optimum, in float64."""
     solved = reference(svm)
     best, frame = solved.best, solved.posed.frame
@@ -72,13 +74,13 @@ def _lost_in_stating(form: Statement, svm: SVM, point: np.ndarray) -> float:
     return lost + squares * negligible(samples(svm).gram.diagonal().max(), len(svm.X))
 
 
-def _terms(form: Statement, constraint: cp.Constraint, t: float | None) -> float:
+def _terms(form: Statement, constraint: cp.Constraint, scales: tuple[float, float] | None) -> float:
     """The size of the terms in a constraint, which may cancel in either of its sides."""
     units = form.recipe.units if form.recipe else {}
     floors = {
-        variable.id: (t or 1) ** units[name].power
+        variable.id: units[name].size(*(scales or (1, reference(form.svm).unit)))
         for name, variable in form.variables.items()
-        if name in units and (t or not units[name].power)
+        if name in units and (scales or not units[name].power)
     }
     slopes = [pair for side in constraint.args for pair in side.grad.items() if pair[1] is not None]
     return sum(

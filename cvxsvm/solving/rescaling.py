@@ -1,7 +1,8 @@
-"""Exactly equivalent SVMs in units that solvers find easier, each with its map back.
+"""Exactly equivalent models in units that solvers find easier, each with its map back.
 
-The features become φ′ = t(φ − φ(centre)) and C′ = C/t². Then w = tw′, and the value is t² times
-the new one. The reference chooses the units here, and nothing else.
+The features become φ′ = t(φ − φ(centre)), and the scores u times as small, with C′ = C/t²u. Then
+w = tuw′, and the value is t²u² times the new one. A classifier with a margin of 1 has u = 1. A
+model with a ν keeps its α, so u = 1/t². The reference chooses the units here, and nothing else.
 """
 
 import math
@@ -12,11 +13,11 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.model import kept_rows, samples, weights
+from cvxsvm.model import Model, Terms, kept_rows, parameters, samples, signs, weights
 from cvxsvm.reference.optimum import reference
+from cvxsvm.reference.posed import user_rows
 from cvxsvm.solving.statement import Recipe, Statement
 from cvxsvm.solving.units import Unit
-from cvxsvm.svm import SVM
 
 # Past the largest α, a higher C changes nothing (theorem 11). This many times it leaves room.
 _ROOM_IN_C = 4
@@ -28,9 +29,10 @@ _FAR_OFF_CENTRE = 100
 class Rescaling:
     """``svm`` is equivalent to ``original``. If there is a Z, its inputs are tZᵀ(x − centre)."""
 
-    original: SVM
-    svm: SVM
+    original: Model
+    svm: Model
     t: float
+    u: float
     centre: np.ndarray
     Z: np.ndarray | None = None
 
@@ -39,7 +41,7 @@ class Rescaling:
         units = {name: recipe.units[name] for name in form.variables}
         for name, variable in form.variables.items():
             if units[name].then != "defined":
-                value = twin.variables[name].value * self.t ** units[name].power
+                value = twin.variables[name].value * units[name].size(self.t, self.u)
                 variable.save_value(np.asarray(self._in_role(form, variable, value)))
         for name, variable in form.variables.items():
             if units[name].then == "shift":  # it is b itself, or b times some other variable
@@ -53,9 +55,10 @@ class Rescaling:
 
     def multiplier(self, value: Any, unit: Unit, form: Statement) -> Any:
         """A multiplier of the twin as the form's, once the variables have been carried back."""
-        value = value * self.t**unit.power
+        value = value * unit.size(self.t, self.u)
         if unit.then == "from cost":
-            return value + (self.original.C - self.svm.C * self.t**2) * weights(self.original)
+            lowered = parameters(self.original)["C"] - parameters(self.svm)["C"] * self.t**2
+            return value + lowered * weights(self.original)
         return value - self._shift(form) if unit.then == "shift" else value
 
     def _in_role(self, form: Statement, variable: cp.Variable, value: np.ndarray) -> np.ndarray:
@@ -67,7 +70,10 @@ class Rescaling:
         return value
 
     def _shift(self, form: Statement) -> float:
-        """wᵀφ(centre), by which centring moved the bias."""
+        """wᵀφ(centre) less any level of the targets, by which centring moved the bias."""
+        return self._at_centre(form) - reference(self.original).posed.level
+
+    def _at_centre(self, form: Statement) -> float:
         svm, answer = self.original, {role: part.value for role, part in form.answer.items()}
         features, rows = samples(svm).map.apply, kept_rows(svm)
         if not self.centre.any():
@@ -75,38 +81,61 @@ class Rescaling:
         if "z" in answer:
             return float(self.centre @ answer["z"])
         if "w" not in answer:
-            beta = answer["beta"] if "beta" in answer else svm.y * answer["alpha"]
+            beta = answer["beta"] if "beta" in answer else signs(svm) * answer["alpha"]
             answer["w"] = features((beta[rows] @ (svm.X[rows] - self.centre))[None])[0]
         return float(features(self.centre[None])[0] @ answer["w"])
 
 
-def natural_scales(svm: SVM) -> list[float]:
-    """The values of t at which ‖w‖, and then the largest α, is near 1."""
-    best = reference(svm).best
-    squares = [best.squared_norm, np.abs(best.beta).max()]
-    powers = [round(math.log2(square or best.value) / 2) for square in squares]
-    return [2.0**power for power in dict.fromkeys(powers)]  # of two, so that nothing is rounded
+def natural_scales(svm: Model) -> list[tuple[float, float]]:
+    """The values of t and u at which ‖w‖ is near 1, and then the largest α or else ρ."""
+    solved = reference(svm)
+    best = solved.best
+    if "nu" in parameters(svm):
+        squares = [best.squared_norm or solved.unit, solved.unit]
+        return [(t, t**-2) for t in dict.fromkeys(_rounded(square**-0.5) for square in squares)]
+    u = _rounded(solved.unit)
+    squares = [best.squared_norm / u**2, np.abs(best.beta).max() / u]
+    roots = (math.sqrt(square or solved.size / u**2) for square in squares)
+    return [(t, u) for t in dict.fromkeys(map(_rounded, roots))]
 
 
-def rescalings(svm: SVM, *, in_z: bool) -> Iterator[Rescaling]:
+def rescalings(svm: Model, *, in_z: bool) -> Iterator[Rescaling]:
     """Equivalent problems, from the nearest to the original to the farthest."""
     rows, scales = kept_rows(svm), natural_scales(svm)
-    largest = np.max(np.abs(reference(svm).best.beta) / weights(svm)[rows])
-    C = min(svm.C, _ROOM_IN_C * largest) if math.isfinite(svm.C) else svm.C
     if svm.kernel is not None:
-        for t in scales:
+        for t, u in scales:
             K = samples(svm).gram * t**2
-            scaled = svm.replace(X=K, A=None, kernel="precomputed", C=C / t**2)
-            yield Rescaling(svm, scaled, t, np.zeros(1))
+            scaled = svm.replace(X=K, A=None, kernel="precomputed", **_terms(svm, t, u))
+            yield Rescaling(svm, scaled, t, u, np.zeros(1))
         return
     centre = svm.X[rows].mean(axis=0) if svm.bias else np.zeros(svm.X.shape[1])
     X = svm.X - centre
     if np.abs(centre).max() > _FAR_OFF_CENTRE * np.abs(X[rows]).max():
-        yield Rescaling(svm, svm.replace(X=X), 1.0, centre)  # with its own C, so a slip in C shows
-    for t in scales:
-        yield Rescaling(svm, svm.replace(X=t * X, C=C / t**2), t, centre)
+        # With its own C, so that a slip in C shows.
+        yield Rescaling(svm, svm.replace(X=X, **_terms(svm, 1, 1) | parameters(svm)), 1, 1, centre)
+    for t, u in scales:
+        yield Rescaling(svm, svm.replace(X=t * X, **_terms(svm, t, u)), t, u, centre)
     if in_z and svm.A is not None and (A := samples(svm).map.svd).rank:
         # Move the singular values of A into the inputs. A keeps its shape and its rank.
-        Z, t = np.hstack([A.V * A.S, A.V_perp * A.S[0]]), scales[0]
+        Z, (t, u) = np.hstack([A.V * A.S, A.V_perp * A.S[0]]), scales[0]
         isometry = np.pad(A.U, [(0, 0), (0, len(Z) - A.rank)])
-        yield Rescaling(svm, svm.replace(X=t * X @ Z, A=isometry, C=C / t**2), t, centre, Z)
+        scaled = svm.replace(X=t * X @ Z, A=isometry, **_terms(svm, t, u))
+        yield Rescaling(svm, scaled, t, u, centre, Z)
+
+
+def _terms(svm: Any, t: float, u: float) -> Terms:
+    """The parameters, and any targets, in the new units."""
+    solved, terms = reference(svm), parameters(svm)
+    if "C" in terms:
+        largest = np.max(np.abs(solved.best.beta) / weights(svm)[user_rows(svm)])
+        if solved.posed.programme.boxed and largest:
+            terms["C"] = min(svm.C, _ROOM_IN_C * largest)
+        terms["C"] /= t**2 * u
+    if "epsilon" in terms:
+        terms |= {"y": (svm.y - solved.posed.level) / u, "epsilon": svm.epsilon / u}
+    return terms
+
+
+def _rounded(scale: float) -> float:
+    """To a power of two, so that multiplying by it rounds nothing."""
+    return 2.0 ** round(math.log2(scale))

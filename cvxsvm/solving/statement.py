@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import cvxpy as cp
 
+from cvxsvm.model import Model
 from cvxsvm.solving.units import Unit
-from cvxsvm.svm import SVM
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -14,7 +14,7 @@ class Recipe:
     """What a built-in formulation declares beside its body.
 
     Attributes:
-        state: The body, to state the same formulation of another SVM.
+        state: The body, to state the same formulation of another model.
         text: The problem, as a terminal shows it.
         latex: Its lines in LaTeX, by their leading words.
         constants: Any further numbers to show, by their symbols in text and in LaTeX.
@@ -22,10 +22,10 @@ class Recipe:
         multipliers: The unit of each constraint's multiplier that a retry should keep, by position.
     """
 
-    state: Callable[[SVM], "Statement"]
+    state: Callable[[Model], "Statement"]
     text: str
     latex: Mapping[str, str]
-    constants: Mapping[tuple[str, str], Callable[[SVM], float]]
+    constants: Mapping[tuple[str, str], Callable[[Model], float]]
     units: Mapping[str, Unit]
     multipliers: Mapping[int, Unit]
 
@@ -39,7 +39,7 @@ class Statement:
         objective: Its value on the common scale.
     """
 
-    svm: SVM
+    svm: Model
     problem: cp.Problem
     name: str
     variables: Mapping[str, cp.Variable]

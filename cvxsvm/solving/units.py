@@ -1,6 +1,6 @@
 """How a formulation's variable or multiplier changes when the features are measured anew.
 
-With φ′ = t(φ − φ(centre)) and C′ = C/t², the scores are the same and w = tw′.
+With φ′ = t(φ − φ(centre)) and scores that are u times as small, w = tuw′. For an SVM u = 1.
 """
 
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Unit:
-    """The original quantity is tᵖ times the rescaled one, for p = ``power``.
+    """The original quantity is ``t**power * u**of_scores`` times the rescaled one.
 
     ``then`` names a further step:
 
@@ -20,9 +20,14 @@ class Unit:
 
     power: int
     then: Literal["shift", "from cost", "defined", ""] = ""
+    of_scores: int = 1
+
+    def size(self, t: float, u: float) -> float:
+        return t**self.power * u**self.of_scores
 
 
-PURE = Unit(0)  # a score, a slack, a direction or a share
+PURE = Unit(0, of_scores=0)  # a direction, a share, or a slack beside a margin of 1
+SCORE = Unit(0)
 LIKE_W = Unit(1)
 LIKE_ALPHA = Unit(2)
 LENGTH = Unit(-1)
@@ -30,3 +35,5 @@ BIAS = Unit(0, "shift")
 BIAS_AS_LENGTH = Unit(-1, "shift")
 COST_LESS_ALPHA = Unit(2, "from cost")
 DEFINED = Unit(1, "defined")
+W_OVER_RHO = Unit(1, of_scores=0)
+BIAS_OVER_RHO = Unit(0, "shift", of_scores=0)
