@@ -182,7 +182,7 @@ def _hard_twin(svm: Model) -> Model | str:
     if solved.best.value <= reference(svm).best.value * (1 + TARGET):
         return hard
     needed = np.max(np.abs(solved.best.beta) / weights(svm)[kept_rows(svm)])
-    return f"The hard margin has another optimum until C reaches {needed:.6g} (theorem 11)."
+    return f"The hard margin has another optimum. A C of {needed:.6g} is enough (theorem 11)."
 
 
 def _fault(one: Attempt, solved: Reference, tol: float) -> str:

@@ -1,9 +1,9 @@
 """``compare`` over the whole battery, with the smallest problem that fails."""
 
-import math
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +12,13 @@ from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, trai
 from cvxsvm.equivalence.comparison import Row, agrees, took_part
 from cvxsvm.equivalence.judging import rows_of, several, solver_names
 from cvxsvm.errors import Error, InputError, NotApplicableError
-from cvxsvm.formulations import FORMULATIONS
+from cvxsvm.formulations import FORMULATIONS, formulations_of
 from cvxsvm.formulations.formulation import Body, Formulation
+from cvxsvm.model import Model, given
+from cvxsvm.models import MODELS
 from cvxsvm.progress import track
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
+from cvxsvm.svm import SVM, is_hard
 
 Group = tuple[Row, ...]
 
@@ -27,11 +29,11 @@ class Suite:
 
     Attributes:
         agree: Whether every formulation ran on some problem, and agrees wherever it ran.
-        counterexample: The smallest ``SVM`` on which one of them fails, or None.
+        counterexample: The smallest problem on which one of them fails, or None.
     """
 
     agree: bool
-    counterexample: SVM | None
+    counterexample: Model | None
     _cells: list[list[str]]
     _notes: list[str]
 
@@ -46,10 +48,11 @@ class Suite:
 
 
 def suite(
-    formulations: Iterable[Callable[[SVM], Formulation]] = FORMULATIONS,
+    formulations: Iterable[Body] = FORMULATIONS,
     *,
     solvers: Sequence[str] | None = None,
     without: Iterable[str] = (),
+    model: type[Model] = SVM,
 ) -> Suite:
     """Run ``compare`` on a battery of small problems on which every term matters.
 
@@ -58,26 +61,27 @@ def suite(
     C = ∞ if it needs a finite one. Any other exception is a failure.
 
     Args:
-        formulations: Functions from an ``SVM`` to a ``Formulation``.
+        formulations: Functions from a model to a ``Formulation``. A class of model, such as
+            ``NuSVM``, stands for its own, and so does the default.
         solvers: Their names. The default is those installed of Clarabel, ECOS and OSQP.
         without: Leave out the problems with any of ``"A"``, ``"weights"``, ``"kernel"``,
-            ``"no_bias"``, ``"hard"`` (C = ∞) and ``"soft"`` (a finite C).
+            ``"no_bias"``, ``"hard"`` (C = ∞) and ``"soft"`` (any other).
+        model: The class of model that your own functions take. A built-in one knows its own.
     """
-    bodies, names, left_out = several(formulations), solver_names(solvers), several(without)
-    if not bodies or not all(map(callable, bodies)):
-        raise InputError(
-            "suite states each formulation of many problems, so it needs functions from an SVM to "
-            "a Formulation, such as cvxsvm.primal. For a Formulation itself, use compare."
-        )
+    bodies = _bodies(model if formulations is FORMULATIONS else formulations, model)
+    names, left_out = solver_names(solvers), several(without)
     if unknown := [trait for trait in left_out if trait not in list(TRAITS)]:
         raise InputError(f"without takes {', '.join(map(repr, TRAITS))}, not {unknown[0]!r}.")
-    problems = [svm for svm in battery() if not set(traits(svm)) & set(left_out)]
-    if not problems:
-        raise InputError("without leaves no problem. Keep 'hard' or 'soft'.")
+    problems = {
+        kind: [svm for svm in battery(kind) if not set(traits(svm)) & set(left_out)]
+        for kind in {kind for _, kind in bodies}
+    }
+    if not all(problems.values()):
+        raise InputError("without leaves no problem. Keep 'soft' or, for an SVM, 'hard'.")
 
     cells, notes, smallest = [["formulation", *names]], [], []
-    for body in track(bodies, "Running the suite"):
-        groups = {svm: _rows(body, svm, names) for svm in problems}
+    for body, kind in track(bodies, "Running the suite"):
+        groups = {svm: _rows(body, svm, names) for svm in problems[kind]}
         ran = {svm: group for svm, group in groups.items() if took_part(group)}
         name = next(iter((ran or groups).values()))[0].formulation
         cells.append(
@@ -91,7 +95,8 @@ def suite(
         elif not ran:
             notes.append(f"- {name} applies to none of the problems, so nothing was tested.")
     verdict = "DO NOT agree" if notes else "agree"
-    head = f"The formulations {verdict} with the optimum, over {len(problems)} problems."
+    count = sum(map(len, problems.values()))
+    head = f"The formulations {verdict} with the optimum, over {count} problems."
     return Suite(
         agree=not notes,
         counterexample=min(smallest, key=_size, default=None),
@@ -100,9 +105,26 @@ def suite(
     )
 
 
-def _rows(body: Body, svm: SVM, solvers: list[str]) -> Group:
+def _bodies(formulations: Any, model: Any) -> list[tuple[Body, type[Model]]]:
+    """Each function, with the class of model that it states."""
+    kinds = (SVM, *MODELS)
+    if model not in kinds:
+        raise InputError(f"model must be a class of model, such as cvxsvm.NuSVM, not {model!r}.")
+    entries = several(formulations)
+    bodies = [
+        b for entry in entries for b in (formulations_of(entry) if entry in kinds else [entry])
+    ]
+    if not bodies or not all(map(callable, bodies)):
+        raise InputError(
+            "suite states each formulation of many problems, so it needs functions from a model to "
+            "a Formulation, such as cvxsvm.primal. For one problem or Formulation, use compare."
+        )
+    return [(body, getattr(body, "model", model)) for body in bodies]
+
+
+def _rows(body: Body, svm: Model, solvers: list[str]) -> Group:
     """One formulation of one problem, under each solver."""
-    name, hard = getattr(body, "__name__", repr(body)), math.isinf(svm.C)
+    name, hard = getattr(body, "__name__", repr(body)), is_hard(svm)
     try:
         with np.errstate(all="ignore"):
             form = body(svm)
@@ -132,20 +154,22 @@ def _cell(rows: list[Row]) -> str:
     return cell + (f", {rescaled} rescaled" if rescaled else "")
 
 
-def _size(svm: SVM) -> tuple[int, int]:
+def _size(svm: Model) -> tuple[int, int]:
     return len(traits(svm)), svm.X.size
 
 
-def _shrunk(body: Body, svm: SVM, ran: dict[SVM, Group], solvers: list[str]) -> tuple[SVM, Group]:
+def _shrunk(
+    body: Body, svm: Model, ran: dict[Model, Group], solvers: list[str]
+) -> tuple[Model, Group]:
     """The problem without each row that its failure does not need."""
     group = ran[svm]
-    for row in reversed(range(len(svm.y))):
-        kept = np.delete(np.arange(len(svm.y)), row)
-        s = None if svm.sample_weight is None else svm.sample_weight[kept]
+    for row in reversed(range(len(svm.X))):
+        by_row = {name: given(svm).get(name) for name in ("X", "y", "sample_weight")}
+        changes = {name: np.delete(v, row, axis=0) for name, v in by_row.items() if v is not None}
         try:
-            smaller = svm.replace(X=svm.X[kept], y=svm.y[kept], sample_weight=s)
+            smaller = svm.replace(**changes)
             optimum(smaller)
-        except Error:  # a class ran out
+        except Error:  # a class ran out, or became too small for ν
             continue
         rows = _rows(body, smaller, solvers)
         if [row.verdict for row in rows] == [row.verdict for row in group]:
@@ -153,7 +177,9 @@ def _shrunk(body: Body, svm: SVM, ran: dict[SVM, Group], solvers: list[str]) -> 
     return svm, group
 
 
-def _failure(name: str, svm: SVM, group: Group, failing: list[SVM], ran: list[SVM]) -> list[str]:
+def _failure(
+    name: str, svm: Model, group: Group, failing: list[Model], ran: list[Model]
+) -> list[str]:
     """The notes on a formulation that fails, around its smallest counterexample."""
     reason = max(group, key=lambda row: (row.refuted, row.verdict != "skipped")).reason
     notes = [

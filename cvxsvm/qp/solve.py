@@ -79,6 +79,8 @@ def _solve(programme: Programme, warm: np.ndarray | None) -> Answer | None:
 
 
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> Answer | None:
+    if _rests_at_zero(programme):  # an optimum of 0 leaves no room for a β that is merely small
+        return _certified(programme, _as_given(programme, programme.home))
     best = None
     for guess, max_pivots in starts(programme, warm):
         guess = np.nan_to_num(guess)
@@ -105,6 +107,14 @@ def prove(programme: Programme, guess: np.ndarray) -> Answer:
     if answer.lower != answer.upper:
         raise SolveError("The exact primal and dual values differ, so nothing is proven.")
     return answer
+
+
+def _rests_at_zero(programme: Programme) -> bool:
+    """Whether β = 0 is optimal, as one bias leaves no residual that would move a row."""
+    if len(programme.totals) != 1 or programme.totals.any() or programme.home.any():
+        return False
+    targets, rises = programme.targets, programme.rises
+    return targets[rises].max(initial=-math.inf) <= targets[~rises].min(initial=math.inf)
 
 
 def _as_given(programme: Programme, guess: np.ndarray) -> Vertex:

@@ -1,8 +1,7 @@
 """The reference optimum: float64 first, and fractions where that falls short."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -101,6 +100,8 @@ def solve_model(
             failure, best = refusal(svm, posed, unbounded.ray), None
         if best is not None:
             best = unridged(posed.programme, best)
+            if best.value == 0 and may_be_rounding(svm, posed, best.beta):
+                best = replace(best, lower=-posed.programme.space.norm_noise(best.beta))
             found.append(Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best)))
             if best.gap <= TARGET and found[-1].doubt <= SLIGHT:
                 return found[-1]
@@ -116,7 +117,12 @@ def solve_model(
 
 def reported(svm: Model, solved: Reference) -> Solution:
     """The reference's own ``Solution``, with a warning if it missed its target."""
-    if solved.best.gap > TARGET:
+    if solved.best.gap >= 1 and solved.posed.programme.totals.any():
+        warn_inaccurate(
+            "The optimum is 0 to within rounding, so w has no digits and its predictions mean "
+            f"nothing. For a w that float64 can tell from 0, {easier(svm)}."
+        )
+    elif solved.best.gap > TARGET:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
             f"digits or an iteration has not settled. Standardise the features, or {easier(svm)}."
@@ -136,8 +142,6 @@ def warn_of_doubt(svm: Model, solved: Reference | None = None) -> None:
 
 
 def _doubt(svm: Model, posed: Posed, best: Answer) -> float:
-    if best.value == 0 and may_be_rounding(svm, best.beta):
-        return math.inf
     rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
     outputs = posed.programme.features.scores(best.point, rows) + middle_b(best.biases)
     in_rule = _error_in_rule(posed, best, None, samples(svm).X[user_rows(svm)[rows]], outputs)

@@ -63,7 +63,7 @@ def as_solution(
         _has_kernel=model.kernel is not None,
         _names=samples(model).names,
         _fault=fault,
-        _note=at_zero(model) if answer.value == 0 else "",
+        _note=at_zero(model) if answer.value == error == 0 else "",
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from cvxsvm.errors import Error, NotSeparableError, SolveError
 from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
-from cvxsvm.kernels.algebra import separates_all
+from cvxsvm.kernels.algebra import is_built_in, separates_all
 from cvxsvm.model import Model, kept_rows, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
@@ -50,12 +50,10 @@ def refuse_contradiction(svm: Model) -> None:
             raise _not_separable(svm, weights)
 
 
-def may_be_rounding(model: Model, beta: np.ndarray) -> bool:
-    """Whether a kernel may only have rounded Σβφ to zero. It has not if equal rows cancel."""
-    found = samples(model)
-    suspect = separates_all(model.kernel) or (found.rounded_by_kernel and found.quick_in_fractions)
-    beta = spread(model, beta)
-    if not (suspect and beta.any()):
+def may_be_rounding(model: Model, posed: Posed, beta: np.ndarray) -> bool:
+    """Whether a built-in kernel may only have rounded Σβφ to 0. It has not if equal rows cancel."""
+    found, beta = samples(model), spread(model, beta)
+    if not (posed.frame.space.coordinates is None and is_built_in(model.kernel) and beta.any()):
         return False
     used = np.flatnonzero(beta)
     inputs = dense(found.inputs(found.X[used]))
