@@ -115,7 +115,7 @@ def signature(function):
     found = inspect.signature(function)
     parameters = [p.replace(annotation=p.empty) for p in found.parameters.values()]
     text = str(found.replace(parameters=parameters, return_annotation=found.empty))
-    return re.sub(r"\(<function.*>\)", "FORMULATIONS", text)
+    return re.sub(r"\(<function[^)]*>\)", "FORMULATIONS", text)
 
 
 def public_surface():

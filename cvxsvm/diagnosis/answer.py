@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.diagnosis.scores import Scores, rms, solved
-from cvxsvm.model import kept_rows, samples, weights
+from cvxsvm.model import Model, kept_rows, samples, weights
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
@@ -125,7 +125,7 @@ class Answer:
         origin = self.features[self.rows].mean(axis=0) if centred and self.svm.bias else 0
         return (self.features @ (beta @ (self.features - origin)))[self.rows]
 
-    def optimum_of(self, problem: SVM) -> Scores:
+    def optimum_of(self, problem: Model) -> Scores:
         """The optimal scores of a problem on the same rows."""
         solution = solved(problem)
         low, high = solution.b_interval

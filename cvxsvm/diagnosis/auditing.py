@@ -10,51 +10,66 @@ import numpy as np
 
 from cvxsvm.diagnosis import fitted
 from cvxsvm.diagnosis.model_file import ModelFile
-from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
-from cvxsvm.diagnosis.scores import percent, rms
-from cvxsvm.diagnosis.squared_hinge import SquaredHinge
-from cvxsvm.diagnosis.verdict import CLOSE, as_tolerance, diagnose, is_within, optimal
+from cvxsvm.diagnosis.result import Diagnosis
+from cvxsvm.diagnosis.verdict import as_tolerance, diagnose
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import kept_rows, weights
-from cvxsvm.qp.bounds import enclosure
-from cvxsvm.reference.certificate import Certificate
+from cvxsvm.model import Classifier, Model, kept_rows, signs, weights
+from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_vector, listed
 
 
-def audit(model: Any, X: Any, y: Any, *, sample_weight: Any = None, tol: float = 1e-2) -> Diagnosis:
-    """``diagnose`` a fitted two-class model, on the problem that its own settings state.
+def audit(
+    model: Any, X: Any, y: Any = None, *, sample_weight: Any = None, tol: float = 1e-2
+) -> Diagnosis:
+    """``diagnose`` a fitted model, on the problem that its own settings state.
 
     Args:
-        model: scikit-learn's ``SVC`` or ``LinearSVC``, or the path of a model file from LIBSVM's
-            ``svm-train``. ``LinearSVC`` states a penalised b, and by default a squared hinge. A
-            model file does not record C, so its largest α is taken for C.
+        model: scikit-learn's ``SVC``, ``LinearSVC`` or ``NuSVC`` on two classes, its ``SVR`` or
+            ``OneClassSVM``, or the path of a model file from LIBSVM's ``svm-train -s 0``.
+            ``LinearSVC`` states a penalised b, and by default a squared hinge. A model file does
+            not record C, so its largest α is taken for C.
         X: The samples that it was fitted on, or their Gram matrix if its kernel is precomputed.
-        y: Their labels.
+        y: Their labels or targets. ``OneClassSVM`` has none.
         sample_weight: The weights that it was fitted with.
         tol: The relative duality gap that counts as optimal.
 
     Raises:
         NotApplicableError: For any other kind of model.
     """
-    from sklearn.svm import SVC, LinearSVC
+    from sklearn import svm as theirs
 
-    tol = as_tolerance(tol)
-    if not isinstance(model, str | os.PathLike | SVC | LinearSVC):
-        raise NotApplicableError(_refusal(model))
-    data = SVM(X, y, sample_weight=sample_weight)
+    tol, s = as_tolerance(tol), sample_weight
     if isinstance(model, str | os.PathLike):
-        return _model_file(ModelFile.read(Path(model)), data, tol)
-    if not hasattr(model, "classes_"):
+        return _model_file(ModelFile.read(Path(model)), SVM(X, y, sample_weight=s), tol)
+    data: Model
+    match model:
+        case theirs.SVC() | theirs.LinearSVC():
+            data = SVM(X, y, sample_weight=s)
+        case theirs.NuSVC():
+            data = NuSVM(X, y, nu=model.nu, sample_weight=s)
+        case theirs.SVR():
+            data = SVR(X, y, C=model.C, epsilon=model.epsilon, sample_weight=s)
+        case theirs.OneClassSVM():
+            data = OneClass(X, nu=model.nu, sample_weight=s)
+        case _:
+            raise NotApplicableError(_refusal(model))
+    _require_fitted_on(model, data, getattr(X, "columns", None))
+    if isinstance(data, SVM) and isinstance(model, theirs.LinearSVC):
+        return _linear_svc(model, data, tol)
+    return _by_libsvm(model, data, tol)
+
+
+def _require_fitted_on(model: Any, data: Model, columns: Any) -> None:
+    if not hasattr(model, "intercept_"):
         raise InputError(f"This {type(model).__name__} is not fitted. Call its fit(X, y) first.")
-    if not np.array_equal(model.classes_, data.classes):
+    if isinstance(data, Classifier) and not np.array_equal(model.classes_, data.classes):
         raise fitted.other_data(f"Its classes are {listed(model.classes_)}")
     if getattr(model, "n_features_in_", data.X.shape[1]) != data.X.shape[1]:
         raise fitted.other_data(f"It has {model.n_features_in_} columns, not {data.X.shape[1]}")
     names = getattr(model, "feature_names_in_", None)
-    if names is not None and list(getattr(X, "columns", names)) != list(names):
+    if names is not None and columns is not None and list(columns) != list(names):
         raise fitted.other_data(f"Its columns are {listed(names)}")
-    return _svc(model, data, tol) if isinstance(model, SVC) else _linear_svc(model, data, tol)
 
 
 def _refusal(model: Any) -> str:
@@ -64,18 +79,17 @@ def _refusal(model: Any) -> str:
     elif hasattr(model, "best_estimator_"):
         remedy = "Use audit(model.best_estimator_, X, y)."
     return (
-        "audit takes an SVC, a LinearSVC or the path of an svm-train model file, and not "
-        f"{type(model).__name__}. {remedy}"
+        "audit takes an SVC, LinearSVC, NuSVC, SVR or OneClassSVM, or the path of an svm-train "
+        f"model file, and not {type(model).__name__}. {remedy}"
     )
 
 
-def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
-    scaled = weights(data) * model.class_weight_[(data.y > 0).astype(int)]
-    answer = fitted.parts(model, data.y, weights(data))
-    rows = fitted.support_rows(model, weights(data))
-    if model.shape_fit_[0] != len(data.y):
-        raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.y)}")
-    if not np.array_equal(data.y[rows], np.repeat([-1, 1], model.n_support_)):
+def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
+    answer = fitted.parts(model, signs(data), weights(data))
+    sides = signs(data)[fitted.support_rows(model, weights(data))]
+    if model.shape_fit_[0] != len(data.X):
+        raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.X)}")
+    if isinstance(data, Classifier) and list(sides) != list(np.repeat([-1, 1], model.n_support_)):
         raise fitted.other_data("Its support vectors have other labels")
     if not fitted.has_rows_of(model, data.X, weights(data)):
         raise fitted.other_data("Its support vectors are not those rows of X")
@@ -85,8 +99,17 @@ def _svc(model: Any, data: SVM, tol: float) -> Diagnosis:
         gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
         settings = {"degree": model.degree, "coef0": model.coef0}
         kernel = fitted.libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
-    svm = data.replace(C=model.C, kernel=kernel, sample_weight=scaled)
-    return _noting(diagnose(svm, **answer, tol=tol), f"The problem is {svm!r}.")
+    problem, note = data.replace(kernel=kernel), ""
+    if isinstance(data, SVM):
+        by_class = model.class_weight_[(data.y > 0).astype(int)]
+        problem = problem.replace(C=model.C, sample_weight=weights(data) * by_class)
+    elif isinstance(data, NuSVM | OneClass):  # LIBSVM's scores are a positive multiple of ours
+        factor = (data.nu if isinstance(data, NuSVM) else 1) / (answer["alpha"].sum() or 1)
+        answer = {name: factor * part for name, part in answer.items()}
+        note = f" Its α and b were multiplied by {factor:.7g}, which puts them on that scale."
+        if getattr(model, "class_weight", None) is not None:
+            note += " NuSVC takes no notice of class_weight."
+    return _noting(diagnose(problem, **answer, tol=tol), f"The problem is {problem!r}.{note}")
 
 
 def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
@@ -111,36 +134,8 @@ def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
     if model.loss == "hinge":
         return _noting(diagnose(svm, w=w, tol=tol), f"{note}, as this LinearSVC states.")
     note += ". Its hinge is squared, as this LinearSVC states, so it is not the problem of SVC."
-    return _noting(_squared_hinge(svm, w, tol), note)
-
-
-def _squared_hinge(svm: SVM, w: np.ndarray, tol: float) -> Diagnosis:
-    problem = SquaredHinge(svm.y[:, None] * svm.X, svm.C * weights(svm), free_last=False)
-    best = problem.minimiser()
-    lower, upper = enclosure(problem.lower_bound(best), float(problem.value(w)))
-    Z = problem.Z[kept_rows(svm)]
-    w_error, score_error = (
-        rms(given - right) / (rms(right) or 1) for given, right in [(w, best), (Z @ w, Z @ best)]
-    )
-    certificate = Certificate(
-        lower=lower,
-        upper=upper,
-        distance=math.sqrt(2 * (upper - lower)),
-        deviation=max(w_error, score_error),
-    )
-    if is_within(certificate, tol):
-        return optimal(certificate)
-    explanation = (
-        f"The answer is not optimal: it reaches {upper:.7g}, and the optimum is "
-        f"{problem.value(best):.7g}. Its w is off by {percent(w_error)}, and its scores by "
-        f"{percent(score_error)}."
-    )
-    return Diagnosis(
-        verdict="close" if score_error <= CLOSE else "wrong",
-        certificate=certificate,
-        causes=NO_SLIP,
-        explanation=explanation,
-    )
+    squared = SquaredHingeSVM(svm.X, svm.y, C=svm.C, bias=False, sample_weight=svm.sample_weight)
+    return _noting(diagnose(squared, w=w, tol=tol), note)
 
 
 def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:

@@ -1,4 +1,4 @@
-"""Reading a fitted scikit-learn classifier, through its public attributes."""
+"""Reading a fitted scikit-learn model, through its public attributes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ _SAME_ROW = 1e-6
 
 
 def parts(model: Any, y: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The model's α and b if it has support vectors, and else its w and b. The labels y are ±1."""
+    """The model's α and b if it has support vectors, and else its w and b. The signs y are ±1."""
     b = as_array(model.intercept_, "intercept_")
     if not hasattr(model, "support_"):
         return {"w": as_array(model.coef_, "coef_"), "b": b}

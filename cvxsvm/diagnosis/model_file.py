@@ -84,7 +84,8 @@ def _require_two_class_svc(header: dict[str, list[str]], path: Path) -> None:
         )
     if header["svm_type"] != ["c_svc"]:
         raise NotApplicableError(
-            f"audit takes the svm_type c_svc, not {header['svm_type'][0]!r}. Train with -s 0."
+            f"audit takes the svm_type c_svc, not {header['svm_type'][0]!r}, whose file does not "
+            "record its ν or ε. Train with -s 0, or audit scikit-learn's model of that type."
         )
     if header.get("nr_class", ["2"]) != ["2"]:
         raise InputError(f"audit takes two classes, not {header['nr_class'][0]!r}. Train on two.")

@@ -9,7 +9,8 @@ import numpy as np
 
 from cvxsvm.diagnosis.answer import Answer
 from cvxsvm.diagnosis.scores import Scores, solved
-from cvxsvm.diagnosis.squared_hinge import SquaredHinge
+from cvxsvm.model import on_samples, samples
+from cvxsvm.models import SquaredHingeSVM
 from cvxsvm.svm import SVM
 
 
@@ -91,13 +92,8 @@ def suspects(svm: SVM) -> Iterator[Suspect]:
 
 
 def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
-    problem = answer.svm
-    if "penalized_bias" in causes:  # then b is one more weight, on a constant feature
-        if problem.kernel is None:
-            problem = _on_features(answer, np.column_stack([answer.features, problem.y**2]))
-        else:
-            problem = _on_gram(answer, answer.gram + 1)
-    if "penalized_bias" in causes or "no_bias" in causes:
+    problem = _with_penalised_bias(answer) if "penalized_bias" in causes else answer.svm
+    if "no_bias" in causes:
         problem = problem.replace(bias=False)
     if "mean_loss" in causes:
         problem = problem.replace(C=problem.C / answer.weights.sum())
@@ -160,18 +156,18 @@ def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
 
 
 def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
-    svm, rows = answer.svm, answer.rows
-    cost = factor * svm.C * answer.weights
-    if svm.kernel is not None:  # it is the hard margin on K + I/2C
-        ridge = np.diag(0.5 / np.where(cost > 0, cost, 1))
-        problem = _on_gram(answer, answer.gram + penalised + ridge)
-        solution = solved(problem.replace(C=math.inf, bias=svm.bias and not penalised))
-        b = float(svm.y @ solution.alpha) if penalised else solution.b
-        return Neighbour(Scores.of(svm, _products(answer, solution.alpha), b), sentence)
-    F, free = answer.features[rows], svm.bias and not penalised
-    F = np.column_stack([F - F.mean(axis=0) * free, np.full(len(F), float(svm.bias))])
-    theta = SquaredHinge(svm.y[rows, None] * F, cost[rows], free_last=free).minimiser()
-    return Neighbour(Scores.of(svm, F @ theta, 0.0), sentence)
+    svm = _with_penalised_bias(answer) if penalised else answer.svm
+    terms = {"y": svm.y, "bias": svm.bias, "sample_weight": svm.sample_weight}
+    problem = on_samples(SquaredHingeSVM, samples(svm), C=factor * svm.C, **terms)
+    return Neighbour(answer.optimum_of(problem), sentence)
+
+
+def _with_penalised_bias(answer: Answer) -> SVM:
+    """Then b is one more weight, on a constant feature."""
+    if answer.svm.kernel is not None:
+        return _on_gram(answer, answer.gram + 1).replace(bias=False)
+    constant = np.ones(len(answer.features))
+    return _on_features(answer, np.column_stack([answer.features, constant])).replace(bias=False)
 
 
 def _products(answer: Answer, alpha: np.ndarray) -> np.ndarray:

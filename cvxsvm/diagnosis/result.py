@@ -1,5 +1,6 @@
 """What ``diagnose`` and ``audit`` return."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,6 +12,8 @@ NO_SLIP = ("not_optimal",)
 
 # With no slip in sight, a gap this small is taken for an early stop.
 SMALL_GAP = 1e-2
+# A textbook SMO stalls with its scores up to 9% off, and the usual slips are 20% off or more.
+CLOSE = 0.15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,3 +50,13 @@ class Diagnosis:
         if "verdict" not in state:  # stored by version 0.1, which kept no answer to judge again
             close = self.causes == NO_SLIP and self.certificate.gap <= SMALL_GAP
             vars(self)["verdict"] = "close" if close else "wrong" if self.causes else "optimal"
+
+
+def optimal(certificate: Certificate) -> Diagnosis:
+    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
+    return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
+
+
+def is_within(certificate: Certificate, tol: float) -> bool:
+    """``certified``, at any tolerance."""
+    return certificate.gap <= tol and certificate.deviation <= math.sqrt(tol)

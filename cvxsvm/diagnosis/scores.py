@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cvxsvm.model import Model
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.report import as_solution
 from cvxsvm.solution import Solution
@@ -64,7 +65,7 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%" if share >= 1e-6 else "0%"
 
 
-def solved(svm: SVM) -> Solution:
+def solved(svm: Model) -> Solution:
     """``optimum``, without its warnings, which would be about a problem that no one stated."""
     found = reference(svm)
     return as_solution(svm, found.posed, found.best, found.solver, z=found.z)

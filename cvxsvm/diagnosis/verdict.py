@@ -4,26 +4,32 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from cvxsvm.diagnosis import conditions, searches, slips
+from cvxsvm.diagnosis import conditions, other_models, searches, slips
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
-from cvxsvm.diagnosis.result import NO_SLIP, SMALL_GAP, Diagnosis, Verdict
+from cvxsvm.diagnosis.result import (
+    CLOSE,
+    NO_SLIP,
+    SMALL_GAP,
+    Diagnosis,
+    Verdict,
+    is_within,
+    optimal,
+)
 from cvxsvm.diagnosis.scores import percent
 from cvxsvm.errors import InputError
+from cvxsvm.model import Model
 from cvxsvm.qp.bounds import CERTIFIED
-from cvxsvm.reference.certificate import NEAR, Certificate
+from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.optimum import warn_of_doubt
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_positive
-
-# A textbook SMO stalls with its scores up to 9% off, and the usual slips are 20% off or more.
-CLOSE = 0.15
 
 # Past this distance an answer is not close, whatever value it reaches.
 _LAGGING = 0.5
 
 
 def diagnose(
-    svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, tol: float = 1e-6
+    svm: Model, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, tol: float = 1e-6
 ) -> Diagnosis:
     """Judge an answer as given, and if it is wrong, name the slip that would explain it.
 
@@ -33,19 +39,16 @@ def diagnose(
     It is optimal if its relative duality gap is at most ``tol``, and w and the scores are within
     √tol of the optimum's, relatively. A slip is named if the scores are much nearer to those of
     the problem that the slip would solve, or if α is far from feasible. With no slip, scores
-    within 15% are close.
+    within 15% are close. For a model other than ``SVM``, no slip is ever named.
     """
     tol = as_tolerance(tol)
+    if not isinstance(svm, SVM):
+        return other_models.diagnosed(svm, {"w": w, "z": z, "b": b, "alpha": alpha}, tol)
     answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
     if _is_optimal(answer, tol):
         warn_of_doubt(svm)
         return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
-
-
-def optimal(certificate: Certificate) -> Diagnosis:
-    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
-    return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
 
 
 def as_tolerance(tol: Any) -> float:
@@ -60,11 +63,6 @@ def _is_optimal(answer: Answer, tol: float) -> bool:
         and answer.scores.b_distance(answer.optimal) <= math.sqrt(tol)
         and not conditions.gross_breaches(answer)
     )
-
-
-def is_within(certificate: Certificate, tol: float) -> bool:
-    """``certified``, at any tolerance."""
-    return certificate.gap <= tol and certificate.deviation <= math.sqrt(tol)
 
 
 def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:

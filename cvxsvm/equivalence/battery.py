@@ -6,6 +6,7 @@ and no A is orthogonal. Where there is slack, neither term of the objective dwar
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ _X = np.array(
 _OVERLAPPING = np.array([-1, -1, -1, -1, -1, 1, 1, 1, 1])
 _TARGETS = np.array([3, 5.5, 2, 8, 4, 3.5, 10, 4, 7])
 _WEIGHTS = np.array([2, 0.5, 1, 0, 1, 3, 1, 0.5, 1])
-_MAPS = [
+_MAPS: list[Any] = [
     [[2, 0, 0], [1, 1, 0], [0, -1, 0.5]],  # square
     [[1, 0, 0], [1, 2, 0], [0, -1, 1], [0, 1, 1]],  # tall
     [[1, 1, 0], [0, 2, -1]],  # wide
@@ -52,8 +53,8 @@ _MAPS = [
 _PLAIN: dict[type, Callable[[], list[Model]]] = {
     SquaredHingeSVM: lambda: [
         SquaredHingeSVM(_LINE, _SIDES, C=0.1),
-        SquaredHingeSVM(_LINE, -_SIDES, C=1.5),
-        SquaredHingeSVM(_X, _OVERLAPPING, C=0.3),
+        SquaredHingeSVM(_LINE, -_SIDES, C=0.4),
+        SquaredHingeSVM(_X, _OVERLAPPING, C=0.06),
     ],
     NuSVM: lambda: [
         NuSVM(_LINE, _SIDES, nu=0.6),

@@ -34,6 +34,7 @@ class Judgement:
     Attributes:
         point: Its w, in the reference's space.
         biases: The best biases there for that w.
+        offset: Its own b there, if it gave one.
         own_beta: Its α as the programme's β, if it gave an α.
         value: The model's objective at its w and b.
         stretch: The factor on (w, b) that this value took.
@@ -47,6 +48,7 @@ class Judgement:
     certificate: Certificate
     point: np.ndarray
     biases: np.ndarray
+    offset: float | None
     own_beta: np.ndarray | None
     value: float
     stretch: float
@@ -154,8 +156,8 @@ def judge(
 
     with_best_b = own = primal(scores, midpoints(biases))
     upper, defect = own.bound, 0.0 if z is None else _template_defect(svm, z, point, unit)
-    if b is not None:
-        offset = b[0] - posed.level + posed.frame.origin @ point
+    offset = None if b is None else float(b[0] - posed.level + posed.frame.origin @ point)
+    if b is not None and offset is not None:
         if len(biases):
             own = primal(scores, biases_for(programme, scores, offset))
             upper = own.bound
@@ -169,6 +171,8 @@ def judge(
     if beta is not None and not (w is None and z is None):  # both must be right
         w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
     right = space.scores(best.point) + programme.of_group(midpoints(best.biases))
+    if programme.totals.any():  # one class's scores may all lie within a sliver of ρ
+        unit = float(np.clip(np.abs(right).max(), NEAR * unit, unit))
     in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right, unit)
     stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
     return Judgement(
@@ -181,6 +185,7 @@ def judge(
         ),
         point=stretch * point,
         biases=stretch * biases,
+        offset=offset,
         own_beta=own_beta,
         value=own.value,
         stretch=own.stretch,

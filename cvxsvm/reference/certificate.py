@@ -30,7 +30,7 @@ class Certificate:
 
     @property
     def gap(self) -> float:
-        """The relative duality gap (upper − lower)/|upper|.
+        """The relative duality gap (upper − lower)/∣upper∣.
 
         If the optimum is 0, it is relative to the cost of moving a score by its usual size.
         """

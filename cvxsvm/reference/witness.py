@@ -102,7 +102,9 @@ def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
 
 
 def _contradiction(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The indicator of one set of equal rows that holds both labels, or of no row."""
+    """The indicator of two equal rows with opposite labels, or of no row."""
     _, group = np.unique(inputs, axis=0, return_inverse=True)
-    mixed = np.intersect1d(group[y < 0], group[y > 0])
-    return np.isin(group, mixed[:1]).astype(float)
+    pair = np.zeros(len(y))
+    for mixed in np.intersect1d(group[y < 0], group[y > 0])[:1]:
+        pair[[np.argmax((group == mixed) & (y == sign)) for sign in (-1, 1)]] = 1
+    return pair

@@ -80,9 +80,8 @@ def test_the_bounds_on_the_squared_hinge_enclose_cvxpys_value(d):
 @pytest.mark.parametrize(
     ("model", "words"),
     [
-        (sk.NuSVC(), "NuSVC"),
-        (sk.SVR(), "SVR"),
-        (sk.OneClassSVM(), "OneClassSVM"),
+        (sk.NuSVR(), "not NuSVR"),
+        (sk.LinearSVR(), "not LinearSVR"),
         (sk.LinearSVC(penalty="l1"), "penalty='l2'"),
         (make_pipeline(StandardScaler(), sk.SVC()), r"model\[-1\]"),
     ],
