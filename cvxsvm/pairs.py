@@ -9,7 +9,7 @@ import numpy as np
 from cvxsvm import limits, process
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.model import on_samples
-from cvxsvm.qp.starts.many_features import run_libsvm
+from cvxsvm.qp.starts.libsvm import run_libsvm
 from cvxsvm.reference.optimum import optimum, reported, solve_model
 from cvxsvm.samples import as_samples
 from cvxsvm.solution import Solution

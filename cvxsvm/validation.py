@@ -138,15 +138,18 @@ def as_table(value: Any, name: str, **arguments: Any) -> Any:
         raise InputError(
             f"{name} must have {arguments['columns']} columns, but has shape {value.shape}."
         )
-    table = sparse.csr_array(value, copy=True)
+    table = sparse.csr_array(value)  # which shares the arrays of a table that is in this form
+    if table.dtype.kind == "c":
+        as_array(table.data, name)
+    parts = table.data.astype(float), table.indices.astype(np.int32), table.indptr.astype(np.int32)
+    table = sparse.csr_array(parts, table.shape)
     table.sum_duplicates()
-    if (wrong := np.flatnonzero(~(np.abs(table.data) <= np.float64(_LARGEST)))).size:
-        row = int(np.searchsorted(table.indptr, wrong[0], side="right")) - 1
-        raise _not_finite(name, [row, int(table.indices[wrong[0]])], table.data[wrong[0]])
-    table.data = as_array(table.data, name)
-    table.indices, table.indptr = (
-        frozen(i.astype(np.int32, copy=False)) for i in (table.indices, table.indptr)
-    )
+    if not -_LARGEST <= table.data.min(initial=0) <= table.data.max(initial=0) <= _LARGEST:
+        first = np.argmin(np.abs(table.data) <= _LARGEST)
+        row = int(np.searchsorted(table.indptr, first, side="right")) - 1
+        raise _not_finite(name, [row, int(table.indices[first])], table.data[first])
+    for part in (table.data, table.indices, table.indptr):
+        frozen(part)
     return table
 
 

@@ -22,6 +22,8 @@ from cvxsvm.validation import Names, dense, frozen, full_columns
 QUICK_IN_FRACTIONS = 50_000
 # The median of this many rows is central enough.
 _ROWS_FOR_A_CENTRE = 128
+# A sparse column is centred if that leaves under this share of its sum of squares.
+_LEFT = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +171,11 @@ def centre_of(X: Any, centred: bool) -> np.ndarray:
     if centred:
         # In a sparse table, only a column that is mostly filled has a median other than 0.
         columns = full_columns(sample) if sparse.issparse(X) else slice(None)
-        centre[columns] = np.sort(dense(sample[:, columns]), axis=0)[sample.shape[0] // 2]
+        entries = dense(sample[:, columns])
+        middle = np.sort(entries, axis=0)[len(entries) // 2]
+        if sparse.issparse(X):  # where centring costs a copy, so it has to gain a lot
+            middle *= ((entries - middle) ** 2).sum(axis=0) < _LEFT * (entries**2).sum(axis=0)
+        centre[columns] = middle
     return centre
 
 

@@ -1,6 +1,7 @@
 """Samples whose features are Ax."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -26,14 +27,18 @@ class LinearSamples(Samples):
     """φ(x) = Ax, with no kernel or the linear one."""
 
     def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        X, A = dense(self.kept(rows), "X"), self.map
-        centre = centre_of(X, centred)
-        X = X - centre  # before A, which would round a large offset into every feature
+        return self._frame(self.kept(rows), centred)
+
+    def _frame(self, X: Any, centred: bool) -> Frame:
+        centre, A = centre_of(X, centred), self.map
+        X = shifted(X, centre)  # before A, which would round a large offset into every feature
+        F = A.embed(X)
 
         def rule(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
             return Plane(A, point, A.to_z(point) if z is None else z, centre, offset)
 
-        return Frame(FeatureSpace(A.embed(X), A.magnitude(X)), A.embed(centre[None])[0], rule)
+        space = SparseSpace(F) if sparse.issparse(F) else FeatureSpace(F, A.magnitude(X))
+        return Frame(space, A.embed(centre[None])[0], rule)
 
     def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
         from cvxsvm.spaces.rational import RationalFeatures
@@ -67,21 +72,9 @@ class LinearSamples(Samples):
 
 
 class SparseSamples(LinearSamples):
-    """A sparse X, centred only in columns that are full already. Ax is sparse too if A is."""
-
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        centre, A = centre_of(self.kept(rows), centred), self.map
-        X = shifted(self.kept(rows), centre)
-        F, origin = A.embed(X), A.embed(centre[None])[0]
-
-        def rule(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
-            return Plane(A, point, A.to_z(point) if z is None else z, centre, offset)
-
-        if sparse.issparse(F):
-            return Frame(SparseSpace(F), origin, rule)
-        return Frame(FeatureSpace(F, A.magnitude(X)), origin, rule)
+    """A sparse X, centred only in full columns that are far from 0. Ax is sparse too if A is."""
 
     def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
         yield self.frame(rows, centred=centred)
         if self.entries <= limits.DENSE.most:  # centring and QR settle what iteration cannot
-            yield super().frame(rows, centred=centred)
+            yield self._frame(dense(self.kept(rows), "X"), centred)

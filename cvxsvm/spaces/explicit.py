@@ -8,8 +8,10 @@ from scipy import linalg
 
 from cvxsvm import limits
 from cvxsvm.features.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
-from cvxsvm.spaces.gram import GramSpace, by_cholesky
+from cvxsvm.spaces.gram import by_cholesky
+from cvxsvm.spaces.linear_systems import normal_solver
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
+from cvxsvm.spaces.ridged import Ridged, with_anchors
 
 # From this many entries, Cholesky is several times quicker than QR on a face. It squares the
 # condition number, which refinement makes up for if that number is below the second constant.
@@ -84,7 +86,7 @@ class FeatureSpace:
         return point
 
     def ridged(self, ridge: np.ndarray) -> Space:
-        return GramSpace(self.gram()).ridged(ridge)
+        return RidgedFeatures(self, ridge)
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         M = self.magnitude[rows]
@@ -99,3 +101,25 @@ class FeatureSpace:
     @cached_property
     def _column_sizes(self) -> np.ndarray:
         return np.maximum(self.magnitude.max(axis=0), -self.magnitude.min(axis=0))
+
+
+class RidgedFeatures(Ridged):
+    """Explicit features with a ridge."""
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        F, p = self.base.F, self.base.F.shape[1]
+        if len(rows) > p:
+            return rows, self.tall_face(rows, anchors, F, np.ones(p), normal_solver)
+        # Few rows can have their own features written out, which bears a ridge of any size.
+        every, members = with_anchors(rows, anchors)
+        roots, own = np.sqrt(self.ridge[every]), np.arange(len(rows))
+        tables = (np.hstack([table[every], np.diag(roots)]) for table in (F, self.base.magnitude))
+        pins = None if anchors is None else np.arange(len(rows), len(every)) @ members[:, own]
+        kept, solve = FeatureSpace(*tables).factor(own, pins)
+
+        def face(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            gamma, point = solve(residual)
+            assert point is not None
+            return gamma, self.point_of(point[:p], point[p:] / roots, every)
+
+        return rows[kept], face

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
+from cvxsvm import limits
 from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible, pivoted_cholesky
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Inner, Rows, Space
 
@@ -48,6 +49,8 @@ class Implicit:
         return self.gram(), {"kernel": "precomputed"}
 
     def subset(self, rows: np.ndarray) -> Space:
+        if len(rows) > max(len(self.squared_lengths), _SMALL):
+            return Repeated(self, rows)
         return GramSpace(self.inner(rows, rows), self.rounding)
 
     def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -95,6 +98,35 @@ class GramSpace(Implicit):
 
     def gram(self) -> np.ndarray:
         return self.K
+
+
+class Repeated(Implicit):
+    """Rows of another space that repeat, so that no kernel value is computed or held twice."""
+
+    def __init__(self, base: Any, rows: np.ndarray) -> None:
+        self.base, self.rows, self.rounding = base, rows, base.rounding
+        self.squared_lengths = base.squared_lengths[rows]
+
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        point = self.base.lift(point, self.rows)
+        if rows is ALL:
+            return self.base.scores(point)[self.rows]
+        return self.base.scores(point, self.rows[rows])
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        some = self.rows[rows]
+        return self.base.inner(some, some if columns is rows else self.rows[columns])
+
+    def gram(self) -> np.ndarray:
+        limits.GRAM.check(len(self.rows), "The Gram matrix")
+        return self.base.gram()[np.ix_(self.rows, self.rows)]
+
+    def for_libsvm(self) -> None:
+        return None
+
+    def subset(self, rows: np.ndarray) -> Space:
+        whole = np.array_equal(self.rows[rows], np.arange(len(self.base.squared_lengths)))
+        return self.base if whole else self.base.subset(self.rows[rows])
 
 
 def face_by_cholesky(

@@ -11,6 +11,7 @@ from cvxsvm.kernels import products
 from cvxsvm.kernels.algebra import RBF, Polynomial, diagonal
 from cvxsvm.spaces.gram import Implicit
 from cvxsvm.spaces.protocol import ALL, Rows, Space
+from cvxsvm.spaces.ridged_kernel import RidgedKernel
 
 
 class KernelSpace(Implicit):
@@ -62,9 +63,12 @@ class KernelSpace(Implicit):
         return None
 
     def subset(self, rows: np.ndarray) -> Space:
-        if self._held is not None:
+        if self._held is not None or len(rows) > self.Z.shape[0]:
             return super().subset(rows)
         return KernelSpace(self.kernel, self.Z[rows], self.rounding)
+
+    def ridged(self, ridge: np.ndarray) -> Space:
+        return RidgedKernel(self, ridge)
 
     def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
         if self._held is not None:

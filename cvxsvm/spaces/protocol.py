@@ -16,6 +16,9 @@ ALL = slice(None)
 # A float, or in a rational space a fraction.
 Number = Any
 
+# From the right-hand side of a linear system to its solution.
+Solver = Callable[[np.ndarray], np.ndarray]
+
 # Given r, finds the γ with DDᵀγ = r, and the point Dᵀγ if it can do better than `combine`.
 FaceSolver = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
 
@@ -73,7 +76,10 @@ class Space(Protocol):
         """A point of ``subset(rows)`` as a point of this space."""
 
     def ridged(self, ridge: np.ndarray) -> "Space":
-        """The space whose inner products are K + diag(ridge)."""
+        """The space whose inner products are K + diag(ridge), for a positive ridge.
+
+        Each of its points is a point of this space, followed by nothing or by an entry a row.
+        """
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         """The size of the rounding error in each score."""

@@ -12,7 +12,8 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from cvxsvm.spaces.gram import anchored_gram
-from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
+from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Solver, Space
+from cvxsvm.spaces.ridged import Ridged
 
 
 class _Exact:
@@ -20,11 +21,20 @@ class _Exact:
 
     precision, resolution, coordinates = 0, 0, None
 
+    @property
+    def _table(self) -> np.ndarray:
+        """The matrix that takes a point to its scores."""
+        raise NotImplementedError
+
+    @cached_property
+    def _matrix(self) -> fmpq_mat:
+        return _flint(self._table)
+
     def combine(self, beta: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def gram(self) -> np.ndarray:
-        raise NotImplementedError
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        return _times(self._matrix if rows is ALL else _flint(self._table[rows]), point)
 
     def squared_norm(self, point: np.ndarray) -> fmpq:
         raise NotImplementedError
@@ -35,8 +45,8 @@ class _Exact:
     def vanishes(self, beta: np.ndarray) -> bool:
         return self.squared_norm(self.combine(beta)) == 0
 
-    def ridged(self, ridge: np.ndarray) -> Space:
-        return RationalGram(self.gram() + np.diag(ridge))
+    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        return np.zeros(len(self._table), dtype=object)[rows]
 
     def point_noise(self, beta: np.ndarray) -> np.ndarray:
         return 0 * self.combine(beta)
@@ -59,9 +69,6 @@ class RationalFeatures(_Exact):
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return self.c * _array(_flint(beta[None]) * self._matrix)[0]
 
-    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return _times(self._matrix if rows is ALL else _flint(self.M[rows]), point)
-
     def squared_norm(self, point: np.ndarray) -> fmpq:
         return point @ (point / self.c)
 
@@ -82,12 +89,12 @@ class RationalFeatures(_Exact):
     def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return point
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return np.zeros(len(self.M), dtype=object)[rows]
+    def ridged(self, ridge: np.ndarray) -> Space:
+        return _RidgedFeatures(self, ridge)
 
-    @cached_property
-    def _matrix(self) -> fmpq_mat:
-        return _flint(self.M)
+    @property
+    def _table(self) -> np.ndarray:
+        return self.M
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +109,6 @@ class RationalGram(_Exact):
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
-
-    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return _times(self._matrix if rows is ALL else _flint(self.K[rows]), point)
 
     def squared_norm(self, point: np.ndarray) -> fmpq:
         return point @ self.scores(point)
@@ -128,12 +132,22 @@ class RationalGram(_Exact):
         np.add.at(lifted, rows, point)
         return lifted
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return np.zeros(len(self.K), dtype=object)[rows]
+    def ridged(self, ridge: np.ndarray) -> Space:
+        return RationalGram(self.K + np.diag(ridge))
 
-    @cached_property
-    def _matrix(self) -> fmpq_mat:
-        return _flint(self.K)
+    @property
+    def _table(self) -> np.ndarray:
+        return self.K
+
+
+class _RidgedFeatures(Ridged):
+    """``RationalFeatures`` with a ridge, which makes every row independent."""
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        M, c = self.base.M, self.base.c
+        if len(rows) > len(c):
+            return rows, self.tall_face(rows, anchors, M, 1 / c, _normal_solver)
+        return rows, _solver(_flint(anchored_gram(self.inner, rows, anchors)))
 
 
 def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -170,6 +184,11 @@ def _independent_rows(D: np.ndarray) -> np.ndarray:
 
 def _solver(G: fmpq_mat) -> FaceSolver:
     return lambda residual: (_array(G.solve(_flint(residual[:, None])))[:, 0], None)
+
+
+def _normal_solver(columns: np.ndarray, weights: np.ndarray, penalty: np.ndarray) -> Solver:
+    solve = _solver(_flint(product(columns * weights, columns.T) + np.diag(penalty)))
+    return lambda right: solve(right)[0]
 
 
 def _times(matrix: fmpq_mat, vector: np.ndarray) -> np.ndarray:

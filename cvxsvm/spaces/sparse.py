@@ -1,22 +1,25 @@
-"""The space of sparse features, which are never made dense."""
+"""The space of sparse features, which are never made dense, and never copied whole."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator
 
 from cvxsvm import limits
 from cvxsvm.features.rank import EPS, negligible
-from cvxsvm.spaces.gram import GramSpace, face_by_cholesky
-from cvxsvm.spaces.iterative import conjugate_gradients
+from cvxsvm.spaces.gram import face_by_cholesky
+from cvxsvm.spaces.linear_systems import by_iteration
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
+from cvxsvm.spaces.ridged import with_anchors
 
 # A face of up to this many rows is factorised. Past it, the factor would outweigh the features.
 _FACTORISED_ROWS = 600
-# Conjugate gradients cut the residual of a larger one by this much, in each pass of refinement.
-_REDUCTION = 1e-3
+# Rows are copied out if they have at most this many entries, which take 12 MB, or this share.
+_BAND, _FEW = 2**20, 1 / 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,36 +37,32 @@ class SparseSpace:
 
     @cached_property
     def squared_lengths(self) -> np.ndarray:
-        return self._squares @ np.ones(self.F.shape[1])
+        return _squares_times(self.F, np.ones(self.F.shape[1]))
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return self.F.T @ beta
 
     def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return _times(self.F, point, rows)
+        few = not isinstance(rows, slice) and len(rows) < _FEW * self.F.shape[0]
+        return self.F[rows] @ point if few else (self.F @ point)[rows]
 
     def squared_norm(self, point: np.ndarray) -> float:
         return float(point @ point)
 
     def vanishes(self, beta: np.ndarray) -> bool:
-        level = negligible(np.sqrt(self._squares.max(axis=0).toarray()) * np.abs(beta).sum(), 0)
+        level = negligible(self._column_sizes * np.abs(beta).sum(), 0)
         return bool(np.all(np.abs(self.combine(beta)) <= level))
 
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
         """On a large face every row is kept, as conjugate gradients can bear dependent ones."""
         if len(rows) <= _FACTORISED_ROWS:
             return face_by_cholesky(self, rows, anchors)
+        every, members = with_anchors(rows, anchors)
 
         def solve(residual: np.ndarray) -> tuple[np.ndarray, None]:
-            distinct, which = np.unique([0] if anchors is None else anchors, return_inverse=True)
-            F, pins = self.F[rows], self.F[distinct] * (anchors is not None)
-            which = np.broadcast_to(which, rows.shape)
-
-            def product(gamma: np.ndarray) -> np.ndarray:
-                point = F.T @ gamma - pins.T @ np.bincount(which, gamma)
-                return F @ point - (pins @ point)[which]
-
-            return conjugate_gradients(product, residual, _REDUCTION, len(rows))[0], None
+            G = some_rows(self.F, every)  # for no longer than it is needed
+            transposed = G.T
+            return by_iteration(lambda x: G @ (transposed @ x), members, residual, len(rows)), None
 
         return rows, solve
 
@@ -84,23 +83,55 @@ class SparseSpace:
         return point
 
     def ridged(self, ridge: np.ndarray) -> Space:
-        return GramSpace(self.gram()).ridged(ridge)
+        return SparseSpace(sparse.hstack([self.F, sparse.diags_array(ridge**0.5).tocsr()], "csr"))
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        F = self.F if isinstance(rows, slice) else self.F[rows]
-        return EPS * np.sqrt(SparseSpace(F)._squares @ point**2)
+        few = not isinstance(rows, slice) and len(rows) < _FEW * self.F.shape[0]
+        squares = _squares_times(self.F[rows] if few else self.F, point**2)
+        return EPS * np.sqrt(squares if few else squares[rows])
 
     def point_noise(self, beta: np.ndarray) -> np.ndarray:
-        return EPS * np.sqrt(self._squares.T @ beta**2)
+        return EPS * np.sqrt(column_squares(self.F, beta**2))
 
     def norm_noise(self, beta: np.ndarray) -> float:
         return EPS**2 * float(beta**2 @ self.squared_lengths)
 
-    @property  # not kept, as it is two thirds the size of F
-    def _squares(self) -> sparse.csr_array:
-        return sparse.csr_array((self.F.data**2, self.F.indices, self.F.indptr), self.F.shape)
+    @cached_property
+    def _column_sizes(self) -> np.ndarray:
+        sizes = np.zeros(self.F.shape[1])
+        for _, squares in _squares(self.F):
+            np.maximum.at(sizes, squares.indices, squares.data)
+        return np.sqrt(sizes)
 
 
-def _times(F: sparse.csr_array, vector: np.ndarray, rows: Rows) -> np.ndarray:
-    few = not isinstance(rows, slice) and 8 * len(rows) < F.shape[0]  # worth copying
-    return F[rows] @ vector if few else (F @ vector)[rows]
+def some_rows(F: Any, rows: np.ndarray) -> Any:
+    """F[rows] for distinct rows, to multiply by. Many sparse rows are reached through F itself."""
+    n = F.shape[0]
+    if not sparse.issparse(F) or len(rows) <= n * max(_FEW, _BAND / (F.nnz or 1)):
+        return F[rows]
+    return LinearOperator(
+        (len(rows), F.shape[1]),
+        matvec=lambda w: (F @ w)[rows],
+        rmatvec=lambda beta: F.T @ np.bincount(rows, beta, n),
+        dtype=float,
+    )
+
+
+def column_squares(F: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
+    """Σᵢ weightᵢ·Fᵢⱼ² for each column j."""
+    return sum((squares.T @ weights[band] for band, squares in _squares(F)), np.zeros(F.shape[1]))
+
+
+def _squares_times(F: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
+    return np.concatenate([squares @ weights for _, squares in _squares(F)])
+
+
+def _squares(F: sparse.csr_array) -> Iterator[tuple[slice, sparse.csr_array]]:
+    """The squares of the entries, a band of rows at a time."""
+    n, p = F.shape
+    step = 1 + n // (1 + F.nnz // max(_BAND, p))
+    for start in range(0, n or 1, step):
+        ends = F.indptr[start : start + step + 1]
+        entries = slice(ends[0], ends[-1])
+        parts = F.data[entries] ** 2, F.indices[entries], ends - ends[0]
+        yield slice(start, start + step), sparse.csr_array(parts, (len(ends) - 1, p))

@@ -102,7 +102,7 @@ def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     cold, wider = solve(programme), programme.widened(1.01)
     _, (settled, _), *_ = starts(wider, 1.01 * cold.beta)
     assert settled == pytest.approx(solve(wider).beta, abs=1e-8)
-    monkeypatch.setattr("cvxsvm.qp.starts.by_working_set", None)
+    monkeypatch.setattr("cvxsvm.qp.starts.plans.by_working_set", None)
     assert solve(wider, 1.01 * cold.beta).gap <= 1e-9
 
 

@@ -14,12 +14,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from cvxsvm import progress
-from cvxsvm.features.rank import negligible
 from cvxsvm.qp.programme import Programme
-from cvxsvm.validation import dense
+from cvxsvm.spaces.linear_systems import cholesky_solver, normal_solver
 
 _MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
@@ -46,7 +45,7 @@ def primal_side(
     penalised, totals = np.arange(columns.shape[0]) < p, np.append(np.zeros(p), programme.totals)
 
     def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
-        solve = _normal_solver(columns, 1 / D, penalised)
+        solve = normal_solver(columns, 1 / D, penalised)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
@@ -60,7 +59,7 @@ def primal_side(
     free = np.flatnonzero(give)
     some = columns[:, free]
     with contextlib.suppress(np.linalg.LinAlgError):
-        solve = _normal_solver(some, give[free], penalised)
+        solve = normal_solver(some, give[free], penalised)
         for _ in range(_MENDINGS):
             d_plane = solve(columns @ beta - penalised * plane - totals)
             beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
@@ -73,7 +72,7 @@ def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray
     K, members = programme.space.gram(), programme.members.astype(float)
 
     def linearise(D: np.ndarray, beta: np.ndarray, scores: np.ndarray, _: Any) -> Newton:
-        solve = _cholesky(K.copy(), D)
+        solve = cholesky_solver(K.copy(), D)
         drift, response = scores - K @ beta, solve(members.T)
         to_biases = np.linalg.inv(members @ response)
 
@@ -125,21 +124,3 @@ def _follow_path(
     far = np.where(programme.rises, programme.upper, programme.lower)
     beta = np.where(at_home, home, np.where(away, far, home + sign * alpha))
     return beta, plane, np.where(at_home | away, 0, 1 / (slacks / duals).sum(axis=0))
-
-
-def _normal_solver(
-    columns: Any, weights: np.ndarray, penalised: np.ndarray
-) -> Callable[[np.ndarray], np.ndarray]:
-    """A solver for Σ weight·φφᵀ + the penalty."""
-    scaled = columns * np.sqrt(weights)
-    return _cholesky(dense(scaled @ scaled.T), penalised)
-
-
-def _cholesky(matrix: np.ndarray, diagonal: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """A solver for matrix + diag(diagonal), which overwrites the matrix."""
-    np.fill_diagonal(matrix, diagonal + matrix.diagonal() * (1 + negligible(1, len(matrix))))
-    # LAPACK itself, as on a small programme SciPy's checks would be a quarter of the time.
-    factor, failed = linalg.lapack.dpotrf(matrix.T, lower=True, overwrite_a=True, clean=False)
-    if failed:
-        raise np.linalg.LinAlgError
-    return lambda right: linalg.lapack.dpotrs(factor, right, lower=True)[0] if right.size else right

@@ -15,7 +15,8 @@ from scipy.optimize import brentq
 from cvxsvm import progress
 from cvxsvm.features.rank import negligible
 from cvxsvm.qp.programme import Programme
-from cvxsvm.spaces.iterative import conjugate_gradients
+from cvxsvm.spaces.linear_systems import conjugate_gradients
+from cvxsvm.spaces.sparse import column_squares, some_rows
 
 # The constants were tuned on tf-idf rows, MNIST pixels and one-hot tables, with repeated rows.
 # A row crosses its box in one step only if its residual would move it this many times as far.
@@ -52,7 +53,7 @@ def by_proximal_steps(
         settled = face is not None and np.array_equal(np.flatnonzero(inside), face.rows)
         face = face if settled else None  # so that two copies of the rows are never held at once
         jumps = np.flatnonzero(~inside & (beta != programme.clipped(trial)))
-        w += F[jumps].T @ (programme.clipped(trial[jumps], jumps) - beta[jumps])
+        w += some_rows(F, jumps).T @ (programme.clipped(trial[jumps], jumps) - beta[jumps])
         beta[jumps] = programme.clipped(trial[jumps], jumps)
 
         face = face or _Face(programme, F, np.flatnonzero(inside))
@@ -84,7 +85,7 @@ def _typical_length(programme: Programme, F: Any) -> float:
     """The mean ‖φ‖², less any few columns that dwarf the rest, as each step solves for those."""
     total = float(programme.space.squared_lengths.sum())
     if sparse.issparse(F):
-        sums = np.sort(np.bincount(F.indices, F.data**2))[::-1]
+        sums = np.sort(column_squares(F, np.ones(F.shape[0])))[::-1]
         rests = np.cumsum(sums[::-1])[::-1]
         lopsided = np.flatnonzero(
             rests[1 : _FEW_COLUMNS + 1] < sums[:_FEW_COLUMNS][: len(sums) - 1]
@@ -116,11 +117,8 @@ class _Face:
     """The free rows, with their features G."""
 
     def __init__(self, programme: Programme, F: Any, rows: np.ndarray) -> None:
-        self.programme, self.rows, self.G = (
-            programme,
-            rows,
-            F if len(rows) == F.shape[0] else F[rows],
-        )
+        self.programme, self.rows, self.is_sparse = programme, rows, sparse.issparse(F)
+        self.G = F if len(rows) == F.shape[0] else some_rows(F, rows)
         members = programme.members[:, rows]
         self.means = members / members.sum(axis=1, keepdims=True)
 
@@ -138,11 +136,11 @@ class _Face:
         Its residual is at most ``worst``, and is at least reduced.
         """
         G, size = self.G, np.linalg.norm(pull) or 1
-        if not sparse.issparse(G) and len(G) <= _FACTORISED_ROWS:
+        if not self.is_sparse and len(G) <= _FACTORISED_ROWS:
             K = self._gram.copy()
             np.fill_diagonal(K, K.diagonal() + rho)
             return self.level(linalg.lapack.dposv(K.T, pull, overwrite_a=True)[1]), 0
-        rough = G if sparse.issparse(G) else G.astype(np.float32)  # half the memory to read
+        rough = G if self.is_sparse else G.astype(np.float32)  # half the memory to read
         transposed = rough.T
 
         def product(x: np.ndarray) -> np.ndarray:

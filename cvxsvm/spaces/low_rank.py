@@ -1,8 +1,10 @@
 """Explicit features for a kernel that has next to no rank, as a smooth one has on few inputs.
 
 They are a pivoted Cholesky factor of K, which needs only the columns of its pivots. It gives a
-start and no more: the finish and the certificate use the kernel itself.
+start or a preconditioner, and no more: the finish and the certificate use the kernel itself.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import linalg
@@ -22,11 +24,32 @@ _MOST_ENTRIES, _BAND = 100_000_000, 8192
 
 def low_rank_features(space: Space, most: float) -> np.ndarray | None:
     """An L with K ≈ LLᵀ, or None if it would need more than ``most`` columns."""
+    L, lengths = None, space.squared_lengths
+    most = min(most, _MOST_ENTRIES / len(lengths))
+    for L, mismatch, unrelated in _rounds(space, most):
+        # The mismatch falls ever more slowly, so a steady rate understates the rank to come.
+        fallen = np.log(np.clip(mismatch.mean() / lengths.mean(), _TOLERANCE, 0.9))
+        if unrelated or L.shape[1] * np.log(_TOLERANCE) / fallen > most:
+            return None
+    return L
+
+
+def leading_features(space: Space, most: float) -> tuple[np.ndarray, np.ndarray]:
+    """About that many columns of L at most, and the diagonal of K − LLᵀ."""
+    L, mismatch = np.zeros((len(space.squared_lengths), 1)), space.squared_lengths
+    most = min(most, _MOST_ENTRIES / len(L))
+    for L, mismatch, _ in _rounds(space, most):  # noqa: B007
+        if L.shape[1] >= most:
+            break
+    return L, np.maximum(mismatch, 0)
+
+
+def _rounds(space: Space, most: float) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
+    """Ever wider L, with the diagonal of K − LLᵀ, and whether the pivots had little in common."""
     mismatch = space.squared_lengths.copy()
     n, floor = len(mismatch), _TOLERANCE * mismatch.max()
-    most, everything = min(most, _MOST_ENTRIES / n), np.arange(n)
     # Memory that is never written is never taken, so room for every column costs nothing.
-    columns, rank = np.empty((int(most) + _CANDIDATES + 2, n)), 0
+    columns, rank, everything = np.empty((int(most) + _CANDIDATES + 2, n)), 0, np.arange(n)
     while (worst := mismatch.max()) > floor:
         progress.step()
         half, L = _CANDIDATES // 2, columns[:rank].T
@@ -35,9 +58,7 @@ def low_rank_features(space: Space, most: float) -> np.ndarray | None:
         order, factor = pivoted_cholesky(left, 0, max(floor, _ROUND * worst))
         more = factor.shape[1]
         if not more:
-            break
-        if more == len(rows) and factor[-1, -1] ** 2 > _ROUND**0.5 * worst:
-            return None  # these rows have next to nothing in common
+            return
         pivots = rows[order[:more]]
         for start in range(0, n, _BAND):
             band = slice(start, start + _BAND)
@@ -46,11 +67,8 @@ def low_rank_features(space: Space, most: float) -> np.ndarray | None:
             columns[rank : rank + more, band] = block
             mismatch[band] -= np.einsum("ij,ij->j", block, block)
         rank += more
-        # The mismatch falls ever more slowly, so a steady rate understates the rank to come.
-        fallen = np.log(np.clip(mismatch.mean() / space.squared_lengths.mean(), _TOLERANCE, 0.9))
-        if rank * np.log(_TOLERANCE) / fallen > most:
-            return None
-    return columns[:rank].T if rank else None
+        unrelated = more == len(rows) and factor[-1, -1] ** 2 > _ROUND**0.5 * worst
+        yield columns[:rank].T, mismatch, unrelated
 
 
 def _spread(n: int, count: int, offset: int) -> np.ndarray:

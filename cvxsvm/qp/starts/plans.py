@@ -1,0 +1,152 @@
+"""Which starts are tried on each kind of programme, in order. See docs/method.md."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm import limits
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.starts.block_pivots import by_block_pivots
+from cvxsvm.qp.starts.decomposition import by_decomposition
+from cvxsvm.qp.starts.interior_point import dual_side
+from cvxsvm.qp.starts.libsvm import by_libsvm
+from cvxsvm.qp.starts.many_rows import by_working_set
+from cvxsvm.qp.starts.near_rows import by_near_rows
+from cvxsvm.qp.starts.newton import by_newton
+from cvxsvm.qp.starts.proximal import by_proximal_steps
+from cvxsvm.qp.starts.scaling import well_scaled
+from cvxsvm.qp.starts.start import (
+    AS_IT_STANDS,
+    IF_LUCKY,
+    WHEN_SETTLED,
+    Start,
+    pivot_allowance,
+    pivots_worth,
+)
+from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.spaces.low_rank import low_rank_features
+from cvxsvm.spaces.ridged_kernel import RidgedKernel
+
+# Up to this many rows, the interior point takes a few milliseconds on either side.
+_FEW_ROWS = 300
+# Up to this many rows, the whole Gram matrix is cheaper than looking for a factor of it.
+_ROWS_FOR_A_FACTOR = 1200
+# With more rows than this for each feature, a step on the primal side beats the Gram matrix.
+_ROWS_FOR_EACH_FEATURE = 4
+# From this many rows and features, products with the features beat forming any matrix. They stop
+# at this residual, or once they have cost a third of what the interior point would.
+_MANY_ROWS, _MANY_FEATURES, _RESOLUTION, _PASSES_PER_UNKNOWN = 2500, 200, 1e-6, 0.5
+# Sparse features fall back on a dense system only up to this order, which takes 70 MB. A pass over
+# them is so much cheaper than that system that they get this many times the passes.
+_SPARSE_ORDER, _SPARSE_PATIENCE = 3000, 10
+# The interior point costs rank² a row, and LIBSVM about n. So a factor goes first up to this rank,
+# or this many times √n. Where LIBSVM fails, one of this share of n or this rank still beats n³.
+_CHEAP_RANK, _RANK_PER_ROOT, _DEAR_SHARE, _DEAR_RANK = 400, 5, 1 / 2, 2000
+# A smooth kernel's features shrink so fast that about this many of them place the margin.
+_EFFECTIVE_RANK = 8
+
+
+def from_a_neighbour(programme: Programme, warm: np.ndarray) -> Iterator[Start]:
+    """Given the β of a programme that is nearly the same."""
+    if len(programme) <= _ROWS_FOR_A_FACTOR:
+        yield Start(warm, IF_LUCKY)
+    if (settled := by_block_pivots(programme, warm)) is not None:
+        yield Start(settled, WHEN_SETTLED)
+
+
+def with_a_ridge(programme: Programme) -> Iterator[Start]:
+    """Newton's method, on a kernel's leading features before the kernel itself."""
+    beta, space = programme.home, programme.space
+    if sparse.issparse(space.coordinates):
+        beta, settled = _by_products(well_scaled(programme)[0], patient=False)
+        if settled:
+            yield Start(beta, WHEN_SETTLED)
+    if isinstance(space, RidgedKernel):
+        features, ridge = space.leading
+        beta = by_newton(replace(programme, features=features, ridge=ridge), programme.home)[0]
+    beta, settled = by_newton(programme, beta)
+    yield Start(beta, pivot_allowance(programme))
+
+
+def on_features(programme: Programme) -> Iterator[Start]:
+    """For a dense or sparse table of features, and finite bounds."""
+    F = programme.space.coordinates
+    (n, p), is_sparse = F.shape, sparse.issparse(F)
+    factorisable = min(n, p) <= (_SPARSE_ORDER if is_sparse else limits.GRAM.most)
+    if is_sparse or (p >= _MANY_FEATURES and n > _MANY_ROWS):
+        beta, settled = _by_products(programme, patient=not factorisable)
+        if settled or not factorisable:
+            yield Start(beta, WHEN_SETTLED if settled else AS_IT_STANDS)
+    if not factorisable:
+        return
+    if p >= n or (not is_sparse and _FEW_ROWS < n <= min(_ROWS_FOR_EACH_FEATURE * p, limits.HELD)):
+        on_gram = replace(programme, features=GramSpace(programme.space.gram()))
+        beta, settled = _by_libsvm(on_gram)
+        yield from _from_libsvm(on_gram, beta, settled)
+        yield from _mended(on_gram, beta)
+        if p >= n:
+            yield Start(dual_side(on_gram), pivot_allowance(programme))
+    if p < n:
+        yield Start(by_working_set(programme, F), pivot_allowance(programme))
+
+
+def on_a_kernel(programme: Programme) -> Iterator[Start]:
+    """For inner products alone, and finite bounds."""
+    n = len(programme)
+    if n > _ROWS_FOR_A_FACTOR:
+        yield from _on_a_factor(programme, max(_CHEAP_RANK, _RANK_PER_ROOT * n**0.5))
+    if n <= limits.HELD:
+        programme = replace(programme, features=GramSpace(programme.space.gram()))
+    beta, settled = _by_libsvm(programme)
+    yield from _from_libsvm(programme, beta, settled)
+    if n > _ROWS_FOR_A_FACTOR:  # a nearly singular K is what most often keeps it from settling
+        yield from _on_a_factor(programme, min(_DEAR_SHARE * n, _DEAR_RANK))
+    yield from _mended(programme, beta)
+    if isinstance(programme.space, GramSpace):
+        yield Start(dual_side(programme), pivot_allowance(programme))
+    else:
+        beta = by_decomposition(programme, programme.home if beta is None else beta)
+        yield Start(beta, pivot_allowance(programme))
+
+
+def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bool]:
+    F, resolution = programme.space.coordinates, programme.space.resolution / 2 or _RESOLUTION
+    passes = min(F.shape) * _PASSES_PER_UNKNOWN * (_SPARSE_PATIENCE if sparse.issparse(F) else 1)
+    return by_proximal_steps(programme, F, resolution, math.inf if patient else passes)
+
+
+def _by_libsvm(programme: Programme) -> tuple[np.ndarray | None, bool]:
+    """LIBSVM's guess, if it has one, and whether block pivots have settled it."""
+    beta, finished = (len(programme) > _FEW_ROWS and by_libsvm(programme)) or (None, False)
+    settled = by_block_pivots(programme, beta) if beta is not None and finished else None
+    return (beta, False) if settled is None else (settled, True)
+
+
+def _from_libsvm(programme: Programme, beta: np.ndarray | None, settled: bool) -> Iterator[Start]:
+    if beta is not None and settled:
+        yield Start(beta, pivots_worth(programme))
+    elif beta is not None and not programme.is_free(beta).any():  # so block pivots had no basis
+        yield Start(beta, IF_LUCKY)
+
+
+def _mended(programme: Programme, beta: np.ndarray | None) -> Iterator[Start]:
+    if beta is not None and (near := by_near_rows(programme, beta)) is not None:
+        yield Start(near, pivots_worth(programme))
+
+
+def _on_a_factor(programme: Programme, most: float) -> Iterator[Start]:
+    if (L := low_rank_features(programme.space, most)) is None:
+        return
+    beta = by_working_set(replace(programme, features=FeatureSpace(L, L)), L, _EFFECTIVE_RANK)
+    # With w near 0, thousands of rows have residuals that rounding cannot tell from zero, and a
+    # vertex is as many pivots away. The interior point is then as good an answer.
+    crowded = np.count_nonzero(programme.is_free(beta)) > L.shape[1] / 2
+    del L
+    if not crowded:
+        yield Start(beta, WHEN_SETTLED)
+    yield Start(beta, AS_IT_STANDS)
+    yield Start(beta, pivots_worth(programme))

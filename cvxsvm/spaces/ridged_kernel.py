@@ -1,0 +1,46 @@
+"""A kernel with a ridge. Most rows are then free, which is too many to factorise."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cvxsvm import limits
+from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.spaces.gram import face_by_cholesky
+from cvxsvm.spaces.linear_systems import by_iteration
+from cvxsvm.spaces.low_rank import leading_features
+from cvxsvm.spaces.protocol import FaceSolver, Space
+from cvxsvm.spaces.ridged import Ridged, with_anchors
+
+# Up to this many rows a face is factorised, and the leading features have about this rank.
+_FACTORISED_ROWS, _RANK = 2000, 300
+
+
+class RidgedKernel(Ridged):
+    """Its faces are solved by conjugate gradients, with the leading features as preconditioner."""
+
+    def __init__(self, base: Space, ridge: np.ndarray) -> None:
+        super().__init__(base, ridge)
+        self.resolution = 1e-12
+
+    @cached_property
+    def leading(self) -> tuple[Space, np.ndarray]:
+        """Features and a ridge that come near to this space. The ridge takes up what they miss."""
+        L, mismatch = leading_features(self.base, _RANK)
+        return FeatureSpace(L, L), self.ridge + mismatch
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        if len(rows) <= _FACTORISED_ROWS:
+            return face_by_cholesky(self, rows, anchors)
+        (features, ridge), (every, members) = self.leading, with_anchors(rows, anchors)
+        roughly, part = features.ridged(ridge).factor(rows, anchors)[1], self.base.subset(every)
+        if len(every) <= limits.HELD:
+            part.gram()
+
+        def times(beta: np.ndarray) -> np.ndarray:
+            return part.scores(beta) + self.ridge[every] * beta
+
+        def solve(residual: np.ndarray) -> tuple[np.ndarray, None]:
+            return by_iteration(times, members, residual, len(rows), lambda r: roughly(r)[0]), None
+
+        return rows, solve
