@@ -156,14 +156,16 @@ def _exponents(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
     """−γ‖x − z‖² for each pair of rows."""
     if X.shape[1] > _FEW_INPUTS:
         centre = Z.mean(axis=0)
-        left = X - centre
-        right = left if X is Z else Z - centre
-        left_norms, right_norms = _squared_lengths(left), _squared_lengths(right)
-        if gamma * max(left_norms.max(), right_norms.max()) <= _SAFE_TO_EXPAND:
-            K = left @ right.T
-            K -= left_norms[:, None] / 2 + right_norms / 2
-            K *= 2 * gamma
-            return K
+        left = (X - centre) * math.sqrt(2 * gamma)
+        right = left if X is Z else (Z - centre) * math.sqrt(2 * gamma)
+        of_left, of_right = _squared_lengths(left) / 2, _squared_lengths(right) / 2
+        if max(of_left.max(), of_right.max()) <= _SAFE_TO_EXPAND:
+            if X is Z:  # in a form that is exactly symmetric
+                K = left @ left.T
+                return np.subtract(K, np.add.outer(of_left, of_left), out=K)
+            # The norms go into the product, which spares three passes over the matrix.
+            left = np.column_stack([left, -of_left, np.ones(len(left))])
+            return left @ np.column_stack([right, np.ones(len(right)), -of_right]).T
     K = cdist(X, Z, "sqeuclidean")
     K *= -gamma
     return K

@@ -11,7 +11,7 @@ from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible, pivoted_chole
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Inner, Rows, Space
 
 # Copying out some rows of K pays if they are under this share of them, and K is not small.
-_FEW, _SMALL = 1 / 4, 400
+_FEW, _SMALL = 1 / 4, 200
 
 
 class Implicit:

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from cvxsvm import limits
 from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import face_by_cholesky
 from cvxsvm.spaces.linear_systems import by_iteration
@@ -13,7 +12,11 @@ from cvxsvm.spaces.protocol import FaceSolver, Space
 from cvxsvm.spaces.ridged import Ridged, with_anchors
 
 # Up to this many rows a face is factorised, and the leading features have about this rank.
-_FACTORISED_ROWS, _RANK = 2000, 300
+_FACTORISED_ROWS, _RANK = 1000, 300
+# The kernel's values among up to this many free rows are held, in 800 MB.
+_HELD_ROWS = 10_000
+# A mismatch is slight below this share of the ridge.
+_SLIGHT = 1e-6
 
 
 class RidgedKernel(Ridged):
@@ -29,13 +32,18 @@ class RidgedKernel(Ridged):
         L, mismatch = leading_features(self.base, _RANK)
         return FeatureSpace(L, L), self.ridge + mismatch
 
+    @property
+    def is_matched(self) -> bool:
+        """Whether the leading features miss so little that a solve takes a product or two."""
+        return bool(np.all(self.leading[1] <= (1 + _SLIGHT) * self.ridge))
+
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
         if len(rows) <= _FACTORISED_ROWS:
             return face_by_cholesky(self, rows, anchors)
         (features, ridge), (every, members) = self.leading, with_anchors(rows, anchors)
         roughly, part = features.ridged(ridge).factor(rows, anchors)[1], self.base.subset(every)
-        if len(every) <= limits.HELD:
-            part.gram()
+        if len(every) <= _HELD_ROWS and not self.is_matched:
+            part.gram()  # which it keeps
 
         def times(beta: np.ndarray) -> np.ndarray:
             return part.scores(beta) + self.ridge[every] * beta

@@ -16,6 +16,11 @@ from cvxsvm.qp.starts.start import WHEN_SETTLED, Start, pivot_allowance
 
 __all__ = ["pivot_allowance", "starts"]
 
+# A β that runs out to the stand-in for an infinite bound is probably a ray plus a little. This many
+# times as long, that little is lost in rounding, and the active set sees the ray at once. On few
+# rows it is left to pivot to a ray of fewer rows, which is easier to read.
+_FAR, _FEW_ROWS = 2.0**30, 300
+
 
 def starts(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
     """Guesses from the cheapest to the surest."""
@@ -34,4 +39,10 @@ def _in_order(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
     easy, factor = well_scaled(programme)
     plan = plans.on_a_kernel if easy.space.coordinates is None else plans.on_features
     for beta, pivots in plan(easy):
+        if programme.is_cone and len(beta) > _FEW_ROWS and _at_the_far_bound(easy, beta):
+            yield Start(_FAR * beta, WHEN_SETTLED)
         yield Start(beta / factor, pivots)
+
+
+def _at_the_far_bound(programme: Programme, beta: np.ndarray) -> bool:
+    return bool(np.any(np.abs(beta) >= (programme.upper - programme.lower) / 2))

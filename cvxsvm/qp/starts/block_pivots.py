@@ -11,7 +11,7 @@ _ROUNDS = 12
 # A row enters if its residual is at least this share of the worst. Taking all of them overshoots.
 _SHARE_OF_WORST = 1 / 3
 # Smaller residuals are left to the active set, which knows their rounding.
-_SMALL_RESIDUAL = 1e-8
+SMALL_RESIDUAL = 1e-8
 # With more rows misplaced than this number and this share of the basis, the rounds diverge.
 _MISPLACED, _MISPLACED_SHARE = 20, 1 / 4
 
@@ -29,7 +29,7 @@ def by_block_pivots(programme: Programme, beta: np.ndarray) -> np.ndarray | None
         beta, residuals = programme.clipped(settled), basis.residuals(point)
         can_follow = beta != np.where(residuals > 0, programme.upper, programme.lower)
         violation = np.abs(residuals) * can_follow
-        entering = violation > max(_SMALL_RESIDUAL, _SHARE_OF_WORST * violation.max())
+        entering = violation > max(SMALL_RESIDUAL, _SHARE_OF_WORST * violation.max())
         misplaced = np.count_nonzero(entering | (beta != settled))
         if not misplaced:
             return beta

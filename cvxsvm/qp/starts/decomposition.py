@@ -1,13 +1,11 @@
 """A start for any kernel on any number of rows: the interior point, on a few rows at a time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from cvxsvm import progress
-from cvxsvm.qp.programme import Programme, midpoints
+from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.starts.block_pivots import by_block_pivots
-from cvxsvm.qp.starts.interior_point import dual_side
+from cvxsvm.qp.starts.near_rows import pulls, solved_on
 
 # Rows at a time, and the gap that each such programme is solved to. Up to this share of them are
 # free rows, which would otherwise chase each other from round to round.
@@ -20,16 +18,11 @@ _SWEEPS = 30
 
 def by_decomposition(programme: Programme, beta: np.ndarray) -> np.ndarray:
     """A better guess than β, for a programme with finite bounds."""
-    beta, space, nearly = programme.feasible(beta), programme.space, _NEARLY
+    beta, nearly = programme.feasible(beta), _NEARLY
     random = np.random.default_rng(0)
     for _ in range(_SWEEPS * (1 + len(beta) // _ROWS)):
         progress.step()
-        scores = space.scores(space.combine(beta))
-        biases = programme.of_group(midpoints(programme.best_biases(scores)))
-        residuals, free = programme.targets - scores - biases, programme.is_free(beta)
-        pull = np.where(
-            free, np.abs(residuals), np.where(beta == programme.lower, 1, -1) * residuals
-        )
+        (scores, pull), free = pulls(programme, beta), programme.is_free(beta)
         if pull.max() < nearly:
             nearly = pull.max() / 4
             if (settled := by_block_pivots(programme, beta)) is not None:
@@ -41,8 +34,5 @@ def by_decomposition(programme: Programme, beta: np.ndarray) -> np.ndarray:
         at_lower = beta[order] == programme.lower[order]
         count = (_ROWS - len(loose)) // 2
         rows = np.union1d(order[at_lower][:count], order[~at_lower][: _ROWS - count])
-        part = programme.subset(rows)
-        outside = scores[rows] - part.space.gram() @ beta[rows]
-        part = replace(part, targets=part.targets - outside, totals=part.sums(beta[rows]))
-        beta[rows] = part.feasible(np.nan_to_num(dual_side(part, _ROUGH_GAP)))
+        beta = solved_on(programme, beta, scores, rows, _ROUGH_GAP)
     return beta

@@ -11,6 +11,8 @@ in the unknowns β on the dual side.
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from scipy import sparse
 from cvxsvm import progress
 from cvxsvm.qp.programme import Programme
 from cvxsvm.spaces.linear_systems import cholesky_solver, normal_solver
+from cvxsvm.spaces.protocol import Solver
 
 _MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
@@ -27,25 +30,36 @@ _TOLERANCE = 1e-12
 _SHORT = 1.005
 # Passes of refinement after rows are put on their bounds.
 _MENDINGS = 3
+# Features are faint while together they add this little to the penalty of 1.
+_FAINT = 0.2
+# A step gets one more corrector for each this many unknowns, as its factorisation grows dearer.
+_ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS = 100, 3
+# They go on while a step is shorter than this. Each aims this much farther, and at products
+# within the last factor of μ.
+_LONG, _FARTHER, _BAND = 0.9, 0.3, 5
 
-# From r to (Δβ, Δf, Δplane), where the plane is (w, biases) on the primal side alone.
+# From r to (Δβ, Δf, Δplane), where the plane is (biases, w) on the primal side alone.
 Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
 
 
 def primal_side(
-    programme: Programme, F: Any, tolerance: float = _TOLERANCE
+    programme: Programme, F: Any, tolerance: float = _TOLERANCE, *, graded: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """β, w and the biases from the p features F, in O(np²) a step."""
-    p = F.shape[1]
+    """β, w and the biases from the p features F, in O(np²) a step.
+
+    ``graded`` features shrink from the first to the last, so early steps need only the first.
+    """
+    (n, p), g = F.shape, len(programme.totals)
     if sparse.issparse(F):
-        columns = sparse.vstack([F.T, sparse.csr_array(programme.members, dtype=float)], "csr")
+        columns = sparse.vstack([sparse.csr_array(programme.members, dtype=float), F.T], "csr")
     else:
-        columns = np.empty((p + len(programme.totals), len(F)))
-        columns[:p], columns[p:] = F.T, programme.members
-    penalised, totals = np.arange(columns.shape[0]) < p, np.append(np.zeros(p), programme.totals)
+        columns = np.empty((g + p, n))
+        columns[:g], columns[g:] = programme.members, F.T
+    penalised, totals = np.arange(g + p) >= g, np.append(programme.totals, np.zeros(p))
+    sizes = np.einsum("ij,ij->i", columns, columns) if graded else None
 
     def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
-        solve = normal_solver(columns, 1 / D, penalised)
+        solve = _but_for_faint_features(columns, 1 / D, penalised, sizes)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
@@ -54,7 +68,7 @@ def primal_side(
 
         return newton
 
-    beta, plane, give = _follow_path(programme, linearise, np.zeros(columns.shape[0]), tolerance)
+    beta, plane, give = _follow_path(programme, linearise, np.zeros(g + p), tolerance, min(n, p))
     # The rows that went to a bound took a little of w with them. The others make up for it.
     free = np.flatnonzero(give)
     some = columns[:, free]
@@ -64,7 +78,18 @@ def primal_side(
             d_plane = solve(columns @ beta - penalised * plane - totals)
             beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
             plane = plane + d_plane
-    return beta, plane[:p], plane[p:]
+    return beta, plane[g:], plane[:g]
+
+
+def _but_for_faint_features(
+    columns: Any, weights: np.ndarray, penalised: np.ndarray, sizes: np.ndarray | None
+) -> Solver:
+    """``normal_solver``, with the last features left to their penalty while it dwarfs them."""
+    if sizes is None:
+        return normal_solver(columns, weights, penalised)
+    kept = np.count_nonzero(~penalised | (np.cumsum(sizes[::-1])[::-1] * weights.mean() > _FAINT))
+    solve = normal_solver(columns[:kept], weights, penalised[:kept])
+    return lambda right: np.append(solve(right[:kept]), right[kept:])
 
 
 def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray:
@@ -83,18 +108,57 @@ def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray
 
         return newton
 
-    return _follow_path(programme, linearise, np.zeros(0), tolerance)[0]
+    return _follow_path(programme, linearise, np.zeros(0), tolerance, len(K) // 3)[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Move:
+    """A Newton direction from some duals and slacks, and how far it can be followed."""
+
+    duals: np.ndarray
+    slacks: np.ndarray
+    d_duals: np.ndarray
+    d_slacks: np.ndarray
+    d_scores: np.ndarray
+    d_plane: Any
+    length: float
+
+    def products(self, length: float) -> np.ndarray:
+        return (self.duals + length * self.d_duals) * (self.slacks + length * self.d_slacks)
+
+
+def _move(
+    newton: Newton,
+    sign: np.ndarray,
+    residuals: np.ndarray,
+    duals: np.ndarray,
+    slacks: np.ndarray,
+    products: np.ndarray,
+) -> _Move:
+    """The move that aims at these products of each dual with its slack."""
+    aim = products / duals
+    d_beta, d_scores, d_plane = newton(residuals + sign * (aim[0] - aim[1]))
+    d_duals = np.outer([1, -1], sign * d_beta)
+    shares = d_duals / duals
+    d_slacks = aim - slacks - slacks * shares
+    length = 1 / max(1, -_SHORT * min(shares.min(), (d_slacks / slacks).min()))
+    return _Move(duals, slacks, d_duals, d_slacks, d_scores, d_plane, length)
 
 
 def _follow_path(
-    programme: Programme, linearise: Callable[..., Newton], plane: np.ndarray, tolerance: float
+    programme: Programme,
+    linearise: Callable[..., Newton],
+    plane: np.ndarray,
+    tolerance: float,
+    order: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """β with each clear row on its bound, the plane, and 1/D for the other rows."""
     width, home = programme.upper - programme.lower, programme.home
     sign = np.where(programme.rises, 1.0, -1.0)
-    targets, scores = sign * programme.targets, np.zeros(len(sign))
+    scores = np.zeros(len(sign))
     # Complementary pairs share a row: α with the surplus, and width − α with ξ.
     duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
+    correctors = min(order // _ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS)
     for _ in range(_MAX_STEPS):
         progress.step()
         gap = np.vdot(duals, slacks)
@@ -105,19 +169,22 @@ def _follow_path(
             newton = linearise(ratio[0] + ratio[1], home + sign * duals[0], scores, plane)
         except np.linalg.LinAlgError:
             break  # the digits have run out, and the active set carries on from here
-        aim = np.zeros_like(duals)  # the predictor aims at μ = 0, and the corrector at the path
-        for predicting in (True, False):
-            d_beta, d_scores, d_plane = newton(sign * (targets + aim[0] - aim[1]) - scores)
-            d_duals = np.outer([1, -1], sign * d_beta)
-            d_slacks = aim - slacks - ratio * d_duals
-            step = 1 / max(1, -_SHORT * min((d_duals / duals).min(), (d_slacks / slacks).min()))
-            if predicting:  # Mehrotra's rule: the cube of what the predictor gained
-                shrink = np.vdot(duals + step * d_duals, slacks + step * d_slacks) / gap
-                aim = (shrink**3 * gap / duals.size - step * d_duals * d_slacks) / duals
-        duals += step * d_duals
-        slacks += step * d_slacks
-        scores += step * d_scores
-        plane = plane + step * d_plane
+        towards = partial(_move, newton, sign, programme.targets - scores, duals, slacks)
+        move = towards(np.zeros_like(duals))  # the predictor aims at μ = 0
+        # Mehrotra's rule: the corrector aims at the cube of what the predictor gained.
+        mu = (move.products(move.length).sum() / gap) ** 3 * gap / duals.size
+        aim = mu - move.length * move.d_duals * move.d_slacks
+        move = towards(aim)
+        for _ in range(correctors):  # Gondzio's: mend the products that block a longer step
+            if move.length > _LONG:
+                break
+            products = move.products(min(1, move.length + _FARTHER))
+            aim += np.maximum(np.clip(products, mu / _BAND, mu * _BAND) - products, -mu * _BAND)
+            if not (mended := towards(aim)).length > move.length:
+                break
+            move = mended
+        duals, slacks = duals + move.length * move.d_duals, slacks + move.length * move.d_slacks
+        scores, plane = scores + move.length * move.d_scores, plane + move.length * move.d_plane
     alpha, room = duals
     at_home = alpha < slacks[0] * np.minimum(width, alpha.max())
     away = (room < slacks[1] * width) & (room < alpha)

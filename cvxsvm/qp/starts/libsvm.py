@@ -35,7 +35,7 @@ class Call:
 
 
 def by_libsvm(programme: Programme) -> tuple[np.ndarray, bool] | None:
-    """A guess, and whether LIBSVM had the steps to finish. None if it has no such programme."""
+    """A guess, and whether it was for this very programme. None if LIBSVM knows none like it."""
     n = len(programme)
     hardness = np.mean(programme.upper - programme.lower) * programme.space.squared_lengths.mean()
     hard = hardness > _EASY and n <= limits.HELD and not programme.totals.any()

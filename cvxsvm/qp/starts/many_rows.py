@@ -6,6 +6,7 @@ turns out to be on the wrong side joins the working set.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,23 +28,23 @@ _ROUNDS = 6
 def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -> np.ndarray:
     """A guess from the features F of a programme with finite bounds.
 
-    ``dimension`` is how many of them carry any weight, if that is not all.
+    ``dimension`` is how many of them carry any weight, if they shrink from first to last.
     """
-    n = F.shape[0]
+    n, interior_point = F.shape[0], partial(primal_side, graded=dimension is not None)
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
     if n < max(_LEAST_SAVING * size, _LEAST_ROWS) or programme.home.any() or sparse.issparse(F):
-        return primal_side(programme, F)[0]
+        return interior_point(programme, F)[0]
     groups = programme.members if len(programme.totals) else [True]
     kinds = np.array([g & (programme.rises == rises) for g in groups for rises in (False, True)])
     stride = 2 * n // size
     sample = np.concatenate([np.flatnonzero(kind)[::stride] for kind in kinds])
     thinned = replace(programme.subset(sample).widened(stride), totals=programme.totals)
-    pull = _pull(programme, F, *primal_side(thinned, F[sample], _ROUGH_GAP)[1:])
+    pull = _pull(programme, F, *interior_point(thinned, F[sample], _ROUGH_GAP)[1:])
     near, away = np.abs(pull) <= np.quantile(np.abs(pull), size / n), pull > 0
     far = programme.lower + programme.upper  # as the other bound is 0
     for _ in range(_ROUNDS):
         merged, features = _merged(programme, F, near, (kinds & away & ~near) * far)
-        beta, w, biases = primal_side(merged, features)
+        beta, w, biases = interior_point(merged, features)
         wrong = ~near & ((_pull(programme, F, w, biases) > 0) != away)
         if not wrong.any():
             full = away * far
@@ -52,7 +53,7 @@ def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -
         near |= wrong
         if np.count_nonzero(near) > n / 2:
             break
-    return primal_side(programme, F)[0]
+    return interior_point(programme, F)[0]
 
 
 def _pull(programme: Programme, F: np.ndarray, w: np.ndarray, biases: np.ndarray) -> np.ndarray:

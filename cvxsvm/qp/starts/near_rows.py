@@ -1,29 +1,58 @@
-"""A start from a rough guess: the interior point, on just the rows that may leave home."""
+"""A start from a rough guess: the interior point, on just the rows that are nearest to moving."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from cvxsvm import limits
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.starts.block_pivots import by_block_pivots
+from cvxsvm.qp.starts.block_pivots import SMALL_RESIDUAL, by_block_pivots
 from cvxsvm.qp.starts.interior_point import dual_side
 
-# It takes the rows within this residual of moving, to this gap, this many times.
-_NEAR, _ROUGH_GAP, _ROUNDS = 0.1, 1e-4, 4
-# If they are more than this share of the rows, it might as well take them all, once.
-_MOST_NEAR = 0.85
+# A round takes the free rows, the misplaced ones, and this many more. Then it solves to this gap.
+_SPARE, _GAP = 200, 1e-10
+# Two or three rounds are usual.
+_ROUNDS = 10
+# Block pivots are tried once fewer rows are misplaced than this number and this share of the free.
+_FEW, _FEW_SHARE = 20, 1 / 20
 
 
-def by_near_rows(programme: Programme, beta: np.ndarray) -> np.ndarray | None:
-    """A better guess than β, for a programme whose home is 0. None if too many rows are near."""
+def by_near_rows(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bool]:
+    """A better guess than β, and whether it settled for less than all the rows at once cost."""
+    budget, solved = len(programme) ** 3, False
     for _ in range(_ROUNDS):
-        scores = programme.space.scores(programme.space.combine(beta))
-        biases = midpoints(programme.best_biases(scores))
-        residuals = programme.targets - scores - programme.of_group(biases)
-        reach = _NEAR * (1 if programme.targets.any() else abs(biases @ np.sign(programme.totals)))
-        near = np.flatnonzero((beta != 0) | (np.where(programme.rises, 1, -1) * residuals > -reach))
-        if len(near) > min(limits.HELD, _MOST_NEAR * len(beta)):
-            return None
-        beta = np.bincount(near, dual_side(programme.subset(near), _ROUGH_GAP), len(beta))
-        if (settled := by_block_pivots(programme, beta)) is not None:
-            return settled
+        scores, pull = pulls(programme, beta)
+        free = programme.is_free(beta)
+        n_free, misplaced = np.count_nonzero(free), np.count_nonzero(pull[~free] > SMALL_RESIDUAL)
+        if solved and misplaced < _FEW + _FEW_SHARE * n_free:
+            settled = by_block_pivots(programme, beta)
+            if settled is not None or not misplaced:
+                return (beta if settled is None else settled), True
+        count = n_free + min(misplaced, max(_SPARE, n_free // 2)) + _SPARE
+        budget -= count**3
+        if budget < 0 or count > limits.HELD:
+            break
+        rows = np.sort(np.argsort(np.where(free, -np.inf, -pull))[:count])
+        beta, solved = solved_on(programme, beta, scores, rows, _GAP), True
+    return beta, False
+
+
+def pulls(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The scores of β, and each residual, signed so that it is positive if the row should move."""
+    scores = programme.space.scores(programme.space.combine(beta))
+    biases = programme.of_group(midpoints(programme.best_biases(scores)))
+    residuals = programme.targets - scores - biases
+    at_bound = np.where(beta == programme.lower, residuals, -residuals)
+    return scores, np.where(programme.is_free(beta), np.abs(residuals), at_bound)
+
+
+def solved_on(
+    programme: Programme, beta: np.ndarray, scores: np.ndarray, rows: np.ndarray, gap: float
+) -> np.ndarray:
+    """β, with the best values on these rows while the others stand still."""
+    part, beta = programme.subset(rows), beta.copy()
+    outside = scores[rows] - part.space.gram() @ beta[rows]
+    totals = programme.totals - programme.sums(beta) + part.sums(beta[rows])
+    part = replace(part, targets=part.targets - outside, totals=totals)
+    beta[rows] = part.feasible(np.nan_to_num(dual_side(part, gap)))
     return beta

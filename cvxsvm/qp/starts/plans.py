@@ -1,7 +1,7 @@
 """Which starts are tried on each kind of programme, in order. See docs/method.md."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -67,6 +67,8 @@ def with_a_ridge(programme: Programme) -> Iterator[Start]:
             yield Start(beta, WHEN_SETTLED)
     if isinstance(space, RidgedKernel):
         features, ridge = space.leading
+        if len(programme) <= limits.HELD and not space.is_matched:
+            programme.features.gram()  # which it keeps
         beta = by_newton(replace(programme, features=features, ridge=ridge), programme.home)[0]
     beta, settled = by_newton(programme, beta)
     yield Start(beta, pivot_allowance(programme))
@@ -85,9 +87,7 @@ def on_features(programme: Programme) -> Iterator[Start]:
         return
     if p >= n or (not is_sparse and _FEW_ROWS < n <= min(_ROWS_FOR_EACH_FEATURE * p, limits.HELD)):
         on_gram = replace(programme, features=GramSpace(programme.space.gram()))
-        beta, settled = _by_libsvm(on_gram)
-        yield from _from_libsvm(on_gram, beta, settled)
-        yield from _mended(on_gram, beta)
+        yield from _from_libsvm(on_gram)
         if p >= n:
             yield Start(dual_side(on_gram), pivot_allowance(programme))
     if p < n:
@@ -101,16 +101,13 @@ def on_a_kernel(programme: Programme) -> Iterator[Start]:
         yield from _on_a_factor(programme, max(_CHEAP_RANK, _RANK_PER_ROOT * n**0.5))
     if n <= limits.HELD:
         programme = replace(programme, features=GramSpace(programme.space.gram()))
-    beta, settled = _by_libsvm(programme)
-    yield from _from_libsvm(programme, beta, settled)
+    beta = yield from _from_libsvm(programme)
     if n > _ROWS_FOR_A_FACTOR:  # a nearly singular K is what most often keeps it from settling
         yield from _on_a_factor(programme, min(_DEAR_SHARE * n, _DEAR_RANK))
-    yield from _mended(programme, beta)
     if isinstance(programme.space, GramSpace):
         yield Start(dual_side(programme), pivot_allowance(programme))
     else:
-        beta = by_decomposition(programme, programme.home if beta is None else beta)
-        yield Start(beta, pivot_allowance(programme))
+        yield Start(by_decomposition(programme, beta), pivot_allowance(programme))
 
 
 def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bool]:
@@ -119,23 +116,19 @@ def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bo
     return by_proximal_steps(programme, F, resolution, math.inf if patient else passes)
 
 
-def _by_libsvm(programme: Programme) -> tuple[np.ndarray | None, bool]:
-    """LIBSVM's guess, if it has one, and whether block pivots have settled it."""
-    beta, finished = (len(programme) > _FEW_ROWS and by_libsvm(programme)) or (None, False)
-    settled = by_block_pivots(programme, beta) if beta is not None and finished else None
-    return (beta, False) if settled is None else (settled, True)
-
-
-def _from_libsvm(programme: Programme, beta: np.ndarray | None, settled: bool) -> Iterator[Start]:
-    if beta is not None and settled:
-        yield Start(beta, pivots_worth(programme))
-    elif beta is not None and not programme.is_free(beta).any():  # so block pivots had no basis
+def _from_libsvm(programme: Programme) -> Generator[Start, None, np.ndarray]:
+    """LIBSVM's guess, mended in ever dearer ways. The last of them is returned."""
+    if len(programme) <= _FEW_ROWS or (found := by_libsvm(programme)) is None:
+        return programme.home
+    beta, in_full = found
+    if not programme.is_free(beta).any():  # which gives block pivots nothing to hold
         yield Start(beta, IF_LUCKY)
-
-
-def _mended(programme: Programme, beta: np.ndarray | None) -> Iterator[Start]:
-    if beta is not None and (near := by_near_rows(programme, beta)) is not None:
-        yield Start(near, pivots_worth(programme))
+    elif in_full and (pivoted := by_block_pivots(programme, beta)) is not None:
+        yield Start(pivoted, pivots_worth(programme))
+    beta, settled = by_near_rows(programme, beta)
+    if settled:
+        yield Start(beta, pivots_worth(programme))
+    return beta
 
 
 def _on_a_factor(programme: Programme, most: float) -> Iterator[Start]:
