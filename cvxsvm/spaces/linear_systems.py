@@ -4,21 +4,29 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from cvxsvm import progress
 from cvxsvm.features.rank import negligible
 from cvxsvm.spaces.protocol import Solver
-from cvxsvm.validation import dense
 
 # Conjugate gradients cut the residual of a face by this much, in each pass of refinement.
 _REDUCTION = 1e-3
+# Features are weighted in bands of this many entries, which fit a cache, or this many rows each.
+_BAND, _TALL = 2**16, 4
 
 
 def normal_solver(columns: Any, weights: np.ndarray, penalty: np.ndarray) -> Solver:
     """A solver for Σ weight·φφᵀ + diag(penalty), where the φ are these columns."""
-    scaled = columns * np.sqrt(weights)
-    return cholesky_solver(dense(scaled @ scaled.T), penalty)
+    roots, (p, n) = np.sqrt(weights), columns.shape
+    if sparse.issparse(columns):
+        scaled = columns * roots
+        return cholesky_solver((scaled @ scaled.T).toarray(), penalty)
+    matrix, step = np.zeros((p, p)), max(_BAND // p, _TALL * p)
+    for start in range(0, n, step):
+        scaled = columns[:, start : start + step] * roots[start : start + step]
+        matrix += scaled @ scaled.T
+    return cholesky_solver(matrix, penalty)
 
 
 def cholesky_solver(matrix: np.ndarray, diagonal: np.ndarray) -> Solver:

@@ -13,23 +13,23 @@ from cvxsvm import progress
 from cvxsvm.features.rank import pivoted_cholesky
 from cvxsvm.spaces.protocol import Space
 
-# K is matched to this share of its largest entry, which leaves the finish a few pivots at most.
-_TOLERANCE = 1e-11
+# The closest that K is matched, as a share of its largest entry.
+TIGHT = 1e-11
 # Each round picks its pivots among this many rows, the worst matched and an even spread. It stops
 # at the second constant times the worst mismatch, or the other rows would lose their digits.
 _CANDIDATES, _ROUND = 300, 1e-4
 # A factor has at most this many entries, which take 800 MB. It is filled this many rows at a time.
-_MOST_ENTRIES, _BAND = 100_000_000, 8192
+_MOST_ENTRIES, _BAND = 100_000_000, 2048
 
 
-def low_rank_features(space: Space, most: float) -> np.ndarray | None:
-    """An L with K ≈ LLᵀ, or None if it would need more than ``most`` columns."""
+def low_rank_features(space: Space, most: float, tolerance: float) -> np.ndarray | None:
+    """An L with K = LLᵀ to that share of its largest entry, or None if ``most`` columns miss it."""
     L, lengths = None, space.squared_lengths
     most = min(most, _MOST_ENTRIES / len(lengths))
-    for L, mismatch, unrelated in _rounds(space, most):
+    for L, mismatch, unrelated in _rounds(space, most, tolerance):
         # The mismatch falls ever more slowly, so a steady rate understates the rank to come.
-        fallen = np.log(np.clip(mismatch.mean() / lengths.mean(), _TOLERANCE, 0.9))
-        if unrelated or L.shape[1] * np.log(_TOLERANCE) / fallen > most:
+        fallen = np.log(np.clip(mismatch.mean() / lengths.mean(), tolerance, 0.9))
+        if unrelated or L.shape[1] * np.log(tolerance) / fallen > most:
             return None
     return L
 
@@ -38,16 +38,16 @@ def leading_features(space: Space, most: float) -> tuple[np.ndarray, np.ndarray]
     """About that many columns of L at most, and the diagonal of K − LLᵀ."""
     L, mismatch = np.zeros((len(space.squared_lengths), 1)), space.squared_lengths
     most = min(most, _MOST_ENTRIES / len(L))
-    for L, mismatch, _ in _rounds(space, most):  # noqa: B007
+    for L, mismatch, _ in _rounds(space, most, TIGHT):  # noqa: B007
         if L.shape[1] >= most:
             break
     return L, np.maximum(mismatch, 0)
 
 
-def _rounds(space: Space, most: float) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
+def _rounds(space: Space, most: float, tolerance: float) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
     """Ever wider L, with the diagonal of K − LLᵀ, and whether the pivots had little in common."""
     mismatch = space.squared_lengths.copy()
-    n, floor = len(mismatch), _TOLERANCE * mismatch.max()
+    n, floor = len(mismatch), tolerance * mismatch.max()
     # Memory that is never written is never taken, so room for every column costs nothing.
     columns, rank, everything = np.empty((int(most) + _CANDIDATES + 2, n)), 0, np.arange(n)
     while (worst := mismatch.max()) > floor:

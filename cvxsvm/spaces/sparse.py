@@ -59,10 +59,11 @@ class SparseSpace:
             return face_by_cholesky(self, rows, anchors)
         every, members = with_anchors(rows, anchors)
 
-        def solve(residual: np.ndarray) -> tuple[np.ndarray, None]:
+        def solve(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             G = some_rows(self.F, every)  # for no longer than it is needed
             transposed = G.T
-            return by_iteration(lambda x: G @ (transposed @ x), members, residual, len(rows)), None
+            gamma = by_iteration(lambda x: G @ (transposed @ x), members, residual, len(rows))
+            return gamma, transposed @ np.append(gamma, -members[:, : len(rows)] @ gamma)
 
         return rows, solve
 

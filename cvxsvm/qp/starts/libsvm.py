@@ -8,12 +8,12 @@ import numpy as np
 
 from cvxsvm import limits, process
 from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.starts.scaling import hardness
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.validation import dense
 
-# LIBSVM's steps grow with the *hardness*, the mean width times the mean ‖φ‖². Up to the first
-# constant it runs to the end. Past it, it solves a narrowed programme of the second hardness,
-# which has much the same rows away from home.
+# LIBSVM's steps grow with the hardness. Up to the first constant it runs to the end. Past it, it
+# solves a narrowed programme of the second hardness, which has much the same rows away from home.
 _EASY, _NARROWED = 40, 20
 # Its steps for each row in those two cases. A large problem gets more: as many as cost one
 # Cholesky factorisation, which is n³ over the third constant.
@@ -36,11 +36,10 @@ class Call:
 
 def by_libsvm(programme: Programme) -> tuple[np.ndarray, bool] | None:
     """A guess, and whether it was for this very programme. None if LIBSVM knows none like it."""
-    n = len(programme)
-    hardness = np.mean(programme.upper - programme.lower) * programme.space.squared_lengths.mean()
-    hard = hardness > _EASY and n <= limits.HELD and not programme.totals.any()
+    n, how_hard = len(programme), hardness(programme)
+    hard = how_hard > _EASY and n <= limits.HELD and not programme.totals.any()
     if hard or not len(programme.totals):  # LIBSVM has a total of its own
-        narrowed = programme.widened(min(1, _NARROWED / hardness))
+        narrowed = programme.widened(min(1, _NARROWED / how_hard))
         beta = _guess(narrowed, _STEPS_IF_NARROWED * n)
         return None if beta is None else (beta, False)
     beta = _guess(programme, max(_STEPS_IF_EASY * n, min(n**3 // _STEP_COST, _MOST_STEPS)))

@@ -43,8 +43,7 @@ def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -
     near, away = np.abs(pull) <= np.quantile(np.abs(pull), size / n), pull > 0
     far = programme.lower + programme.upper  # as the other bound is 0
     for _ in range(_ROUNDS):
-        merged, features = _merged(programme, F, near, (kinds & away & ~near) * far)
-        beta, w, biases = interior_point(merged, features)
+        beta, w, biases = interior_point(*_merged(programme, F, near, (kinds & away & ~near) * far))
         wrong = ~near & ((_pull(programme, F, w, biases) > 0) != away)
         if not wrong.any():
             full = away * far

@@ -17,7 +17,7 @@ from cvxsvm.qp.starts.many_rows import by_working_set
 from cvxsvm.qp.starts.near_rows import by_near_rows
 from cvxsvm.qp.starts.newton import by_newton
 from cvxsvm.qp.starts.proximal import by_proximal_steps
-from cvxsvm.qp.starts.scaling import well_scaled
+from cvxsvm.qp.starts.scaling import hardness, well_scaled
 from cvxsvm.qp.starts.start import (
     AS_IT_STANDS,
     IF_LUCKY,
@@ -28,7 +28,7 @@ from cvxsvm.qp.starts.start import (
 )
 from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import GramSpace
-from cvxsvm.spaces.low_rank import low_rank_features
+from cvxsvm.spaces.low_rank import TIGHT, low_rank_features
 from cvxsvm.spaces.ridged_kernel import RidgedKernel
 
 # Up to this many rows, the interior point takes a few milliseconds on either side.
@@ -40,12 +40,16 @@ _ROWS_FOR_EACH_FEATURE = 4
 # From this many rows and features, products with the features beat forming any matrix. They stop
 # at this residual, or once they have cost a third of what the interior point would.
 _MANY_ROWS, _MANY_FEATURES, _RESOLUTION, _PASSES_PER_UNKNOWN = 2500, 200, 1e-6, 0.5
-# Sparse features fall back on a dense system only up to this order, which takes 70 MB. A pass over
-# them is so much cheaper than that system that they get this many times the passes.
-_SPARSE_ORDER, _SPARSE_PATIENCE = 3000, 10
+# Sparse features fall back on a dense system only up to this order, which takes 70 MB.
+_SPARSE_ORDER = 3000
+# A third of the interior point then costs this many passes for each entry of a row, and one for
+# each this many of the order³ over all the entries.
+_PASSES_PER_ENTRY, _CUBE_PER_PASS = 20, 20
 # The interior point costs rank² a row, and LIBSVM about n. So a factor goes first up to this rank,
 # or this many times √n. Where LIBSVM fails, one of this share of n or this rank still beats n³.
 _CHEAP_RANK, _RANK_PER_ROOT, _DEAR_SHARE, _DEAR_RANK = 400, 5, 1 / 2, 2000
+# On many rows a factor is first made only this close, over the hardness, which is mostly enough.
+_ROUGH_FACTOR = 1e-8
 # A smooth kernel's features shrink so fast that about this many of them place the margin.
 _EFFECTIVE_RANK = 8
 
@@ -112,7 +116,11 @@ def on_a_kernel(programme: Programme) -> Iterator[Start]:
 
 def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bool]:
     F, resolution = programme.space.coordinates, programme.space.resolution / 2 or _RESOLUTION
-    passes = min(F.shape) * _PASSES_PER_UNKNOWN * (_SPARSE_PATIENCE if sparse.issparse(F) else 1)
+    passes = min(F.shape) * _PASSES_PER_UNKNOWN
+    if sparse.issparse(F):
+        entries = F.nnz + F.shape[0]
+        passes = _PASSES_PER_ENTRY * entries / F.shape[0]
+        passes += min(*F.shape, _SPARSE_ORDER) ** 3 / (_CUBE_PER_PASS * entries)
     return by_proximal_steps(programme, F, resolution, math.inf if patient else passes)
 
 
@@ -132,14 +140,17 @@ def _from_libsvm(programme: Programme) -> Generator[Start, None, np.ndarray]:
 
 
 def _on_a_factor(programme: Programme, most: float) -> Iterator[Start]:
-    if (L := low_rank_features(programme.space, most)) is None:
-        return
-    beta = by_working_set(replace(programme, features=FeatureSpace(L, L)), L, _EFFECTIVE_RANK)
-    # With w near 0, thousands of rows have residuals that rounding cannot tell from zero, and a
-    # vertex is as many pivots away. The interior point is then as good an answer.
-    crowded = np.count_nonzero(programme.is_free(beta)) > L.shape[1] / 2
-    del L
-    if not crowded:
-        yield Start(beta, WHEN_SETTLED)
+    """The working set, on a factor of K if it has one of at most that rank."""
+    rough = _ROUGH_FACTOR / max(1, hardness(programme))
+    for tolerance in (rough, TIGHT) if len(programme) > limits.HELD and rough > TIGHT else (TIGHT,):
+        if (L := low_rank_features(programme.space, most, tolerance)) is None:
+            return
+        beta = by_working_set(replace(programme, features=FeatureSpace(L, L)), L, _EFFECTIVE_RANK)
+        # With w near 0, thousands of rows have residuals that rounding cannot tell from zero, and
+        # a vertex is as many pivots away. The interior point is then as good an answer.
+        crowded = np.count_nonzero(programme.is_free(beta)) > L.shape[1] / 2
+        del L
+        if not crowded:
+            yield Start(beta, WHEN_SETTLED)
     yield Start(beta, AS_IT_STANDS)
     yield Start(beta, pivots_worth(programme))

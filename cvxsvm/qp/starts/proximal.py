@@ -39,46 +39,71 @@ def by_proximal_steps(
     programme: Programme, F: Any, resolution: float, budget: float
 ) -> tuple[np.ndarray, bool]:
     """β, and whether its residuals came within that resolution in ``budget`` passes over F."""
-    targets, lower, upper = programme.targets, programme.lower, programme.upper
-    length = _typical_length(programme, F)
-    rho = highest = max(length, float(np.abs(targets).max() / np.mean(upper - lower)))
-    beta, residuals = programme.home.copy(), targets.copy()
-    face: _Face | None = None
-    rounding = negligible(np.abs(targets).max(), 0)
-    w, last, setbacks = F.T @ beta, np.inf, 0
+    length, largest = _typical_length(programme, F), np.abs(programme.targets).max()
+    rho = highest = max(length, float(largest / np.mean(programme.upper - programme.lower)))
+    state, last, setbacks = _State(programme, F), np.inf, 0
     for _ in range(_MAX_STEPS):
         progress.step()
-        centre, trial = programme.clipped(beta), beta + residuals / (_DAMPING * length + rho)
-        trial, inside = _guessed(programme, trial)
-        settled = face is not None and np.array_equal(np.flatnonzero(inside), face.rows)
-        face = face if settled else None  # so that two copies of the rows are never held at once
-        jumps = np.flatnonzero(~inside & (beta != programme.clipped(trial)))
-        w += some_rows(F, jumps).T @ (programme.clipped(trial[jumps], jumps) - beta[jumps])
-        beta[jumps] = programme.clipped(trial[jumps], jumps)
-
-        face = face or _Face(programme, F, np.flatnonzero(inside))
-        share = face.spread(programme.totals - programme.sums(beta))
-        pull = (targets - rho * (beta - centre))[face.rows] - face.G @ (w + face.G.T @ share)
-        worst = np.linalg.norm(residuals[face.rows]) * (_REDUCTION**2 if settled else _REDUCTION)
-        change, products = face.solve(rho, face.level(pull - rho * share), worst)
-        beta[face.rows] += share + change
-        w += face.G.T @ (share + change)
-        scores = F @ w
-        residuals = targets - scores
-        residuals -= programme.of_group(face.means @ (residuals - rho * (beta - centre))[face.rows])
-
-        miss = length * (beta - programme.clipped(beta + residuals / length))
-        if np.abs(miss).max() <= max(resolution * min(np.abs(scores).max(), 1), rounding):
-            return beta, True
-        budget -= 1 + products * len(face.rows) / len(beta)
+        centre = programme.clipped(state.beta)
+        settled = state.guess(_DAMPING * length + rho)
+        budget -= state.solve(rho, centre, _REDUCTION**2 if settled else _REDUCTION)
+        worst, size = state.miss(length)
+        if worst <= max(resolution * min(state.largest_score, 1), negligible(largest, 0)):
+            return state.beta, True
         if not budget > 0:
             break
-        size = float(np.linalg.norm(miss))
         setback = not size < last * (_LENIENCE if setbacks < _FEW_SETBACKS else 1)
         shrunk = rho / (_FACTOR**3 if settled else _FACTOR)
         rho = min(rho * _FACTOR, highest) if setback and rho < highest else shrunk
         last, setbacks = size, setbacks + setback
-    return beta, False
+    return state.beta, False
+
+
+class _State:
+    """β, which may be outside its bounds, with its w, its residuals and its free rows."""
+
+    face: "_Face"
+
+    def __init__(self, programme: Programme, F: Any) -> None:
+        self.programme, self.F, self.largest_score = programme, F, 0.0
+        self.beta, self.residuals = programme.home.copy(), programme.targets.copy()
+        self.w, self.rows = F.T @ self.beta, np.array([-1])
+
+    def guess(self, damping: float) -> bool:
+        """Choose the free rows and put the others on their bounds. True if they are the same."""
+        trial, inside = _guessed(self.programme, self.beta + self.residuals / damping)
+        trial, before, self.rows = self.programme.clipped(trial), self.rows, np.flatnonzero(inside)
+        jumps = np.flatnonzero(~inside & (self.beta != trial))
+        self.w += some_rows(self.F, jumps).T @ (trial[jumps] - self.beta[jumps])
+        self.beta[jumps] = trial[jumps]
+        if np.array_equal(self.rows, before):
+            return True
+        vars(self).pop("face", None)  # so that two copies of the rows are never held at once
+        self.face = _Face(self.programme, self.F, self.rows)
+        return False
+
+    def solve(self, rho: float, centre: np.ndarray, reduction: float) -> float:
+        """Cut the free rows' residuals, under the penalty. It gives the cost, in passes over F."""
+        programme, face, rows, beta = self.programme, self.face, self.rows, self.beta
+        worst = float(np.linalg.norm(self.residuals[rows])) * reduction
+        self._add(face.spread(programme.totals - programme.sums(beta)))
+        pull = programme.targets[rows] - rho * (beta[rows] - centre[rows]) - face.G @ self.w
+        change, products = face.solve(rho, face.level(pull), worst)
+        self._add(change)
+        scores = self.F @ self.w
+        self.largest_score, self.residuals = np.abs(scores).max(), programme.targets - scores
+        unexplained = self.residuals[rows] - rho * (beta[rows] - centre[rows])
+        self.residuals -= programme.of_group(face.means @ unexplained)
+        return 1 + products * len(rows) / len(beta)
+
+    def miss(self, length: float) -> tuple[float, float]:
+        """The largest breach of the optimality conditions, as a residual, and the norm of all."""
+        miss = length * (self.beta - self.programme.clipped(self.beta + self.residuals / length))
+        return np.abs(miss).max(), float(np.linalg.norm(miss))
+
+    def _add(self, change: np.ndarray) -> None:
+        self.beta[self.rows] += change
+        self.w += self.face.G.T @ change
 
 
 def _typical_length(programme: Programme, F: Any) -> float:
@@ -144,7 +169,8 @@ class _Face:
         transposed = rough.T
 
         def product(x: np.ndarray) -> np.ndarray:
-            image = rough @ (transposed @ x.astype(rough.dtype, copy=False))
+            # Levelled on the way in too, or an outsized column would magnify its drift.
+            image = rough @ (transposed @ self.level(x).astype(rough.dtype, copy=False))
             return self.level(image.astype(float, copy=False)) + rho * x
 
         reduction = min(_REDUCTION, worst / size)

@@ -29,3 +29,8 @@ def well_scaled(programme: Programme) -> tuple[Programme, float]:
         return plain, 1.0
     factor = 2.0 ** np.floor(np.log2(_OUT_OF_REACH * target / reach))
     return plain.widened(factor), factor
+
+
+def hardness(programme: Programme) -> float:
+    """The mean width times the mean ‖φ‖², which is how far one row can move its own score."""
+    return float(np.mean(programme.upper - programme.lower) * programme.space.squared_lengths.mean())
