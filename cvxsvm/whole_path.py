@@ -155,10 +155,13 @@ def _with_a_true_end(unit: SVM, posed: Posed, route: Route) -> Route:
     """The route, less an endless piece whose slopes only the kernel's rounding lets cancel."""
     if route.scales[-1] < math.inf or not samples(unit).rounded_by_kernel:
         return route
-    slopes = route.shares(math.inf)
-    if not slopes.any() or isinstance(refusal(unit, posed, slopes), NotSeparableError):
-        return route
-    return replace(route, scales=route.scales[:-1])
+    slopes, hard = route.shares(math.inf), unit.replace(C=math.inf)
+    # Slopes that cancel are a point in both classes' hulls (theorem 10).
+    if slopes.any() and not isinstance(
+        refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError
+    ):
+        return replace(route, scales=route.scales[:-1])
+    return route
 
 
 def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> Route | None:

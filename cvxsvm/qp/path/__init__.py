@@ -156,7 +156,7 @@ def _telling_scale(unit: Programme) -> Number:
     Far from the origin, a Gram matrix can lose the differences of its rows, and w only seems still.
     """
     space, rows = unit.space, np.arange(len(unit))
-    if space.coordinates is not None or not (space.precision and len(unit.totals)):
+    if space.coordinates is not None or not space.precision:
         return 0
     lengths, across = space.squared_lengths, space.inner(rows[:1], rows)[0]
     spread = np.abs(lengths - 2 * across + lengths[0]).max()

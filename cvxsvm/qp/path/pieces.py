@@ -113,7 +113,11 @@ class Walk:
             lower, upper = (np.where(tied, end, knot.shares) for end in (unit.lower, unit.upper))
             vertex = _finished(replace(self._flat, lower=lower, upper=upper), inside)
             heading = Heading(heading.basis, vertex.beta, vertex.point)
-        return heading if self.space.vanishes(heading.beta) else None
+        if not self.space.vanishes(heading.beta):
+            return None
+        # That allows a kernel far more rounding than it is known to have.
+        noise = ROUNDINGS * slope_noise(self.space, heading.beta, heading.point)
+        return heading if np.all(np.abs(heading.scores) <= noise + noise[heading.basis.rows].max(initial=0)) else None
 
     def next_event(self, knot: Knot, heading: Heading) -> tuple[Number, int]:
         """How far the scale can rise before a row meets a bound or is tied, and that row."""
