@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.model import is_mapped, samples
 from cvxsvm.plot import style
 from cvxsvm.refits import path
 from cvxsvm.svm import SVM, require_svm
@@ -34,13 +35,23 @@ def weight_path(
     """
     if require_svm(svm).kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use plot.support_path.")
-    symbol, d = "w" if svm.A is None else "z", svm.X.shape[1]
-    default = [style.subscripted(f"{symbol}{j + 1}") for j in range(d)]
-    labels, Cs = style.names(feature_names, default, "feature_names"), _ascending(Cs)
+    labels, Cs = weight_names(svm, feature_names), _ascending(Cs)
     Z = np.array([solution.z for solution in path(svm, Cs)])
-    named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])
+    return style.legend(*draw_weights(svm, np.array(Cs), Z, labels, ax))
 
-    ax = style.axes(ax, "C", f"weight {symbol}")
+
+def weight_names(svm: SVM, feature_names: Iterable[Any] | None) -> list[str]:
+    d = samples(svm).X.shape[1]
+    default = [style.subscripted(f"{_symbol(svm)}{j + 1}") for j in range(d)]
+    return style.names(feature_names, default, "feature_names")
+
+
+def draw_weights(
+    svm: SVM, Cs: np.ndarray, Z: np.ndarray, labels: list[str], ax: Axes | None
+) -> tuple[Axes, list[Artist]]:
+    """Draw each column of Z against C, and give the artists that the legend is to list."""
+    named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])
+    ax = style.axes(ax, "C", f"weight {_symbol(svm)}")
     others = ax.plot(Cs, np.delete(Z, named, axis=1), color="0.8", lw=0.8, label="the others")
     handles: list[Artist] = []
     for k, j in enumerate(named):
@@ -48,7 +59,11 @@ def weight_path(
             Cs, Z[:, j], label=labels[j], markevery=len(Cs) // 12 + 1, **style.series(k)
         )
     ax.set_xscale("log")
-    return style.legend(ax, [*handles, *others[:1]])
+    return ax, [*handles, *others[:1]]
+
+
+def _symbol(svm: SVM) -> str:
+    return "z" if is_mapped(svm) else "w"
 
 
 def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Axes:

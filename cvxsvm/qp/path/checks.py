@@ -4,56 +4,46 @@ import numpy as np
 
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
 from cvxsvm.qp.doubt import score_error
-from cvxsvm.qp.path.pieces import ROUNDINGS, Heading, Knot, slope_noise
+from cvxsvm.qp.path.pieces import RESOLUTION, ROUNDINGS, Heading, Knot, Piece
 from cvxsvm.qp.programme import Programme, midpoints
-
-# A relative change, in the scale or in the slope of w, that rounding of the data could make.
-RESOLUTION = 1e-9
 
 
 def gap(unit: Programme, knot: Knot) -> float:
     """The relative duality gap at a knot."""
-    programme, space = unit.widened(knot.scale), knot.space
-    beta = knot.scale * knot.shares
-    lower = lower_bound(programme, beta, space.point_noise(beta))
+    programme = unit.widened(knot.scale)
+    lower = lower_bound(programme, knot.beta, knot.point_noise)
     upper = upper_bound(
         programme,
         midpoints(programme.best_biases(knot.scores)),
         scores=knot.scores,
-        squared_norm=space.squared_norm(knot.point),
-        beta=beta,
-        noise=space.score_noise(knot.point),
+        squared_norm=knot.squared_norm,
+        beta=knot.beta,
+        noise=knot.score_noise,
         lower=lower,
     )
     return relative_gap(*enclosure(float(lower), float(upper.bound)))
 
 
-def breach(unit: Programme, heading: Heading, start: Knot, end: Knot) -> float:
+def breach(unit: Programme, piece: Piece) -> float:
     """The worst residual, at either end of a piece, that a row's place inside it rules out.
 
-    Residuals are straight along the piece, so none is worse between the ends (theorem 19).
+    Residuals are straight along the piece, so none is worse between the ends (theorem 19). They
+    are computed afresh, and not taken as the walk carried them.
     """
-    below, above = (
-        (start.shares != bound) | (end.shares != bound) for bound in (unit.upper, unit.lower)
-    )
-    worst, relative = [], heading.basis.relative
-    for knot in (start, end):
-        residuals = (relative(unit.targets) - relative(knot.scores)).astype(float)
-        wrong = (residuals > 0) & below | (residuals < 0) & above
-        worst.append(np.abs(residuals * wrong).max())
-    return float(np.max(worst))
+    start, end, relative = piece.start, piece.end, piece.heading.basis.relative
+    can_rise = (start.shares != unit.upper) | (end.shares != unit.upper)
+    can_fall = (start.shares != unit.lower) | (end.shares != unit.lower)
+    scores = np.array([relative(start.scores), relative(end.scores)])
+    residuals = (relative(unit.targets) - scores).astype(float)
+    return float(np.maximum(residuals * can_rise, -residuals * can_fall).max())
 
 
 def blur(knot: Knot) -> float:
     """The rounding in Σβφ as a share of w, or in the scores if that is less, as it is at w = 0."""
-    space, beta = knot.space, knot.scale * knot.shares
-    if not space.precision:
+    if not knot.space.precision:
         return 0.0
-    in_scores = score_error(slope_noise(space, beta, knot.point), knot.scores)
-    if in_scores <= RESOLUTION / ROUNDINGS:
-        return in_scores
-    in_point = np.sqrt(np.divide(space.norm_noise(beta), space.squared_norm(knot.point)))
-    return float(np.fmin(in_scores, in_point))
+    in_point = np.sqrt(np.divide(knot.space.norm_noise(knot.beta), knot.squared_norm))
+    return float(np.fmin(in_point, score_error(knot.noise, knot.scores)))
 
 
 def bends(knot: Knot, before: Heading, after: Heading) -> bool:
@@ -63,10 +53,10 @@ def bends(knot: Knot, before: Heading, after: Heading) -> bool:
     feature adds little to a score.
     """
     space, least = knot.space, RESOLUTION / float(knot.scale)
-    noise = sum(slope_noise(space, side.beta, side.point) for side in (before, after))
-    change, size = ((after.scores - before.scores).astype(float), knot.scores.astype(float))
-    if np.any(np.abs(change) > ROUNDINGS * noise + least * np.maximum(np.abs(size), 1)):
+    change, size = (after.scores - before.scores).astype(float), knot.scores.astype(float)
+    level = ROUNDINGS * (before.noise + after.noise) + least * np.maximum(np.abs(size), 1)
+    if np.any(np.abs(change) > level):
         return True
     noise = space.norm_noise(before.beta) + space.norm_noise(after.beta)
     squared_change = float(space.squared_norm(after.point - before.point))
-    return squared_change > ROUNDINGS**2 * noise + least**2 * float(space.squared_norm(knot.point))
+    return squared_change > ROUNDINGS**2 * noise + least**2 * float(knot.squared_norm)

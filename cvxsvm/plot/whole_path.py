@@ -1,0 +1,143 @@
+"""w, α, the kinds of row and ν along the full path."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.model import kept_rows, weights
+from cvxsvm.plot import style
+from cvxsvm.plot.paths import draw_weights, weight_names
+from cvxsvm.whole_path import FullPath, knots, shares
+
+# A straight piece is curved on a logarithmic axis, so it is drawn through this many values of C.
+# Each knot is drawn too, unless there are more than that.
+_STEPS = 400
+# The view goes this factor beyond the first and the last breakpoint.
+_BEYOND = 4
+# A share this near to a bound is drawn as on it.
+_HAIR = 1e-12
+_KINDS = {"none: α = 0": "0.93", "free: 0 < α < C": style.GREEN, "bound: α = C": "0.35"}
+
+
+def full_path(
+    path: FullPath,
+    *,
+    show: str = "w",
+    ax: Axes | None = None,
+    feature_names: Iterable[Any] | None = None,
+) -> Axes:
+    """Draw a full path against C, with a tick at each breakpoint.
+
+    Args:
+        path: What ``cvxsvm.full_path`` returned.
+        show: ``"w"`` for the weights on the inputs, which a kernel does not have. ``"alpha"`` for
+            each row's α as a share of its bound, ``"kinds"`` for each row's kind, or ``"nu"``.
+        ax: Where to draw. The default is a new figure.
+        feature_names: A name for each column of X, with ``"w"``.
+    """
+    if not isinstance(path, FullPath):
+        raise InputError(f"Expected cvxsvm.full_path(svm), but got a {type(path).__name__}.")
+    others = {"alpha": _alphas, "kinds": _kinds, "nu": _nu}
+    if show not in ("w", *others):
+        raise InputError(f"show must be 'w', 'alpha', 'kinds' or 'nu', not {show!r}.")
+    Cs = _values_of_C(path)
+    ax, handles = _w(path, Cs, ax, feature_names) if show == "w" else others[show](path, Cs, ax)
+    ax.set(xscale="log", xlim=Cs[[0, -1]])
+    if path.breakpoints.size:
+        handles += ax.plot(
+            path.breakpoints,
+            np.ones_like(path.breakpoints),
+            "k",
+            linestyle="",
+            marker=2,  # a tick that points up, out of the axes
+            markeredgewidth=0.6,
+            transform=ax.get_xaxis_transform(),
+            clip_on=False,
+            label="breakpoints",
+        )
+    return style.legend(ax, handles)
+
+
+def _values_of_C(path: FullPath) -> np.ndarray:
+    high = path.max_C
+    if high == math.inf:
+        high = _BEYOND * (path.breakpoints.max(initial=0) or 1)
+    low = path.breakpoints.min(initial=high / _BEYOND) / _BEYOND
+    inside = knots(path)[(low < knots(path)) & (knots(path) < high)]
+    return np.union1d(np.geomspace(low, high, _STEPS), inside if len(inside) <= _STEPS else [])
+
+
+def _w(
+    path: FullPath, Cs: np.ndarray, ax: Axes | None, feature_names: Iterable[Any] | None
+) -> tuple[Axes, list[Artist]]:
+    if path.svm.kernel is not None:
+        raise NotApplicableError("With a kernel, w is not formed. Show 'alpha', 'kinds' or 'nu'.")
+    labels = weight_names(path.svm, feature_names)
+    solved = Cs if len(path.breakpoints) > _STEPS else np.union1d(path.breakpoints, Cs[[0, -1]])
+    Z = np.array([path.at(C).z for C in solved])
+    Z = np.transpose([np.interp(Cs, solved, weight) for weight in Z.T])
+    return draw_weights(path.svm, Cs, Z, labels, ax)
+
+
+def _filled(path: FullPath, Cs: np.ndarray) -> np.ndarray:
+    """α/(C·s), with a row for each row that has a weight, and a column for each C."""
+    rows = kept_rows(path.svm)
+    return np.transpose([shares(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
+
+
+def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    svm, filled = path.svm, _filled(path, Cs)
+    ax = style.axes(ax, "C", "α / C" if svm.sample_weight is None else "α / (C·s)")
+    handles: list[Artist] = []
+    for k, (sign, label) in enumerate(zip((-1, 1), svm.classes.tolist(), strict=True)):
+        curves = [np.column_stack([Cs, row]) for row in filled[svm.y[kept_rows(svm)] == sign]]
+        lines = LineCollection(curves, colors=style.COLOURS[k], linestyles=("-", "--")[k])
+        lines.set(label=f"class {label}", linewidth=np.clip(40 / len(filled), 0.4, 1.5))
+        handles.append(ax.add_collection(lines))
+    ax.set_ylim(-0.04, 1.04)
+    return ax, handles
+
+
+def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    filled = _filled(path, np.sqrt(Cs[:-1]) * np.sqrt(Cs[1:]))
+    kinds = (filled > _HAIR).astype(int) + (filled >= 1 - _HAIR)
+    ax = style.axes(ax, "C", "rows, by how long they hold weight")
+    ax.pcolormesh(
+        Cs,
+        np.arange(len(kinds) + 1),
+        kinds[np.argsort(-kinds.sum(axis=1), kind="stable")],
+        cmap=ListedColormap(list(_KINDS.values())),
+        vmin=0,
+        vmax=2,
+        rasterized=True,
+        gid="kinds",
+    )
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    return ax, [Patch(facecolor=colour, label=label) for label, colour in _KINDS.items()]
+
+
+def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    """With the two shares of the rows that enclose it (theorem 18)."""
+    filled, s = _filled(path, Cs), weights(path.svm)[kept_rows(path.svm)]
+    curves = {
+        "support: α > 0": filled > _HAIR,
+        "ν = Σα / nC": filled,
+        "bound: α = C": filled >= 1 - _HAIR,
+    }
+    ax = style.axes(ax, "C", "ν, and shares of the rows")
+    handles: list[Artist] = []
+    for (label, values), colour, line in zip(
+        curves.items(), (style.BLUE, "k", style.VERMILION), ("--", "-", ":"), strict=True
+    ):
+        handles += ax.plot(Cs, s @ values / s.sum(), line, color=colour, label=label)
+    ax.set_ylim(bottom=0)
+    return ax, handles

@@ -1,0 +1,105 @@
+"""An SVM's path in C: float64 first, and fractions where that falls short."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm import limits, process, waiting
+from cvxsvm.errors import NotSeparableError
+from cvxsvm.model import kept_rows, programme_of, samples
+from cvxsvm.qp.path.route import Route, follow
+from cvxsvm.qp.path.walk import first_scale
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.solve import TARGET, solve
+from cvxsvm.reference.posed import Posed, pose, with_bounds_of
+from cvxsvm.reference.witness import refusal
+from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.spaces.protocol import Space
+from cvxsvm.svm import SVM
+
+# In fractions, a path on this many entries takes about a second, so it is found in them if float64
+# misses its target. On the second number it can take a minute, so only if float64 stops short.
+_FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
+
+
+def best_route(svm: SVM, limit: float) -> Route | None:
+    """The path up to C = limit, or else the furthest that can be certified. Its scale is C."""
+    unit = svm.replace(C=1)
+    posed = pose(unit)
+    with process.one_blas_thread(), np.errstate(all="ignore"):
+        work, large = partial(_in_each_space, unit, posed, limit), _entries(posed) > waiting.LARGE
+        return waiting.in_thread("Following the path", work, large=large)
+
+
+def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
+    routes, guess = [], posed.programme.home
+    for space in _spaces(posed.programme.space):
+        programme = replace(posed.programme, features=space)
+        guess = _first_shares(programme)
+        if route := follow(programme, guess, limit):
+            if route.reach == math.inf and not _truly_ends(unit, posed, space, route):
+                route = replace(route, scales=route.scales[:-1])
+            if route.reach >= limit and route.error <= TARGET:
+                return route
+            routes.append(route)
+    best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)
+    most = _FEW_ENTRIES if best and best.reach >= limit else _MOST_ENTRIES
+    if samples(unit).quick_in_fractions and _entries(posed) <= most:
+        return _in_fractions(unit, posed, guess, limit) or best
+    return best
+
+
+def _entries(posed: Posed) -> int:
+    F = posed.programme.space.coordinates
+    return len(posed.programme) ** 2 if F is None else math.prod(F.shape)
+
+
+def _spaces(space: Space) -> Iterator[Space]:
+    """Ways to hold the same inner products for many steps, from the quickest to the most exact."""
+    F = space.coordinates
+    if F is None:
+        space.gram()  # which a kernel's space then holds
+        yield space
+        return
+    if sparse.issparse(F):
+        F = F[:, np.unique(F.indices) if F.nnz else [0]]
+    if F.shape[1] > F.shape[0]:
+        yield GramSpace(space.gram())
+    if not sparse.issparse(F):
+        yield space
+    elif math.prod(F.shape) <= limits.HELD**2:
+        yield FeatureSpace(F := F.toarray(), F)
+
+
+def _first_shares(programme: Programme) -> np.ndarray:
+    scale = first_scale(programme)
+    first = programme.widened(scale)
+    if (answer := solve(first)) is None:
+        return programme.home
+    return with_bounds_of(programme, answer.beta / scale, first, answer.beta)
+
+
+def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
+    """Whether the last slopes cancel by more than the rounding of a kernel or a Gram matrix.
+
+    Unless they are zero, they are then a point in both classes' hulls (theorem 10).
+    """
+    slopes, hard = route.shares(math.inf), unit.replace(C=math.inf)
+    if not slopes.any() or not (space.coordinates is None or samples(unit).rounded_by_kernel):
+        return True
+    return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
+
+
+def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> Route | None:
+    """The path of the data as written, as ``exact`` reads them."""
+    from cvxsvm.spaces.rational import as_decimals
+
+    space = samples(unit).exact_frame(kept_rows(unit), as_written=True).space
+    programme = programme_of(unit, space, as_decimals, as_written=True)
+    guess = with_bounds_of(programme, as_decimals(guess), posed.programme, guess)
+    return follow(programme, guess, limit, as_decimals)
