@@ -54,9 +54,9 @@ class FullPath:
         return reported(svm, solve_model(svm, warm))
 
     def nu(self, C: float) -> float:
-        """ν = Σα/(nC), with n = Σs. Unless w = 0, ``NuSVM`` at this ν is the same classifier.
+        """ν = Σα/(nC), with n = Σs. ``NuSVM`` at this ν has the same w, divided by nC.
 
-        It never rises with C. At C = ∞ it is the limit, which is 0 on separable data.
+        ν never rises with C. At C = ∞ it is the limit, which is 0 on separable data.
         """
         C = as_positive(C, "C", infinite=True)
         total = (shares(self, C) if self.max_C >= C else self.at(C).alpha / C).sum()

@@ -10,7 +10,9 @@ from scipy import sparse
 
 from cvxsvm import limits, process, waiting
 from cvxsvm.errors import NotSeparableError
+from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.model import kept_rows, programme_of, samples
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.path.route import Route, follow
 from cvxsvm.qp.path.walk import first_scale
 from cvxsvm.qp.programme import Programme
@@ -21,6 +23,7 @@ from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import GramSpace
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.svm import SVM
+from cvxsvm.validation import dense
 
 # In fractions, a path on this many entries takes about a second, so it is found in them if float64
 # misses its target. On the second number it can take a minute, so only if float64 stops short.
@@ -85,13 +88,15 @@ def _first_shares(programme: Programme) -> np.ndarray:
 
 
 def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
-    """Whether the last slopes cancel by more than the rounding of a kernel or a Gram matrix.
-
-    Unless they are zero, they are then a point in both classes' hulls (theorem 10).
-    """
-    slopes, hard = route.shares(math.inf), unit.replace(C=math.inf)
-    if not slopes.any() or not (space.coordinates is None or samples(unit).rounded_by_kernel):
+    """Whether the last slopes cancel in fact, and not by the rounding of a Gram matrix alone."""
+    slopes, found = route.shares(math.inf), samples(unit)
+    if not slopes.any() or not (space.coordinates is None or found.rounded_by_kernel):
         return True
+    if separates_all(unit.kernel):  # then only equal rows cancel
+        inputs = dense(found.inputs(found.kept(kept_rows(unit))))
+        sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], slopes)
+        return bool(np.abs(sums).max() <= CERTIFIED * np.abs(slopes).max())
+    hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
     return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
 
 

@@ -1,0 +1,81 @@
+"""The pictures of the full path, against the path of BASE worked by hand."""
+
+import numpy as np
+import pytest
+from common import BASE
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from cvxsvm import SVM, InputError, NotApplicableError, full_path, plot
+from cvxsvm.kernels import RBF
+from cvxsvm.plot import whole_path
+
+PATH = full_path(BASE)
+
+
+@pytest.fixture
+def ax():
+    return FigureCanvasAgg(Figure()).figure.add_subplot()
+
+
+def line(ax, label):
+    (found,) = (line for line in ax.lines if line.get_label().startswith(label))
+    return found.get_data()
+
+
+def outer_and_inner(C):
+    """α/C of the rows at 0 and 4, and of those at 1 and 3."""
+    return np.clip(1 / (8 * C) - 0.5, 0, 1), np.minimum(0.5 / C, 1)
+
+
+@pytest.mark.parametrize("steps", [400, 2])
+def test_w_and_the_breakpoints(ax, steps, monkeypatch):
+    monkeypatch.setattr(whole_path, "_STEPS", steps)
+    C, w = line(plot.full_path(PATH, ax=ax, feature_names=["$dose$"]), "$dose$")
+    assert w == pytest.approx(np.interp(C, [0, 1 / 12, 1 / 4, 1 / 2], [0, 0.5, 0.5, 1]))
+    assert line(ax, "breakpoints")[0] == pytest.approx([1 / 12, 1 / 4, 1 / 2])
+    assert C[0] < 1 / 12 < 1 / 2 < C[-1]
+
+
+def test_alpha(ax):
+    outer, inner = plot.full_path(PATH, show="alpha", ax=ax).collections[0].get_segments()
+    assert np.array([outer[:, 1], inner[:, 1]]) == pytest.approx(
+        np.array(outer_and_inner(outer[:, 0]))
+    )
+
+
+def test_kinds(ax):
+    (mesh,) = plot.full_path(PATH, show="kinds", ax=ax).collections
+    edges = mesh.get_coordinates()[0, :, 0]
+    C, wide = (edges[1:] + edges[:-1]) / 2, np.diff(edges) > 1e-9
+    inner, outer = 2 - (C > 1 / 2), 2 - (C > 1 / 12) - (C > 1 / 4)
+    assert (mesh.get_array() == [inner, inner, outer, outer])[:, wide].all()
+
+
+def test_nu_lies_between_the_two_shares(ax):
+    C, nu = line(plot.full_path(PATH, show="nu", ax=ax), "ν")
+    assert nu == pytest.approx(sum(outer_and_inner(C)) / 2)
+    assert np.all(line(ax, "bound")[1] <= nu + 1e-12)
+    assert np.all(nu <= line(ax, "support")[1] + 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("show", "svm", "max_C"),
+    [
+        ("w", BASE.replace(A=[[0.0]]), None),
+        ("alpha", SVM(BASE.X, ["$a^", "$a^", "_b$", "_b$"], sample_weight=[0, 1, 2, 1]), 1e-6),
+        ("kinds", BASE.replace(kernel=RBF(1)), 0.6),
+    ],
+)
+def test_odd_paths_render(ax, show, svm, max_C):
+    plot.full_path(full_path(svm, max_C=max_C), show=show, ax=ax).figure.canvas.draw()
+    assert 0 < ax.get_xlim()[0] < ax.get_xlim()[1] <= (max_C or 10)
+
+
+def test_refusals():
+    with pytest.raises(InputError, match=r"cvxsvm\.full_path\(svm\)"):
+        plot.full_path(BASE)
+    with pytest.raises(InputError, match="'kinds' or 'nu'"):
+        plot.full_path(PATH, show="b")
+    with pytest.raises(NotApplicableError, match="'alpha'"):
+        plot.full_path(full_path(BASE.replace(kernel=RBF(1))))
