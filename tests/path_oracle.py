@@ -21,7 +21,7 @@ TAME = [
     "mirrored",
     "tenths",
 ]
-# These have true breakpoints within 1e-9 of each other, which count as one.
+# These have true breakpoints and bends that are finer than the path resolves.
 EXTREME = ["off centre", "badly scaled", "far weights"]
 
 
@@ -65,7 +65,7 @@ def varied(kind, seed):
 
 def assert_exact(kind, seed):
     svm, twin = varied(kind, seed)
-    assert_breakpoints(twin, full_path(svm).breakpoints, 1e-7 if kind in EXTREME else 0)
+    assert_breakpoints(twin, full_path(svm).breakpoints, 1e-6 if kind in EXTREME else 0)
 
 
 def exact_w(svm, C):
@@ -80,28 +80,31 @@ def exact_w(svm, C):
 def assert_breakpoints(svm, claimed, slack=0):
     """The claimed breakpoints are the true ones, by exact arithmetic.
 
-    Two exact optima inside each claimed piece give a line. Neighbouring lines must differ, and meet
-    at the optimum, to within the relative slack. The first must pass through 0, and the last must
-    stay level.
+    Two exact optima inside each claimed piece give a line. The first must pass through 0, and the
+    last must stay level. Neighbours must differ, and meet at the optimum, within 1e-9 of the C that
+    is claimed. With a slack, they need only pass that near to the optimum at that C, relatively.
     """
-    ends = [0, *map(Fraction, claimed)]
-    lines = []
+
+    def assert_on(line, C, fault):
+        w = exact_w(svm, C)
+        assert np.abs(line[0] + C * line[1] - w).max() <= Fraction(slack) * np.abs(w).max(), fault
+
+    ends, lines = [0, *map(Fraction, claimed)], []
     for low, high in pairwise([*ends, 4 * ends[-1] or Fraction(1)]):
         first, second = (low + (high - low) * Fraction(k, 7) for k in (2, 5))
         w = exact_w(svm, first)
         slope = (exact_w(svm, second) - w) / (second - first)
         lines.append((w - first * slope, slope))
-    assert not lines[0][0].any(), "a breakpoint before the first is missing"
-    assert not lines[-1][1].any(), "w still moves after the last breakpoint"
-    assert (exact_w(svm, 10**30 * (1 + ends[-1])) == lines[-1][0]).all(), "w moves again later"
-    for k, ((start, slope), (next_start, next_slope)) in enumerate(pairwise(lines)):
-        assert (slope != next_slope).any(), "w is straight at a breakpoint"
-        j = np.argmax(np.abs(slope - next_slope))
-        C = (next_start[j] - start[j]) / (slope[j] - next_slope[j])
-        assert abs(C / claimed[k] - 1) <= (slack or 1e-9), "a breakpoint is missing or misplaced"
-        w = exact_w(svm, C)
-        misses = np.abs([start + C * slope - w, next_start + C * next_slope - w])
-        assert misses.max() <= slack * np.abs(w).max(), "a breakpoint is missing"
+    assert_on(lines[0], (ends[1:] or [1])[0] / Fraction(100), "w bends before the first breakpoint")
+    assert_on((w, 0), 10**30 * (1 + ends[-1]), "w moves after the last breakpoint")
+    for C, (before, after) in zip(ends[1:], pairwise(lines), strict=True):
+        rise, bend = after[0] - before[0], before[1] - after[1]
+        assert bend.any(), "w is straight at a breakpoint"
+        j = np.abs(bend).argmax()
+        meeting = C if slack else rise[j] / bend[j]
+        assert abs(meeting / C - 1) <= 1e-9, "w bends elsewhere"
+        for line in (before, after):
+            assert_on(line, meeting, "w bends elsewhere")
 
 
 def assert_follows_optimum(path):

@@ -127,7 +127,7 @@ def test_the_oracles_notice_a_missing_or_a_false_breakpoint(claimed, monkeypatch
     path = full_path(BASE)
     monkeypatch.setattr(type(path), "breakpoints", np.array(claimed))
     for check in (lambda: assert_breakpoints(BASE, claimed), lambda: assert_follows_optimum(path)):
-        with pytest.raises(AssertionError, match=r"^w |missing"):
+        with pytest.raises(AssertionError, match="^w "):
             check()
 
 
@@ -180,13 +180,24 @@ def test_nu_gives_the_same_classifier(kernel):
 
 
 def test_fractions_take_over_where_float64_stops(monkeypatch):
-    X = np.array([[3, 1], [1, 0], [2, 2], [2, -1], [0, 1], [1, 3]]) + 10**9
-    svm = SVM(X, [1, 0, 1, 0, 0, 1], bias=False)  # with no bias, it cannot be centred
+    svm = SVM([[3, 1e12], [1, 0], [2, 2e12], [2, -1e12], [0, 1e12], [1, 3e12]], [1, 0, 1, 0, 0, 1])
     claimed = full_path(svm).breakpoints
-    assert_breakpoints(svm, claimed, 1e-7)
+    assert_breakpoints(svm, claimed, 1e-6)
     monkeypatch.setattr(routes, "_MOST_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         assert full_path(svm).max_C < claimed[-1]
+
+
+@pytest.mark.parametrize("seed", [100138, 100234])
+def test_a_faint_bend_of_roundings_making_is_not_listed(seed):
+    """Columns 1e7 or more apart, so that the small one's weight is lost in the residuals."""
+    assert_exact("badly scaled", seed)
+
+
+@pytest.mark.parametrize("unit", [1e-60, 1e100])
+def test_a_change_of_units_divides_the_breakpoints_by_its_square(unit):
+    claimed = full_path(BASE.replace(X=unit * BASE.X)).breakpoints
+    assert claimed * unit**2 == pytest.approx([1 / 12, 1 / 4, 1 / 2])
 
 
 def test_a_path_that_float64_cannot_finish_stops_and_warns():

@@ -26,7 +26,7 @@ from cvxsvm.svm import SVM
 from cvxsvm.validation import dense
 
 # In fractions, a path on this many entries takes about a second, so it is found in them if float64
-# misses its target. On the second number it can take a minute, so only if float64 stops short.
+# leaves any doubt. On the second number it can take a minute, so only if float64 stops short.
 _FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
 
 
@@ -47,7 +47,7 @@ def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
         if route := follow(programme, guess, limit):
             if route.reach == math.inf and not _truly_ends(unit, posed, space, route):
                 route = replace(route, scales=route.scales[:-1])
-            if route.reach >= limit and route.error <= TARGET:
+            if route.reach >= limit and route.error <= TARGET and not route.faint:
                 return route
             routes.append(route)
     best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)

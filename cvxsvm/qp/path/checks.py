@@ -4,8 +4,11 @@ import numpy as np
 
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
 from cvxsvm.qp.doubt import score_error
-from cvxsvm.qp.path.pieces import RESOLUTION, ROUNDINGS, Heading, Knot, Piece
+from cvxsvm.qp.path.pieces import ROUNDINGS, Heading, Knot, Piece
 from cvxsvm.qp.programme import Programme, midpoints
+
+# A rounding ε in the residuals can move w by √ε, so in floats a bend this small is in doubt.
+FAINT = 1e-5
 
 
 def gap(unit: Programme, knot: Knot) -> float:
@@ -46,17 +49,18 @@ def blur(knot: Knot) -> float:
     return float(np.fmin(in_point, score_error(knot.noise, knot.scores)))
 
 
-def bends(knot: Knot, before: Heading, after: Heading) -> bool:
-    """Whether the slope of w changes by more than rounding, as the scores or the norm show it.
+def bend(knot: Knot, before: Heading, after: Heading) -> float:
+    """The change in τ·dw/dτ at a knot, as a share of w or of a score. It is 0 if it is rounding.
 
-    Each shows what the other can hide. A Gram matrix keeps half the digits of a norm, and a small
-    feature adds little to a score.
+    Each of the two shows what the other can hide. A Gram matrix keeps half the digits of a norm,
+    and a small feature adds little to a score.
     """
-    space, least = knot.space, RESOLUTION / float(knot.scale)
-    change, size = (after.scores - before.scores).astype(float), knot.scores.astype(float)
-    level = ROUNDINGS * (before.noise + after.noise) + least * np.maximum(np.abs(size), 1)
-    if np.any(np.abs(change) > level):
-        return True
-    noise = space.norm_noise(before.beta) + space.norm_noise(after.beta)
-    squared_change = float(space.squared_norm(after.point - before.point))
-    return squared_change > ROUNDINGS**2 * noise + least**2 * float(knot.squared_norm)
+    space, change = knot.space, after.scores - before.scores
+    change[np.abs(change) <= ROUNDINGS * (before.noise + after.noise)] *= 0
+    in_scores = score_error((knot.scale * change).astype(float), knot.scores.astype(float))
+    if in_scores > FAINT or not knot.squared_norm:
+        return in_scores
+    squared = space.squared_norm(after.point - before.point)
+    if squared <= ROUNDINGS**2 * (space.norm_noise(before.beta) + space.norm_noise(after.beta)):
+        return in_scores
+    return max(in_scores, float(knot.scale * squared / knot.squared_norm * knot.scale) ** 0.5)

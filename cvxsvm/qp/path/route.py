@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.doubt import SLIGHT
 from cvxsvm.qp.path import checks
 from cvxsvm.qp.path.pieces import RESOLUTION
 from cvxsvm.qp.path.walk import Stuck, Walk
@@ -24,6 +25,7 @@ class Route:
         scales: Those of its knots, rising. The last is ∞ if w has stopped changing.
         bends: The scales at which w bends.
         error: The worst of the gaps, breaches and blurs that ``checks`` found.
+        faint: Whether w bends anywhere by so little that rounding may be the cause.
         rows: The rows whose share changes at each knot, one knot after another.
         values: Their new shares.
         counts: How many of those changes have been made by each knot.
@@ -32,6 +34,7 @@ class Route:
     scales: np.ndarray
     bends: np.ndarray
     error: float
+    faint: bool
     rows: np.ndarray
     values: np.ndarray
     counts: np.ndarray
@@ -67,7 +70,7 @@ def follow(
         read: From a float to the space's numbers.
     """
     scales, bends, rows, values = [], [], [], []
-    shares, straight, worst = np.full(len(unit), np.nan), None, 0.0
+    shares, before, worst, faint = np.full(len(unit), np.nan), None, 0.0, False
 
     def record(scale: Number, new: np.ndarray) -> None:
         changed = np.flatnonzero(new.astype(float) != shares)
@@ -87,22 +90,23 @@ def follow(
             )
             if not error <= CERTIFIED:
                 break
-            worst, straight = max(worst, float(error)), straight or piece.heading
+            worst = max(worst, float(error))
             for knot in knots:
                 record(knot.scale, knot.shares)
             if piece.length == math.inf:
                 record(math.inf, piece.heading.beta)
-            # Rounding parts the rows of a tie by pieces of next to no length.
-            is_real = piece.length > max(RESOLUTION, blur)
-            if is_real and checks.bends(piece.start, straight, piece.heading):
-                bends.append(min(float(piece.start.scale), limit))
-                straight = piece.heading
+            if piece.length > max(RESOLUTION, blur):  # rounding can part the rows of a tie
+                bend = checks.bend(piece.start, before, piece.heading) if before else 0
+                before, faint = piece.heading, faint or RESOLUTION < bend <= checks.FAINT
+                if bend > (SLIGHT if unit.space.precision else RESOLUTION):
+                    bends.append(min(float(piece.start.scale), limit))
     if not scales:
         return None
     return Route(
         scales=np.array(scales),
         bends=np.array(bends),
         error=worst,
+        faint=faint,
         rows=np.concatenate(rows),
         values=np.concatenate(values),
         counts=np.cumsum([len(some) for some in rows]),
