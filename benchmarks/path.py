@@ -14,7 +14,8 @@ from sklearn.datasets import load_svmlight_file
 import cvxsvm
 from cvxsvm.kernels import RBF
 
-FOLDER = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "shared" / "data"
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+FOLDER = Path(sys.argv[1]) if sys.argv[1:] else SHARED
 
 
 def csv(file, header=None):

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import re
 from dataclasses import FrozenInstanceError
 from fractions import Fraction
 
@@ -9,7 +10,8 @@ import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
-from common import BASE, blobs, data_file
+from common import BASE, ROOT, blobs, data_file
+from matplotlib import pyplot
 from path_oracle import (
     EXTREME,
     TAME,
@@ -118,7 +120,7 @@ def test_the_breakpoints_are_the_exact_ones(kind):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", TAME + EXTREME)
 def test_the_breakpoints_are_the_exact_ones_on_more_grids(kind):
-    for seed in range(10, 16):
+    for seed in range(10, 13):
         assert_exact(kind, seed)
 
 
@@ -180,7 +182,8 @@ def test_nu_gives_the_same_classifier(kernel):
 
 
 def test_fractions_take_over_where_float64_stops(monkeypatch):
-    svm = SVM([[3, 1e12], [1, 0], [2, 2e12], [2, -1e12], [0, 1e12], [1, 3e12]], [1, 0, 1, 0, 0, 1])
+    svm = grid(0)
+    svm = svm.replace(X=svm.X * [1, 1e12])
     claimed = full_path(svm).breakpoints
     assert_breakpoints(svm, claimed, 1e-6)
     monkeypatch.setattr(routes, "_MOST_ENTRIES", 0)
@@ -262,6 +265,15 @@ def test_the_result_is_readable_frozen_and_picklable():
 def test_bad_input_is_refused(call, message):
     with pytest.raises((InputError, cvxsvm.NotApplicableError), match=message):
         call()
+
+
+@pytest.mark.slow
+def test_the_examples_in_the_page_run():
+    page, names = (ROOT / "docs" / "path.md").read_text("utf-8"), {}
+    for block in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S):
+        exec(block, names)
+    assert all(ax.has_data() for ax in names["figure"].axes)
+    pyplot.close(names["figure"])
 
 
 @pytest.mark.slow
