@@ -81,13 +81,9 @@ def follow(
 
     with contextlib.suppress(Stuck):
         for piece in Walk(unit, read).pieces(guess, limit):
-            knots, blur = (
-                [piece.end] if scales else [piece.start, piece.end],
-                checks.blur(piece.end),
-            )
-            error = np.max(
-                [blur, checks.breach(unit, piece), *(checks.gap(unit, k) for k in knots)]
-            )
+            knots = [piece.end] if scales else [piece.start, piece.end]
+            gaps, blur = [checks.gap(unit, knot) for knot in knots], checks.blur(piece.end)
+            error = np.max([*gaps, blur, checks.breach(unit, piece)])  # which keeps a NaN
             if not error <= CERTIFIED:
                 break
             worst = max(worst, float(error))
