@@ -6,6 +6,8 @@ from pathlib import Path
 from cvxsvm.cli.problem import Problem
 from cvxsvm.errors import InputError
 from cvxsvm.files.writing import write_whole
+from cvxsvm.model import Classifier
+from cvxsvm.models import SVR
 from cvxsvm.solution import Solution
 
 _REMEDY = "Give --plot a name that ends in .png, .pdf or .svg."
@@ -25,9 +27,11 @@ def draw(path: Path, stated: Problem, solution: Solution) -> None:
 
     figure, data = Figure(figsize=(8, 6), layout="constrained"), stated.data
     names = [f"{name} ({stated.units})" if stated.units else name for name in data.layout.columns]
-    plot.boundary(
-        stated.svm, solution, ax=figure.subplots(), feature_names=names, class_names=data.classes
-    )
+    classes = data.classes if isinstance(stated.svm, Classifier) else None
+    ax = figure.subplots()
+    plot.boundary(stated.svm, solution, ax=ax, feature_names=names, class_names=classes)
+    if isinstance(stated.svm, SVR) and data.layout.label_name:
+        ax.yaxis.label.set_text(data.layout.label_name)
     picture = io.BytesIO()
     try:
         figure.savefig(picture, format=path.suffix.lower()[1:], dpi=150, bbox_inches="tight")

@@ -35,17 +35,23 @@ def errors(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
         height = np.arange(len(rows)) + 0.6 * ((k + 0.5) / len(groups[0]) - 0.5)
         agrees = np.array([row.verdict == "agrees" for row in rows])
         look: dict[str, Any] = {**style.series(k), "ls": ""}
-        handles += ax.plot(error[agrees], height[agrees], label=rows[0].solver, **look)
+        filled = ax.plot(error[agrees], height[agrees], label=rows[0].solver, **look)
         ax.plot(error[~agrees], height[~agrees], fillstyle="none", **look)
+        handles += filled if np.isfinite(error).any() else []
     handles.append(ax.axvline(comparison.tol, color="k", ls="--", lw=0.9, label="tolerance"))
-    if any(row.verdict == "differs" for row in comparison.rows):
-        handles += ax.plot([], [], "o", color="0.3", fillstyle="none", label="hollow: differs")
+    if hollow := {row.verdict for row in comparison.rows if _has_value(row)} - {"agrees"}:
+        label = "hollow: " + " or ".join(sorted(hollow))
+        handles += ax.plot([], [], "o", color="0.3", fillstyle="none", label=label)
     found = [row.error for row in comparison.rows if row.error and np.isfinite(row.error)]
     ax.set_xlim(min(_FLOOR, comparison.tol) / 5, max([comparison.tol * 10, *found]) * 10)
     ax.set(xscale="log", ylim=(len(groups) - 0.5, -0.5))
     ax.set_yticks(range(len(groups)), [_label(group) for group in groups], **style.LITERAL)
     ax.hlines(np.arange(1, len(groups)) - 0.5, *ax.get_xlim(), color="0.9", lw=0.8)
     return style.legend(ax, handles)
+
+
+def _has_value(row: Row) -> bool:
+    return row.error is not None and bool(np.isfinite(row.error))
 
 
 def _label(group: tuple[Row, ...]) -> str:

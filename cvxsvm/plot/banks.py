@@ -7,9 +7,9 @@ from matplotlib.ticker import MaxNLocator
 
 from cvxsvm.errors import InputError
 from cvxsvm.features.filter_bank import FilterBank
+from cvxsvm.model import Model, require_model
 from cvxsvm.plot import samples, style
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM, require_svm
 
 
 def spectrum(bank: FilterBank, *, ax: Axes | None = None) -> Axes:
@@ -32,10 +32,10 @@ def spectrum(bank: FilterBank, *, ax: Axes | None = None) -> Axes:
     return _scale(ax, image, "spectrum S(ω)")
 
 
-def template(svm: SVM, solution: Solution | None = None, *, ax: Axes | None = None) -> Axes:
+def template(svm: Model, solution: Solution | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw z = Aᵀw as an image. The score of an image x is zᵀx + b.
 
-    Red pixels speak for the second class, and blue ones for the first.
+    Red pixels raise the score, and so speak for the second class. Blue ones lower it.
 
     Args:
         svm: A problem whose A is a ``FilterBank``, with no kernel. For plain pixels, use the
@@ -43,10 +43,10 @@ def template(svm: SVM, solution: Solution | None = None, *, ax: Axes | None = No
         solution: What to draw. The default is the optimum.
         ax: Where to draw. The default is a new figure.
     """
-    bank = require_svm(svm).A
+    bank = require_model(svm).A
     if not isinstance(bank, FilterBank):
         raise InputError(
-            "plot.template takes the shape of the images from a FilterBank. Give the SVM one "
+            "plot.template takes the shape of the images from a FilterBank. Give the model one "
             "as A: FilterBank([[[1]]], shape) is the identity."
         )
     z = samples.solved(svm, solution).z.reshape(bank.shape)

@@ -1,24 +1,28 @@
-"""The classes' convex hulls, with their nearest points or a point that they share (theorem 10)."""
+"""The classes' hulls, with their nearest points or a point that they share (theorems 10 and 18)."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
-from scipy.spatial import ConvexHull, QhullError
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Polygon
 
 from cvxsvm import model
-from cvxsvm.errors import NotSeparableError
+from cvxsvm.errors import NotApplicableError, NotSeparableError
+from cvxsvm.model import Classifier, Model
+from cvxsvm.models import SVR, NuSVM, OneClass
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
+from cvxsvm.plot.polygons import corners, reduced_corners
+from cvxsvm.plot.view import frame, in_sight
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.svm import SVM
 
 
-def hulls(svm: SVM, *, ax: Axes | None = None, class_names: Iterable[Any] | None = None) -> Axes:
+def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | None = None) -> Axes:
     """Draw the convex hull of each class's features φ(xᵢ), whatever ``svm.C`` is.
 
     If the data are separable, a segment of length 2γ joins the nearest points, which are the
@@ -26,45 +30,96 @@ def hulls(svm: SVM, *, ax: Axes | None = None, class_names: Iterable[Any] | None
     in both hulls, joined to the samples whose weighted mean it is. Without a bias there is one
     hull, of the points yᵢφ(xᵢ), and the origin takes the place of the other.
 
+    For ``NuSVM`` the hulls are reduced, to the means that give no sample more than 2sᵢ/νn, and
+    their nearest points are 2‖w‖/ν apart. ``OneClass`` has one, with the cap sᵢ/νn, and its
+    nearest point to the origin is w.
+
     Args:
-        svm: A problem with one or two inputs and no kernel.
+        svm: Any model but ``SVR``, with one or two inputs and no kernel.
         ax: Where to draw. The default is a new figure.
         class_names: Names for the two classes, in the order of ``svm.classes``.
     """
-    plane, classes = FeaturePlane.of(svm, "hulls"), samples.class_labels(svm, class_names)
-    try:
-        weights, separable = optimum(svm.replace(C=math.inf)).alpha[model.kept_rows(svm)], True
-    except NotSeparableError as error:
-        weights, separable = error.weights[model.kept_rows(svm)], False
-    points, y = svm.X[model.kept_rows(svm)] @ plane.matrix.T, svm.y[model.kept_rows(svm)]
-    if svm.bias:
-        groups, labels = [(y < 0, style.BLUE), (y > 0, style.VERMILION)], plane.labels
-    else:
-        points, groups = points * y[:, None], [(y != 0, "0.4")]
-        labels = ("yφ(x), coordinate 1", "yφ(x), coordinate 2")
+    if isinstance(svm, SVR):
+        raise NotApplicableError("An SVR has no classes, and so no hulls. Use plot.boundary.")
+    plane, rows = FeaturePlane.of(svm, "hulls"), model.kept_rows(svm)
+    classes = samples.class_labels_of(svm, class_names)
+    points, y, labels = samples.kept_X(svm) @ plane.matrix.T, model.signs(svm)[rows], plane.labels
+    groups = [(y < 0, style.BLUE), (y > 0, style.VERMILION)] if svm.bias else [(y != 0, "0.4")]
+    if isinstance(svm, Classifier) and not svm.bias:
+        points, labels = points * y[:, None], ("yφ(x), coordinate 1", "yφ(x), coordinate 2")
+    weights, apart, words = _nearest(svm)
     ends = np.zeros((2, 2))  # without a bias, the second stays at the origin
+    for end, (members, _) in zip(ends, groups, strict=False):
+        end[:] = np.average(points[members], weights=weights[rows][members], axis=0)
 
     ax = style.axes(ax, *labels)
-    for end, (members, colour) in zip(ends, groups, strict=False):
-        end[:] = np.average(points[members], weights=weights[members], axis=0)
-        ax.add_patch(Polygon(_corners(points[members]), fc=(colour, 0.15), ec=colour))
-        if not separable:
-            for point in points[members & (weights > 0)]:
-                ax.plot(*np.column_stack([point, end]), ":", color=colour)
-    style.frame(ax, np.vstack([points, ends]), equal=True)
-    handles: list[Artist] = samples.draw_classes(ax, points, y, classes)
-    if separable:
-        label = "nearest points, 2γ apart" if svm.bias else "nearest point, γ from 0"
-        handles += ax.plot(*ends.T, "k-D", ms=4, zorder=5, label=label)
+    frame(ax, np.vstack([points, ends]), equal=True)
+    handles: list[Artist] = [*samples.draw_samples(ax, svm, points, classes)]
+    if isinstance(svm, NuSVM | OneClass):
+        s = model.weights(svm)[rows]
+        handles += _draw_reduced(ax, points, groups, len(groups) * s / (svm.nu * s.sum()))
     else:
-        label = "a point in both hulls" if svm.bias else "0, which is in the hull"
-        handles += ax.plot(*ends[0], "k*", ms=12, zorder=5, label=label)
-    return style.legend(ax, handles)
+        for end, (members, colour) in zip(ends, groups, strict=False):
+            ax.add_patch(Polygon(corners(points[members]), fc=(colour, 0.15), ec=colour, lw=1.5))
+            for point in [] if apart else points[members & (weights[rows] > 0)]:
+                ax.plot(*np.column_stack([point, end]), ":", color=colour)
+    if apart:
+        handles += ax.plot(*ends.T, "k-D", ms=5, lw=2, zorder=5, label=words)
+    else:
+        handles += ax.plot(*ends[0], "k*", ms=14, zorder=5, label=words)
+    return style.legend(ax, in_sight(ax, handles))
 
 
-def _corners(points: np.ndarray) -> np.ndarray:
+def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
+    """The weights that make each hull's nearest point, whether those differ, and what they are."""
+    if isinstance(svm, NuSVM | OneClass):
+        best = optimum(svm)
+        weights, apart = best.alpha, best.objective != 0
+        words = ("a point in both reduced hulls", "nearest points, 2‖w‖/ν apart")
+        words = (
+            words
+            if svm.bias
+            else ("0, which is in the reduced hull", "nearest point to 0, which is w")
+        )
+        return weights, apart, words[apart]
+    terms = {"y": model.signs(svm), "bias": svm.bias, "sample_weight": svm.sample_weight}
     try:
-        return points[ConvexHull(points).vertices]
-    except (QhullError, ValueError):  # the points are in line, so the hull is a segment
-        order = np.argsort(points[:, np.ptp(points, axis=0).argmax()])
-        return points[order[[0, -1]]]
+        hard = optimum(model.on_samples(SVM, model.samples(svm), C=math.inf, **terms))
+    except NotSeparableError as error:
+        return (
+            error.weights,
+            False,
+            "a point in both hulls" if svm.bias else "0, which is in the hull",
+        )
+    return hard.alpha, True, "nearest points, 2γ apart" if svm.bias else "nearest point, γ from 0"
+
+
+def _draw_reduced(
+    ax: Axes, points: np.ndarray, groups: list[tuple[np.ndarray, str]], caps: np.ndarray
+) -> list[Artist]:
+    """Each reduced hull, inside the dotted outline of the whole one."""
+    wholes, areas, dots = [], [], []
+    for members, colour in groups:
+        reduced = reduced_corners(points[members], caps[members])
+        if len(reduced) == 1:
+            look: dict[str, Any] = {"ms": 13, "mfc": (colour, 0.3), "mec": colour, "mew": 2}
+            dots += ax.plot(*reduced.T, "D", gid="reduced", zorder=4.5, **look)
+        else:
+            look = {"fc": (colour, 0.25), "ec": colour, "lw": 2}
+            if len(reduced) == 2:  # a segment has no inside, so its outline takes that part
+                look |= {"ec": (colour, 0.35), "lw": 16, "joinstyle": "bevel"}
+            areas.append(ax.add_patch(Polygon(reduced, gid="reduced", **look)))
+        if np.ptp(points[members], axis=0).any():
+            outline = Polygon(corners(points[members]), fill=False, ec=colour, ls=":", lw=1.2)
+            wholes.append(ax.add_patch(outline))
+    keys: list[tuple[Sequence[Artist], Artist]] = [
+        (wholes, Line2D([], [], color="0.3", ls=":", label="whole hull")),
+        (areas, Patch(fc="0.8", ec="0.3", lw=2, label="reduced hull")),
+        (
+            dots,
+            Line2D(
+                [], [], ls="", marker="D", ms=9, mfc="0.8", mec="0.3", label="reduced to a point"
+            ),
+        ),
+    ]
+    return [key for drawn, key in keys if in_sight(ax, drawn)]

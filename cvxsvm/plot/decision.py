@@ -1,28 +1,29 @@
-"""The boundary, the margins, the slacks and the three kinds of sample."""
+"""``boundary``: what was asked for, checked, and then drawn in the right order."""
 
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from scipy.spatial import KDTree
 
 from cvxsvm import model
-from cvxsvm.plot import samples, style
-from cvxsvm.plot.levels import NEGLIGIBLE, draw_levels
+from cvxsvm.errors import InputError
+from cvxsvm.models import SVR
+from cvxsvm.plot import extras, lines, samples, scene, style
+from cvxsvm.plot.layers import Layer, layers_of
 from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
-
-# Columns whose ranges differ by more than this are in different units, where angles mean little.
-_COMPARABLE = 8
 
 
 def boundary(
-    svm: SVM,
+    svm: model.Model,
     solution: Solution | ExactSolution | None = None,
     *,
+    w: Any = None,
+    z: Any = None,
+    b: Any = None,
+    label: str | None = None,
+    margins: bool = True,
+    show: Iterable[str] = (),
     ax: Axes | None = None,
     feature_names: Iterable[Any] | None = None,
     class_names: Iterable[Any] | None = None,
@@ -36,68 +37,53 @@ def boundary(
     Data of one dimension are drawn at the height y = ±1 beside the graph of f. In two, the axes
     share a scale unless one column's range is more than eight times the other's.
 
+    The margins of ``NuSVM`` are at ±ρ. ``SVR`` gets its fit and its tube over one input, and
+    ``OneClass`` its region f(x) ≥ 0.
+
+    Call it again on the same ``ax`` to compare lines. Each has its own colour and dashes, and the
+    tints and slacks go. Limits that the ``ax`` has already are kept.
+
     Args:
-        svm: A problem with one or two inputs, with or without A or a kernel.
+        svm: Any model with one or two inputs, with or without A or a kernel.
         solution: What to draw, which may come from ``exact``. The default is the optimum.
+        w: In place of a solution, the weights of any line, as ``certify`` takes them. It has
+            support vectors and α only if it is the optimum.
+        z: Likewise, the weights on the inputs, so that f(x) = zᵀx + b.
+        b: That line's bias. The default is the best one for it.
+        label: The line's name in the legend. An empty one leaves it out.
+        margins: If false, the line is drawn with no margins, slacks or support vectors.
+        show: Any of ``"w"`` for the normal's direction, ``"width"`` for the distance between the
+            margins, ``"numbers"`` for the rows counted from 1, and ``"alpha"``. With an A, the
+            normal is z.
         ax: Where to draw. The default is a new figure.
-        feature_names: A name for each column of X.
+        feature_names: A name for each column of X. The default is a data frame's own.
         class_names: Names for the two classes, in the order of ``svm.classes``.
 
     Raises:
         InputError: If the data have more than two dimensions, or the kernel is precomputed.
+        NotApplicableError: If ``show`` asks for what this line lacks.
     """
     d = samples.require_flat(svm, "boundary")
-    columns = style.names(feature_names, ["x"] if d == 1 else ["x₁", "x₂"], "feature_names")
-    classes, solution = samples.class_labels(svm, class_names), samples.solved(svm, solution)
-    X, y = svm.X[model.kept_rows(svm)], svm.y[model.kept_rows(svm)]
-    f = solution.decision_function(X)
-    short = y * f < 1 - NEGLIGIBLE
+    if isinstance(svm, SVR) and d != 1:
+        raise InputError("plot.boundary draws an SVR's tube over one input, not two. Keep one.")
+    columns = samples.column_labels(feature_names, model.samples(svm).names, d)
+    classes = samples.class_labels_of(svm, class_names)
+    shown = style.chosen(show, extras.NAMES, "show")
+    given = not (w is None and z is None and b is None)
+    if given and solution is not None:
+        raise InputError("Give a solution, or else w, z and b, but not both.")
+    line = lines.of_weights(svm, w, z, b) if given else lines.of_solution(svm, solution)
+    extras.check(svm, line, shown)
 
-    ax = style.axes(ax, columns[0], columns[1] if d == 2 else "label y and score f(x)")
-    if d == 1:
-        points, graph = np.column_stack([X, y]), np.column_stack([X, f])
-        view = style.frame(ax, np.vstack([points * [1, 1.5], graph[short]]), equal=False)
-    else:
-        points, (narrow, wide) = X, np.sort(np.ptp(X, axis=0))
-        view = style.frame(ax, X, equal=not 0 < _COMPARABLE * narrow < wide)
-    levels = draw_levels(ax, view, lambda P: solution.decision_function(P[:, :d]), solution)
-    handles = [
-        *samples.draw_classes(ax, points, y, classes),
-        *samples.draw_kinds(ax, points, svm, solution),
-        *levels.handles,
-    ]
-
-    if d == 1:
-        x = np.linspace(view[0, :1], view[1, :1], 400)
-        handles += ax.plot(x, solution.decision_function(x), color="0.45", label="score f(x)")
-        ends = graph
-    else:
-        unit = np.ones(2) if ax.get_aspect() == 1 else view[1] - view[0]
-        if svm.kernel is None:
-            ends = _feet(X, y - f, solution.z, unit)
-        else:
-            ends = _nearest(X, y, levels.vertices, unit)
-    slacks = np.stack([points, ends], axis=1)[short & np.isfinite(ends).all(axis=1)]
-    if len(slacks):
-        lines = LineCollection(list(slacks), colors=style.PURPLE, lw=1, label="slack ξ")
-        handles.append(ax.add_collection(lines, autolim=False))
-    return style.legend(ax, handles)
-
-
-def _feet(X: np.ndarray, rise: np.ndarray, z: np.ndarray, unit: np.ndarray) -> np.ndarray:
-    """The nearest point on the page where each score has changed by ``rise``. NaN if f is flat."""
-    if np.abs(z) @ np.ptp(X, axis=0) <= NEGLIGIBLE:
-        return np.full_like(X, np.nan)
-    direction = z * unit**2
-    return X + np.outer(rise, direction / (direction @ z))
-
-
-def _nearest(
-    X: np.ndarray, y: np.ndarray, curves: dict[int, np.ndarray], unit: np.ndarray
-) -> np.ndarray:
-    """The nearest point on the page of each sample's own margin. NaN if that is out of view."""
-    ends = np.full_like(X, np.nan)
-    for sign in curves.keys() - {0}:
-        _, nearest = KDTree(curves[sign] / unit).query(X[y == sign] / unit)
-        ends[y == sign] = curves[sign][nearest]
-    return ends
+    titles = [*columns, line.words.height][:2]
+    if isinstance(ax, Axes) and feature_names is None and layers_of(ax):
+        titles = [ax.get_xlabel(), ax.get_ylabel()]
+    ax = style.axes(ax, *titles)
+    name = line.name if label is None else str(label)
+    layer = Layer(ax, name, named=given or label is not None, optimal=line.optimal)
+    view = scene.fit_view(ax, svm, line, extras.extent(svm, line, shown))
+    layer.samples = samples.draw_samples(ax, svm, scene.points_of(svm), classes)
+    layer.take_over_samples(renamed=class_names is not None)
+    scene.draw_line(ax, view, layer, svm, line, margins=margins)
+    extras.draw(ax, view, layer, svm, line, shown)
+    return layer.finish(ax)

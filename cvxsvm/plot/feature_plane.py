@@ -8,7 +8,6 @@ from cvxsvm import model
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.features.rank import SVD
 from cvxsvm.plot.samples import require_flat
-from cvxsvm.svm import SVM
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class FeaturePlane:
     labels: tuple[str, str]
 
     @classmethod
-    def of(cls, svm: SVM, picture: str) -> "FeaturePlane":
+    def of(cls, svm: model.Model, picture: str) -> "FeaturePlane":
         d = require_flat(svm, picture)
         if svm.kernel is not None:
             raise NotApplicableError(

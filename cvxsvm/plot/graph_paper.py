@@ -9,8 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from cvxsvm.plot import samples, style
-from cvxsvm.plot.levels import draw_levels
+from cvxsvm.plot import lines, samples, style
+from cvxsvm.plot.levels import Pen, draw_levels
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
 
@@ -38,10 +38,11 @@ class GraphPaper:
     def save(self, path: Path, svm: SVM, solution: Solution | None = None) -> None:
         """Write a PNG of the points, with the solution's boundary only if one is given."""
         ax = self._ax
-        handles = samples.draw_classes(ax, svm.X, svm.y, ["y = −1", "y = +1"])
+        handles: list[Artist] = [*samples.draw_classes(ax, svm.X, svm.y, ["y = −1", "y = +1"])]
         if solution is not None:
-            handles += samples.draw_kinds(ax, svm.X, svm, solution)
-            handles += draw_levels(ax, self._view, solution.decision_function, solution).handles
+            line = lines.of_optimum(svm, solution)
+            handles += samples.draw_kinds(ax, svm.X, solution.kinds, line.words.by_alpha)
+            handles += draw_levels(ax, self._view, line, svm.X, Pen()).handles
         for i, (u, v) in enumerate(svm.X):
             ax.text(u + 0.3, v + 0.25, style.subscripted(f"x{i + 1}"), bbox=_BACKING, zorder=6)
         marks: list[Artist] = sorted([*ax.collections, *ax.texts], key=Artist.get_zorder)

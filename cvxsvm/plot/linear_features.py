@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -12,9 +13,11 @@ from matplotlib.patches import Ellipse
 from cvxsvm import model
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.rank import SVD
-from cvxsvm.plot import samples, style
+from cvxsvm.plot import lines, samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
-from cvxsvm.plot.levels import NEGLIGIBLE, draw_levels
+from cvxsvm.plot.levels import Pen, draw_levels
+from cvxsvm.plot.lines import NEGLIGIBLE
+from cvxsvm.plot.view import frame, in_sight
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.svm import SVM
 
@@ -42,7 +45,7 @@ def weighted_margin(
     if space not in ("input", "feature"):
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
     plane = _plane(svm, "weighted_margin")
-    classes, best = samples.class_labels(svm, class_names), optimum(svm)
+    classes, best = samples.class_labels(svm.classes, class_names), optimum(svm)
     X, y = svm.X[model.kept_rows(svm)], svm.y[model.kept_rows(svm)]
     f = best.decision_function(X)
     if np.ptp(f) <= NEGLIGIBLE:
@@ -63,8 +66,9 @@ def weighted_margin(
     reach = np.hypot(*(directions * np.where(radii < 10 * size, radii, 0)[:, None]))
 
     ax = style.axes(ax, *labels)
-    view = style.frame(ax, np.vstack([points, centres - reach, centres + reach]), equal=True)
-    levels = draw_levels(ax, view, lambda P: (P - points[0]) @ normal + f[0], best)
+    view = frame(ax, np.vstack([points, centres - reach, centres + reach]), equal=True)
+    line = replace(lines.of_optimum(svm, best), score=lambda P: (P - points[0]) @ normal + f[0])
+    levels = draw_levels(ax, view, line, points, Pen())
     look: dict[str, Any] = {
         "angle": math.degrees(math.atan2(directions[0, 1], directions[0, 0])),
         "facecolor": (style.PURPLE, 0.25),
@@ -72,8 +76,8 @@ def weighted_margin(
         "label": "‖A(x − xᵢ)‖ ≤ γ" if space == "input" else "‖φ − φᵢ‖ ≤ γ",
     }
     balls = [ax.add_patch(Ellipse(centre, *(2 * radii), **look)) for centre in centres]
-    handles = [*samples.draw_classes(ax, points, y, classes), *levels.handles, balls[0]]
-    return style.legend(ax, handles)
+    handles = [*samples.draw_classes(ax, points, y, classes), *levels.handles]
+    return style.legend(ax, in_sight(ax, handles) + in_sight(ax, balls)[:1])
 
 
 def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
@@ -96,25 +100,31 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
     typical = 1 / (np.ptp(svm.X[model.kept_rows(svm)], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
-    view = style.frame(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
+    view = frame(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
     Z = np.stack(np.meshgrid(*np.linspace(view[0], view[1], 120).T), axis=-1)
     value = (Z @ line / A.S[0]) ** 2 / 2 + np.array([_least_loss(svm, row) for row in Z])
 
     heights = best.objective * 2.0 ** np.arange(-6, 7)
     heights = heights[(value.min() < heights) & (heights < value.max())]
-    colours = ["k" if height == best.objective else "0.7" for height in heights]
+    colours = ["k" if height == best.objective else "0.6" for height in heights]
     if len(heights):
-        ax.contour(Z[..., 0], Z[..., 1], value, heights, colors=colours, linewidths=0.9)
-    handles = [
-        Line2D([], [], color="k", lw=0.9, label=f"objective = {best.objective:.3g}"),
-        Line2D([], [], color="0.7", lw=0.9, label="its doubles and halves"),
-    ]
-    handles += ax.plot(*np.outer(line, [-3, 3]) * reach, color=style.BLUE, lw=2, label="col(Aᵀ)")
+        ax.contour(Z[..., 0], Z[..., 1], value, heights, colors=colours, linewidths=1.2)
+    keys = {"k": f"objective = {best.objective:.3g}", "0.6": "its doubles and halves"}
+    if "k" not in colours:
+        keys["0.6"] = f"objective = {best.objective:.3g} × a power of 2"
+    handles = [Line2D([], [], color=k, lw=1.2, label=keys[k]) for k in keys if k in colours]
+    ends = np.outer(line, [-2, 2]) * np.abs(view).max()
+    handles += ax.plot(*ends, color=style.BLUE, lw=2.2, label="col(Aᵀ)")
     handles += ax.plot(*best.z, "*", color=style.VERMILION, ms=13, label="optimum z")
-    return style.legend(ax, handles)
+    return style.legend(ax, in_sight(ax, handles))
 
 
 def _plane(svm: SVM, picture: str) -> FeaturePlane:
+    if not isinstance(model.require_model(svm), SVM):
+        raise NotApplicableError(
+            f"plot.{picture} draws an SVM, and not the model {type(svm).__name__}. "
+            "Use plot.boundary."
+        )
     plane = FeaturePlane.of(svm, picture)
     if svm.X.shape[1] != 2:
         raise InputError(f"plot.{picture} needs two inputs, not one. Use plot.boundary.")

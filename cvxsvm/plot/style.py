@@ -1,16 +1,19 @@
-"""What every picture shares: colours, markers, axes and the legend."""
+"""What every picture shares: colours, markers, axes, the legend and the way to write a number."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
+from matplotlib.lines import Line2D
 
 from cvxsvm.errors import InputError
+from cvxsvm.validation import listed
 
 # Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -20,7 +23,10 @@ MARKERS = ("o", "^", "s", "D", "v", "P")
 # For any text that a user wrote, so that a dollar sign starts no formula.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 
-_SHAPE = np.array([1.25, 1])
+# Widths in units of the font's size: a letter, a legend's key, and the ticks beside the axes.
+_LETTER, _KEY, _BESIDE_THE_AXES = 0.55, 4.1, 4
+# A legend of more entries than this is set smaller, to leave the picture its room.
+_LONG = 12
 
 
 def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
@@ -28,7 +34,9 @@ def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.figure().add_subplot()
+        ax = pyplot.figure(figsize=np.multiply(rcParams["figure.figsize"], [1, 1.2])).add_subplot()
+    if not isinstance(ax, Axes):
+        raise InputError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
     figure = ax.figure.figure
     if figure.get_layout_engine() is None and _is_one_grid(figure):
         figure.set_layout_engine("compressed")
@@ -43,26 +51,57 @@ def _is_one_grid(figure: Figure) -> bool:
     return len(grids) == 1 and isinstance(grids.pop(), GridSpec)
 
 
-def legend(ax: Axes, handles: Sequence[Artist]) -> Axes:
-    """List the artists by their labels, below the axes, where no data can be covered."""
-    labels = [str(handle.get_label()) for handle in handles]
+def legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str] | None = None) -> Axes:
+    """List the artists, by default by their labels, below the axes, where no data is covered."""
+    labels = [str(handle.get_label()) for handle in handles] if labels is None else labels
     box = ax.legend(
         handles,
         [" "] * len(handles),  # Matplotlib may drop a label that starts with an underscore
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
-        borderaxespad=4.6,
-        ncols=int(np.clip(72 // (max(map(len, labels)) + 6), 1, 3)),
-        columnspacing=1.2,
-        fontsize="small",
+        borderaxespad=3.4 if len(labels) <= _LONG else 4.2,
+        ncols=_columns(ax, labels),
+        columnspacing=1,
+        handlelength=2.6,
+        handletextpad=0.5,
+        borderpad=0.6,
+        fontsize="medium" if len(labels) <= _LONG else "small",
         frameon=False,
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
     for key in box.legend_handles:
-        if isinstance(key, PathCollection):  # the markers of a crowd are too small to read
-            key.set_sizes(np.maximum(key.get_sizes(), 25))
+        if isinstance(key, PathCollection):  # whatever size a crowd or a nest has made them
+            key.set_sizes(np.clip(key.get_sizes(), 36, 130))
     return ax
+
+
+def _columns(ax: Axes, labels: Sequence[str]) -> int:
+    """The most columns, up to three, that fit in the axes' share of the figure."""
+    grid = ax.get_gridspec()
+    room = ax.figure.bbox.width / ax.figure.dpi * 72 / (grid.ncols if grid else 1)
+    room = room / rcParams["font.size"] - _BESIDE_THE_AXES
+    widths = np.array([_LETTER * len(label) + _KEY for label in labels])
+    for count in (3, 2):
+        if sum(part.max(initial=0) for part in np.array_split(widths, count)) <= room:
+            return count
+    return 1
+
+
+def note(text: str) -> Artist:
+    """An entry of a legend that has words and no key."""
+    return Line2D([], [], ls="", label=text)
+
+
+def number(value: float) -> str:
+    """Three significant digits, with a true minus sign."""
+    return f"{float(f'{value:.3g}'):zg}".replace("-", "−")
+
+
+def vector(values: np.ndarray) -> str:
+    """As in (1, −0.5), with rounding beside the largest entry shown as 0."""
+    tidy = np.where(np.abs(values) > 1e-12 * np.abs(values).max(), values, 0)
+    return f"({', '.join(map(number, tidy))})" if len(tidy) > 1 else number(tidy[0])
 
 
 def subscripted(name: str) -> str:
@@ -86,13 +125,11 @@ def names(given: Iterable[Any] | None, default: Sequence[Any], argument: str) ->
     return found
 
 
-def frame(ax: Axes, points: np.ndarray, *, equal: bool) -> np.ndarray:
-    """Fit the view around the points, and return its lower and upper corners as two rows."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    span = high - low
-    if equal:  # one shape for every box, so that panels line up
-        span = _SHAPE * np.max(span / _SHAPE)
-    span = np.where(span > 0, span, np.maximum(np.abs(low), 1))
-    view = (low + high) / 2 + np.outer([-0.58, 0.58], span)
-    ax.set(xlim=view[:, 0], ylim=view[:, 1], aspect="equal" if equal else "auto")
-    return view
+def chosen(given: Iterable[str], choices: Iterable[str], argument: str) -> list[str]:
+    """One name or several, each of them among the choices."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    found = list(given) if several else [given]
+    for name in found:
+        if not isinstance(name, str) or name not in choices:
+            raise InputError(f"{argument} takes any of {listed(list(choices))}, not {name!r}.")
+    return list(dict.fromkeys(map(str, found)))

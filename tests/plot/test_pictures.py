@@ -6,45 +6,11 @@ import sys
 
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from drawings import APART, MAPS, XOR, X, curve, drawn, legend, y
 from scipy.spatial import Delaunay
 
 import cvxsvm
 from cvxsvm import SVM, InputError, NotApplicableError, kernels, optimum, plot
-
-y = np.repeat([-1, 1], 15)
-X = np.random.default_rng(0).normal(size=(30, 2)) + np.outer(y, [1.0, 0.7])
-APART = X + np.outer(y, [2.0, 1.0])
-XOR = SVM([[0, 0], [1, 1], [0, 1], [1, 0]], [1, 1, 0, 0])
-MAPS = {
-    "none": None,
-    "square": np.array([[2.0, 1.0], [0.0, 0.5]]),
-    "tall": np.array([[1.0, -0.6], [0.0, 0.5], [1.0, 0.4]]),
-    "wide": np.array([[1.0, 0.25]]),
-    "tall of rank 1": np.outer([1.0, 2.0, -1.0], [1.0, 0.25]),
-}
-
-
-@pytest.fixture
-def ax():
-    return FigureCanvasAgg(Figure()).figure.add_subplot()
-
-
-def drawn(ax, name):
-    """The one artist with this gid, or with a label that starts so."""
-    (artist,) = (
-        a for a in ax.get_children() if a.get_gid() == name or str(a.get_label()).startswith(name)
-    )
-    return artist
-
-
-def curve(ax, name):
-    return drawn(ax, name).get_paths()[0].vertices
-
-
-def legend(ax):
-    return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
 def outline(ellipse):
@@ -297,6 +263,19 @@ def test_a_figure_with_a_colour_bar_keeps_its_own_layout(ax):
     assert ax.figure.get_layout_engine() is None
 
 
+def test_a_solver_with_no_value_is_not_in_the_legend(ax):
+    plot.errors(cvxsvm.compare(XOR, formulations=[cvxsvm.hard_margin], solvers=["OSQP"]), ax=ax)
+    assert legend(ax) == ["tolerance"]
+
+
+@pytest.mark.parametrize("draw", [plot.hulls, plot.weighted_margin, plot.subspace])
+def test_a_picture_keeps_its_limits_and_names_nothing_beyond_them(ax, draw):
+    ax.set(xlim=(-90, -80), ylim=(50, 60))
+    draw(SVM(X, y, A=MAPS["wide"]), ax=ax)
+    assert (ax.get_xlim(), ax.get_ylim()) == ((-90, -80), (50, 60))
+    assert all(text.endswith(("all over this view", "a power of 2")) for text in legend(ax))
+
+
 def test_no_axes_means_a_new_figure():
     pyplot = pytest.importorskip("matplotlib.pyplot")
     pyplot.switch_backend("agg")
@@ -326,6 +305,7 @@ def test_what_has_no_picture_is_refused(ax, draw):
         (lambda: plot.hulls(XOR.replace(kernel=kernels.RBF(1))), NotApplicableError, "kernel"),
         (lambda: plot.support_path(XOR, []), InputError, "at least one"),
         (lambda: plot.support_path(XOR, [math.inf]), InputError, "finite"),
+        (lambda: plot.hulls(XOR, ax=[1, 2]), InputError, "one Matplotlib Axes"),
         (lambda: plot.errors(XOR), InputError, "cvxsvm.compare"),
         (lambda: plot.spectrum(np.eye(2)), InputError, "FilterBank"),
         (lambda: plot.template(XOR), InputError, "FilterBank"),
