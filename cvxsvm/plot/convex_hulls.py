@@ -106,6 +106,8 @@ def _draw_reduced(
             dots += ax.plot(*reduced.T, "D", gid="reduced", zorder=4.5, **look)
         else:
             look = {"fc": (colour, 0.25), "ec": colour, "lw": 2}
+            if len(points) > samples.CROWD:
+                look |= {"ec": "black", "zorder": 4.5}
             if len(reduced) == 2:  # a segment has no inside, so its outline takes that part
                 look |= {"ec": (colour, 0.35), "lw": 16, "joinstyle": "bevel"}
             areas.append(ax.add_patch(Polygon(reduced, gid="reduced", **look)))

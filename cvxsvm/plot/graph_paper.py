@@ -26,9 +26,9 @@ class GraphPaper:
     """
 
     def __init__(self, reach: int) -> None:
-        figure = Figure(figsize=(4.4, 4.8), dpi=140)
+        figure = Figure(figsize=(4.4, 5.5), dpi=140)
         self._canvas = FigureCanvasAgg(figure)
-        self._ax = style.axes(figure.add_axes((0.13, 0.22, 0.83, 0.76)), "u", "v")
+        self._ax = style.axes(figure.add_axes((0.13, 0.32, 0.83, 0.664)), "u", "v")
         ends, ticks = (-reach - 1, reach + 1), range(-reach, reach + 1)
         self._ax.set(xlim=ends, ylim=ends, xticks=ticks, yticks=ticks, aspect="equal")
         self._ax.grid(color="0.88", lw=0.6)
@@ -44,7 +44,7 @@ class GraphPaper:
             handles += samples.draw_kinds(ax, svm.X, solution.kinds, line.words.by_alpha)
             handles += draw_levels(ax, self._view, line, svm.X, Pen()).handles
         for i, (u, v) in enumerate(svm.X):
-            ax.text(u + 0.3, v + 0.25, style.subscripted(f"x{i + 1}"), bbox=_BACKING, zorder=6)
+            ax.text(u + 0.4, v + 0.35, style.subscripted(f"x{i + 1}"), bbox=_BACKING, zorder=6)
         marks: list[Artist] = sorted([*ax.collections, *ax.texts], key=Artist.get_zorder)
         for mark in marks:
             mark.set_animated(True)  # which leaves it out of the blank paper

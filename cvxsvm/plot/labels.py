@@ -28,7 +28,7 @@ def write(ax: Axes, text: str, point: np.ndarray, **look: Any) -> None:
     placer = next((found for found in ax.artists if isinstance(found, _Placer)), None)
     if placer is None:
         placer = _Placer()
-        ax.add_artist(placer).set(zorder=2.5, in_layout=False)
+        ax.add_artist(placer).set(zorder=6.5, in_layout=False)
     if any((label.get_text(), label.xy) == (text, tuple(point)) for label in placer.labels):
         return
     look |= {"ha": "center", "va": "center", "bbox": _BACKING, "in_layout": False, "zorder": 7}
@@ -39,7 +39,7 @@ def write(ax: Axes, text: str, point: np.ndarray, **look: Any) -> None:
 
 
 class _Placer(Artist):
-    """Only the drawing knows the size of the axes. This is drawn first, and moves the labels."""
+    """Only the drawing knows the size of the axes. This is drawn just before the labels."""
 
     axes: Axes
 
@@ -49,36 +49,53 @@ class _Placer(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         ax, pixels = self.axes, float(np.squeeze(renderer.points_to_pixels(1)))
-        to_page = ax.transData.transform
-        marks, strokes = _obstacles(ax, pixels)
-        middles = (marks[:, :2] + marks[:, 2:]) / 2
-        waiting = [(to_page(label.xy), label) for label in self.labels]
-        waiting = [(point, label) for point, label in waiting if ax.bbox.contains(*point)]
-        placed, leaders = np.empty((0, 4)), []
-        for point, label in waiting:
-            half = np.array(label.get_window_extent(renderer).size) / 2 + _PAD * pixels
-            joints = point + _WAYS * _GAPS[:, None] * pixels
-            centres = joints + half * _WAYS / np.abs(_WAYS).max(axis=1, keepdims=True)
-            boxes = np.hstack([centres - half, centres + half])
-            paths = np.tile(np.linspace(point, joints, 8)[1:-1], 2)
-            outside = ((boxes[:, :2] < ax.bbox.min) | (boxes[:, 2:] > ax.bbox.max)).any(axis=1)
-            crossed = sum(_overlaps(step, placed) for step in paths) > 0
-            cost = _GAPS + _OVER_A_LABEL * (_overlaps(boxes, placed) + outside)
-            cost += _OVER_A_MARK * (np.minimum(_overlaps(boxes, marks), 3) + crossed / 2)
-            cost += _OVER_A_LINE * (_overlaps(boxes, strokes) > 0)
-            if label.get_gid() == "sample":  # with no leader, it must be near no other sample
-                rivals = marks[np.abs(middles - point).max(axis=1) > pixels]
-                around = boxes + (_GAPS[:, None] - 1) * pixels * np.array([-1, -1, 1, 1])
-                cost += _AMBIGUOUS * ((_GAPS < _LED) & (_overlaps(around, rivals) > 0))
-            best = cost.argmin()
-            label.xyann = tuple((centres[best] - point) / pixels)
-            placed = np.vstack([placed, boxes[best]])
-            if _GAPS[best] >= _LED:
-                leaders.append([point, joints[best]])
-                strokes = np.vstack([strokes, paths[:, best]])
-        lines = LineCollection(leaders, colors="0.3", linewidths=0.7, transform=IdentityTransform())
+        page, leaders = _Page(ax, pixels), []
+        for label in sorted(self.labels, key=lambda label: -len(label.get_text())):
+            point = ax.transData.transform(label.xy)
+            if label.axes and ax.bbox.contains(*point):
+                size = np.array(label.get_window_extent(renderer).size)
+                centre, leader = page.place(point, size, is_sample=label.get_gid() == "sample")
+                label.xyann = tuple((centre - point) / pixels)
+                leaders += leader
+        lines = LineCollection(leaders, colors="0.2", linewidths=0.8, transform=IdentityTransform())
         lines.set_figure(ax.figure)
         lines.draw(renderer)
+
+
+class _Page:
+    """What a label should keep clear of, as boxes in pixels."""
+
+    def __init__(self, ax: Axes, pixels: float) -> None:
+        self.frame, self.unit = ax.bbox, pixels * style.zoom() ** 0.5  # as the markers grow
+        self.marks, self.strokes = _obstacles(ax, pixels)
+        self.placed = np.empty((0, 4))
+
+    def place(
+        self, point: np.ndarray, size: np.ndarray, *, is_sample: bool
+    ) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Take the cheapest place for a label. Return its centre, and its leader if it has one."""
+        half, joints = size / 2 + _PAD * self.unit, point + _WAYS * _GAPS[:, None] * self.unit
+        centres = joints + half * _WAYS / np.abs(_WAYS).max(axis=1, keepdims=True)
+        boxes = np.hstack([centres - half, centres + half])
+        paths = np.linspace(point + _WAYS * _GAPS[0] * self.unit, joints, 14)
+        middles = (self.marks[:, :2] + self.marks[:, 2:]) / 2
+        rivals = self.marks[np.abs(middles - point).max(axis=1) > self.unit]
+
+        outside = ((boxes[:, :2] < self.frame.min) | (boxes[:, 2:] > self.frame.max)).any(axis=1)
+        cost = _GAPS + _OVER_A_LABEL * (_overlaps(boxes, self.placed) + outside)
+        cost += _OVER_A_MARK * np.minimum(_overlaps(boxes, self.marks), 3)
+        cost += _OVER_A_LINE * (_overlaps(boxes, self.strokes) > 0)
+        in_the_way = np.vstack([self.placed, rivals]) if is_sample else self.placed
+        cost += _AMBIGUOUS * np.any([_overlaps(np.tile(step, 2), in_the_way) for step in paths], 0)
+        if is_sample:  # it must not seem to be another sample's
+            clear = np.where(_GAPS < _LED, _GAPS + 1, _GAPS[0] + 2) * self.unit
+            cost += _AMBIGUOUS * (_overlaps(boxes + np.outer(clear, [-1, -1, 1, 1]), rivals) > 0)
+        best = cost.argmin()
+        self.placed = np.vstack([self.placed, boxes[best]])
+        if _GAPS[best] < _LED:
+            return centres[best], []
+        self.strokes = np.vstack([self.strokes, np.tile(paths[:, best], 2)])
+        return centres[best], [paths[[0, -1], best]]
 
 
 def _obstacles(ax: Axes, pixels: float) -> tuple[np.ndarray, np.ndarray]:

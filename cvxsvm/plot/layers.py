@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,7 +16,7 @@ from cvxsvm.plot.view import in_sight
 
 # Dark enough for a projector, and unlike the classes' colours. With the dashes they make 20 pens.
 _COLOURS = ("black", "#882255", "#117733", "#665500")
-_DASHES = ("-", (0, (5, 1.2, 1, 1.2)), (0, (1, 1)), (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1)))
+_DASHES = ((2, 2.5), (5, 1.2, 1, 1.2), (1, 1), (7, 1.5), (3, 1, 1, 1, 1, 1))
 
 Entries = Iterator[tuple[Artist, str]]
 
@@ -26,7 +27,7 @@ class Layer(Artist):
     Attributes:
         earlier: The layers that the axes held before it.
         named: Whether its name is worth giving even when it is alone.
-        pen: The first that is unused. Solid black is kept for an optimum.
+        pen: The first that is unused. The solid one is kept for an optimum.
         samples: The marks of the samples, unless a later layer has drawn the same.
         kinds: The marks of its support vectors.
         marks: Whatever else the legend lists as its own.
@@ -40,7 +41,7 @@ class Layer(Artist):
         self.name, self.named, self.optimal = name, named, optimal
         used = {layer.number for layer in self.earlier}
         self.number: int = next(k for k in count(0 if optimal else 1) if k not in used)
-        self.pen = Pen(_COLOURS[self.number % len(_COLOURS)], _DASHES[self.number % len(_DASHES)])
+        self.pen = _pen(self.number)
         self.levels = Levels()
         self.samples: list[PathCollection] = []
         self.kinds: list[Artist] = []
@@ -53,11 +54,11 @@ class Layer(Artist):
         """Remove earlier marks of the same samples, and keep their names unless these are new."""
         for layer in self.earlier:
             pairs = list(zip(layer.samples, self.samples, strict=False))
-            if all(np.array_equal(old.get_offsets(), new.get_offsets()) for old, new in pairs):
+            same = [np.array_equal(old.get_offsets(), new.get_offsets()) for old, new in pairs]
+            if same == [True] * len(layer.samples):
                 for old, new in pairs:
                     new.set_label((new if renamed else old).get_label())
-                    layer.samples.remove(old)
-                    old.remove()
+                _remove(layer.samples)
 
     def finish(self, ax: Axes) -> Axes:
         """Join the axes, and write the legend of every line there."""
@@ -78,7 +79,15 @@ class Layer(Artist):
 
 
 def layers_of(ax: Axes) -> list[Layer]:
-    return [artist for artist in ax.artists if isinstance(artist, Layer)]
+    """Those that it holds, unless their picture has been taken apart, as between frames."""
+    layers = [artist for artist in ax.artists if isinstance(artist, Layer)]
+    if layers and not any(mark.axes for mark in layers[-1].samples):
+        _remove(layers)
+    return layers
+
+
+def _pen(k: int) -> Pen:
+    return Pen(_COLOURS[k % len(_COLOURS)], (0, _DASHES[k % len(_DASHES)])) if k else Pen()
 
 
 def _thin_out(layers: list[Layer]) -> None:
@@ -86,8 +95,14 @@ def _thin_out(layers: list[Layer]) -> None:
     marked = [layer for layer in layers if layer.optimal and layer.kinds][-1:]
     for layer in layers:
         for artists in [layer.levels.tints, layer.alone, [] if layer in marked else layer.kinds]:
-            while artists:
-                artists.pop().remove()
+            _remove(artists)
+
+
+def _remove(artists: list[Any]) -> None:
+    """From the list, and from the axes unless the user has done that."""
+    while artists:
+        if (artist := artists.pop()).axes:
+            artist.remove()
 
 
 def _shared(ax: Axes, layers: list[Layer]) -> Entries:

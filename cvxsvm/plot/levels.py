@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cvxsvm.plot import style
+from cvxsvm.plot import samples, style
 from cvxsvm.plot.lines import Line
 from cvxsvm.plot.view import inside
 
@@ -93,8 +93,8 @@ def draw_levels(
         if f.min() + line.rounding < side * line.reach < f.max() - line.rounding:
             colour, dashes, width = (pen.thin if side else pen.thick).values()
             curve = ax.contour(*grid, f, [side * line.reach], colors=colour, linewidths=width)
-            # A crowd must not hide f = 0.
-            curve.set(gid=f"f={side}", linestyle=[dashes], zorder=2 if side else 5)
+            on_top = side == 0 or len(points) > samples.CROWD
+            curve.set(gid=f"f={side}", linestyle=[dashes], zorder=5 if on_top else 2)
             vertices[side] = np.asarray(curve.get_paths()[0].vertices)
     one_side = style.note(f"f {'≥' if f.mean() > 0 else '≤'} 0 all over this view")
 

@@ -16,6 +16,8 @@ from cvxsvm.reference.optimum import optimum
 from cvxsvm.solution import Solution, n_inputs
 from cvxsvm.validation import Names
 
+# So many samples would hide whatever lay beneath them.
+CROWD = 2000
 # Ten colours and eleven shapes, so that over a hundred classes differ in one or the other.
 _COLOURS = (*style.COLOURS, "#882255", "#665500", "#332288", "#555555")
 _MARKERS = (*style.MARKERS, "<", "p", ">", "d", "h")
@@ -90,6 +92,7 @@ def draw_points(ax: Axes, points: np.ndarray, k: int, label: str, crowd: int) ->
     colour, marker = class_colour(k), _MARKERS[k % len(_MARKERS)]
     size = area(crowd) * (1.35 if marker in "^v<>d" else 1)  # these fill little of their square
     look: dict[str, Any] = {"s": size, "linewidths": 0, "zorder": 4}
+    look["alpha"] = 0.5 if crowd > CROWD else None
     return ax.scatter(*points.T, color=colour, marker=marker, label=label, **look)
 
 
@@ -130,5 +133,5 @@ def draw_kinds(
 
 
 def area(count: int) -> float:
-    """Markers shrink as the picture fills."""
-    return float(np.clip(280 / count**0.5, 5, 48))
+    """Markers shrink as the picture fills, and grow with the text."""
+    return float(np.clip(280 / count**0.5, 5, 48)) * style.zoom()

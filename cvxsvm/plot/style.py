@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import rcParams
+from matplotlib import rcParams, rcParamsDefault
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
@@ -71,8 +71,11 @@ def legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str] | None = N
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set(text=label, **LITERAL)
     for key in box.legend_handles:
-        if isinstance(key, PathCollection):  # whatever size a crowd or a nest has made them
-            key.set_sizes(np.clip(key.get_sizes(), 36, 130))
+        if isinstance(key, PathCollection):  # the marks of a crowd are too faint to read
+            key.set_sizes(np.clip(key.get_sizes(), 36 * zoom(), 130 * zoom()))
+            key.set_linewidth(np.where(key.get_linewidth(), 1.1, 0).tolist())
+        elif isinstance(key, Line2D):
+            key.set_linewidth(max(key.get_linewidth(), 1))
     return ax
 
 
@@ -86,6 +89,11 @@ def _columns(ax: Axes, labels: Sequence[str]) -> int:
         if sum(part.max(initial=0) for part in np.array_split(widths, count)) <= room:
             return count
     return 1
+
+
+def zoom() -> float:
+    """How much larger the text is than Matplotlib's default."""
+    return rcParams["font.size"] / rcParamsDefault["font.size"]
 
 
 def note(text: str) -> Artist:

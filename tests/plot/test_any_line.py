@@ -119,6 +119,12 @@ def test_of_several_optima_the_latest_keeps_its_support_vectors(ax):
     assert "boundary: f = 0" in legend(plot.boundary(SOFT, ax=ax))
 
 
+def test_a_picture_that_was_taken_apart_starts_afresh(ax):
+    for artist in plot.boundary(SOFT, w=[1, 0], ax=ax).collections:
+        artist.remove()
+    assert {"boundary: f = 0", "slack ξ"} <= set(legend(plot.boundary(SOFT, ax=ax)))
+
+
 def test_limits_that_were_set_are_kept_and_the_line_crosses_them(ax):
     ax.set(xlim=(9, -9), ylim=(-20, 20))
     plot.boundary(SOFT, w=[0, 1], b=0, show="width", ax=ax).figure.canvas.draw()
