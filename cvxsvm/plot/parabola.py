@@ -1,5 +1,6 @@
 """The lift of one input to (x, x²), where a straight line can cut out an interval."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -77,7 +78,8 @@ def lift(
         cuts = roots[np.isreal(roots)].real
         cuts = np.sort(cuts[(view[0, 0] < cuts) & (cuts < view[1, 0])])
         if len(cuts):
-            label = "f = 0 at " + " and ".join(map(style.number, cuts))
+            digits = 3 + math.ceil(math.log10(max(1, np.abs(cuts).max() / np.ptp(view[:, 0]))))
+            label = "f = 0 at " + " and ".join(style.number(cut, digits) for cut in cuts)
             look: dict[str, Any] = {"color": "black", "zorder": 7}
             ax.vlines(cuts, floor, cuts**2, lw=1.2, linestyles=":", **look)
             layer.marks += ax.plot(cuts, floor + 0 * cuts, "|", ms=16, mew=2.2, label=label, **look)

@@ -101,9 +101,11 @@ def note(text: str) -> Artist:
     return Line2D([], [], ls="", label=text)
 
 
-def number(value: float) -> str:
-    """Three significant digits, with a true minus sign."""
-    return f"{float(f'{value:.3g}'):zg}".replace("-", "−")
+def number(value: float, digits: int = 3) -> str:
+    """So many significant digits, but all of a short decimal's and of a whole part's up to six."""
+    is_short = float(f"{value:.6g}") == value
+    digits = max(digits, 6 if is_short else min(6, len(f"{abs(value):.0f}")))
+    return f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}".replace("-", "−")
 
 
 def vector(values: np.ndarray) -> str:

@@ -37,6 +37,11 @@ def test_a_given_line_is_drawn_as_given_with_its_own_slacks(ax, parts):
     assert legend(ax)[2:] == [name, "margins: f = ±1", "slack ξ"]
 
 
+def test_a_name_keeps_the_digits_that_were_typed_and_rounds_the_rest(ax):
+    plot.boundary(SVM(X + 1500, y), w=[1, 1 / 3], b=-2000.25, ax=ax)
+    assert "w = (1, 0.333), b = −2000.25" in legend(ax)
+
+
 def test_an_omitted_bias_is_the_best_one(ax):
     s, scores = 1 + np.arange(30) % 4 / 7, (X + 50) @ [1, 0]
     plot.boundary(SVM(X + 50, y, sample_weight=s), w=[1, 0], ax=ax)

@@ -55,6 +55,11 @@ def test_the_lifted_line_cuts_out_an_interval(ax):
     assert ax.get_ylabel() == "($t)²"
 
 
+def test_cuts_far_from_zero_keep_the_digits_that_tell_them_apart(ax):
+    plot.lift(SVM([[1997], [1999], [2001], [2003]], [1, 0, 0, 1], C=math.inf), ax=ax)
+    assert "f = 0 at 1997.76 and 2002.24" in legend(ax)  # 2000 ± √5
+
+
 def test_a_lift_that_cuts_nothing_names_no_cut(ax):
     plot.lift(SVM([[0], [1], [2], [3], [4]], [0, 0, 1, 0, 0], C=0.01), ax=ax)
     assert not any(text.startswith(("f = 0 at", "boundary")) for text in legend(ax))
