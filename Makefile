@@ -60,6 +60,7 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/classic.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/starts.py
+	$(BIN)/python benchmarks/path.py
 	$(BIN)/python benchmarks/crossover.py
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/reading.py

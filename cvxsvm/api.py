@@ -30,6 +30,7 @@ from cvxsvm.solution import Solution
 from cvxsvm.stored.predictor import Predictor, load_model, save_model
 from cvxsvm.subgradients import Descent, Subgradient, subgradient, subgradient_descent
 from cvxsvm.svm import SVM
+from cvxsvm.whole_path import FullPath, full_path
 
 __all__ = [
     "FORMULATIONS",
@@ -43,6 +44,7 @@ __all__ = [
     "ExactSolution",
     "FilterBank",
     "Formulation",
+    "FullPath",
     "InaccurateWarning",
     "InputError",
     "InvalidKernelError",
@@ -64,6 +66,7 @@ __all__ = [
     "diagnose",
     "dual",
     "exact",
+    "full_path",
     "gabor_bank",
     "hard_margin",
     "kernel_methods",

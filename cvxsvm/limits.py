@@ -36,6 +36,7 @@ ROOT = Limit(2000, "columns", "Pass A itself, or use optimum with no kernel.")
 CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum, which needs no CVXPY problem.")
 EXACT_ENTRIES = Limit(500_000, "fractions", _FLOATING)
 EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
+PATH = Limit(5000, "rows", "Use fewer rows, or cvxsvm.path at the values of C that you choose.")
 FILE = Limit(200_000_000, "bytes", "Load the data in Python and pass it to cvxsvm.SVM.")
 MODEL = Limit(200_000_000, "bytes", "Use fewer rows or features, or pickle the solution.")
 

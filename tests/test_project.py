@@ -27,7 +27,7 @@ LAYERS = [
     {"formulations"},
     {"models"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
-    {"sequential", "homework", "pairs"},
+    {"sequential", "homework", "pairs", "whole_path"},
     {"api", "__init__"},
     {"estimators", "plot"},
     {"cli", "__main__"},

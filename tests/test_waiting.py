@@ -47,6 +47,7 @@ def drawn(monkeypatch):
         (lambda: cvxsvm.optimum(BASE.replace(C=2)), ["Solving", "step 1"]),
         (lambda: cvxsvm.exact(BASE), ["Proving in fractions"]),
         (lambda: cvxsvm.path(BASE, [1, 2, 3]), ["Following the path", "0/3"]),
+        (lambda: cvxsvm.full_path(BASE), ["Following the path", "step "]),
     ],
 )
 def test_progress_is_drawn_on_a_terminal_and_then_erased(drawn, work, parts):
@@ -141,6 +142,7 @@ def svm(n, d, **terms):
 LONG = {
     "Proving in fractions": "cvxsvm.exact(svm(600, 10, kernel=Polynomial(6)))",
     "Solving": "cvxsvm.optimum(svm(9000, 10, kernel=RBF(0.1), C=10))",
+    "Following the path": "cvxsvm.full_path(svm(3000, 10, kernel=RBF(0.1)))",
     "Running CLARABEL": "cvxsvm.primal(svm(30000, 60)).solve('CLARABEL')",
     "Running OSQP": "cvxsvm.primal(svm(30000, 60)).solve('OSQP')",
 }

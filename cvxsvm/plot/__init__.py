@@ -13,10 +13,12 @@ from cvxsvm.plot.loss_curves import losses
 from cvxsvm.plot.parabola import lift
 from cvxsvm.plot.paths import support_path, weight_path
 from cvxsvm.plot.territories import regions
+from cvxsvm.plot.whole_path import full_path
 
 __all__ = [
     "boundary",
     "errors",
+    "full_path",
     "hulls",
     "lift",
     "losses",

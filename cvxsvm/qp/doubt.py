@@ -54,7 +54,7 @@ def doubt(
         return Doubt()
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
     by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
-    if basis is None or (space.coordinates is None and by_the_gap.scores <= SLIGHT):
+    if basis is None or (programme.features.coordinates is None and by_the_gap.scores <= SLIGHT):
         return by_the_gap  # with no coordinates, only the scores are ever shown
     random = np.random.default_rng(0)
     passes = 0 if space.resolution else 1  # an iterative solver cannot see errors this small

@@ -28,7 +28,7 @@ class Programme:
     Attributes:
         features: The space whose inner products are K.
         targets: t.
-        lower: A bound for each row. It or the upper one may be infinite, but not both.
+        lower: A bound for each row. It or the upper may be infinite, but both only in ``finish``.
         upper: Likewise.
         totals: Σβ for each group. If there are none, nothing is summed and every bias is 0.
         groups: The group of each row, counting from 0. It may be left out if there is only one.
@@ -117,9 +117,9 @@ class Programme:
         """The programme whose β, w and biases are this one's divided by the unit."""
         return replace(self.widened(1 / unit), targets=self.targets / unit)
 
-    def unridged(self, point: np.ndarray, beta: np.ndarray) -> np.ndarray:
-        """The w in the point of a β in ``space``, as a point of ``features``."""
-        return point if self.ridge is None else self.features.combine(beta)
+    def unridged(self, point: np.ndarray) -> np.ndarray:
+        """The w in a point of ``space``, as a point of ``features``."""
+        return point if self.ridge is None or len(point) == len(self) else point[: -len(self)]
 
     def subset(self, rows: np.ndarray) -> "Programme":
         """The programme on these rows alone, with the same totals."""

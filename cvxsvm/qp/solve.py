@@ -70,7 +70,7 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
 
 def _solve(programme: Programme, warm: np.ndarray | None) -> Answer | None:
     """``solve``, with scores of about the size 1, as the starts expect."""
-    n, F = len(programme), programme.space.coordinates
+    n, F = len(programme), programme.features.coordinates
     # A tall, narrow table has no long call for Ctrl-C to wait on, and is quicker on this thread.
     entries = n * n if F is None else math.prod(F.shape) * min(1, min(F.shape) / _WIDE) ** 3
     with process.one_blas_thread(), np.errstate(all="ignore"):

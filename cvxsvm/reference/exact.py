@@ -1,26 +1,20 @@
 """Answer keys: the optimum as fractions."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Model, require_model, samples, weights
+from cvxsvm.errors import NotApplicableError
+from cvxsvm.model import Model, require_model, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
 from cvxsvm.reference.biases import b_ends, opened
-from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.posed import as_alpha, pose, prove_in_fractions
-from cvxsvm.reference.report import KINDS
 from cvxsvm.reference.slow_proofs import patiently
 from cvxsvm.reference.witness import exact_refusal
-from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
-from cvxsvm.validation import frozen
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -99,21 +93,6 @@ def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:
         rho=as_fractions(programme.threshold(midpoints(best.biases))),
         _w=tuple(as_fractions(best.point)) if svm.kernel is None else None,
         _finite=None if interval == (low, high) else (low, high),
-    )
-
-
-def as_drawable(svm: SVM, proven: ExactSolution) -> Solution:
-    """The same answer in floats.
-
-    The optimal w and the interval of b are unique, so they are the reference's. α need not be.
-    """
-    if exact(svm) != proven:
-        raise InputError(f"The exact solution is not that of {svm!r}. Pass this SVM's, or none.")
-    alpha = np.array(proven.alpha, dtype=float)
-    s = np.where(alpha > 0, weights(svm), 1)  # so that C = ∞ meets no zero
-    bound = alpha >= svm.C * s - negligible(alpha, 0)
-    return replace(
-        optimum(svm), alpha=frozen(alpha), kinds=frozen(KINDS[(alpha > 0) * (1 + bound)])
     )
 
 

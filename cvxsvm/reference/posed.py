@@ -71,7 +71,7 @@ def unridged(programme: Programme, answer: Answer) -> Answer:
     """The answer with its point and its norm among the features alone."""
     if programme.ridge is None:
         return answer
-    point = programme.unridged(answer.point, answer.beta)
+    point = programme.unridged(answer.point)
     return replace(answer, point=point, squared_norm=programme.features.squared_norm(point))
 
 
