@@ -61,7 +61,7 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     A row is left out whole, whatever its weight, and each refit predicts with the midpoint of its
     bias interval. With a bias, the only row of a class counts as an error.
     """
-    support, solved = optimum(svm).alpha > 0, reference(svm)
+    support, solved = optimum(require_svm(svm)).alpha > 0, reference(svm)
     programme, best = solved.posed.programme, solved.best
     scores = programme.space.scores(best.point)
     margins = programme.targets * (scores + midpoints(best.biases).sum())

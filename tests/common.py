@@ -1,5 +1,6 @@
 """Small problems, and the mathematics written out in plain NumPy."""
 
+import inspect
 import json
 import math
 from pathlib import Path
@@ -115,3 +116,14 @@ def assert_witness(svm, witness, Phi=None):
     for group in [svm.y < 0, svm.y > 0] if svm.bias else [svm.y != 0]:
         assert witness[group].sum() == pytest.approx(1, abs=1e-14)
     assert np.abs((witness * svm.y) @ Phi).max() <= 1e-13 * np.abs(Phi).max()
+
+
+def edited(recipe, old, new):
+    """A built-in formulation, with its decorator, compiled again after one edit to its body."""
+    body = inspect.unwrap(recipe)
+    head, _, code = inspect.getsource(body).rpartition('"""')
+    before, found, after = code.rpartition(old) if old == "svm.C" else code.partition(old)
+    assert found
+    namespace = dict(body.__globals__)
+    exec(f'{head}"""{before}{new}{after}', namespace)
+    return namespace[body.__name__]

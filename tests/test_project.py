@@ -157,7 +157,8 @@ def python_blocks(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/index.md", "docs/architecture.md", "docs/suite.md"]
+    "page",
+    ["README.md", "docs/index.md", "docs/architecture.md", "docs/suite.md", "docs/models.md"],
 )
 def test_the_examples_in_a_page_run(page, capsys):
     namespace = {}

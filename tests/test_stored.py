@@ -63,6 +63,18 @@ def test_files_of_version_1_still_open(name):
     assert model.decision_function(new) == pytest.approx(optimum(svm).decision_function(new))
 
 
+OF_VERSION_2 = {
+    "regression": lambda: cvxsvm.SVR(X, 100 + X[:, 0] ** 2, kernel=RBF(0.3)),
+    "one_class": lambda: cvxsvm.OneClass(X, nu=0.3, kernel=RBF(0.3)),
+}
+
+
+@pytest.mark.parametrize("name", OF_VERSION_2)
+def test_files_of_version_2_still_open(name):
+    model, rows = load_model(STORED / f"2_{name}.json"), np.vstack([X, NEW])
+    assert model.predict(rows) == pytest.approx(optimum(OF_VERSION_2[name]()).predict(rows))
+
+
 def test_the_file_means_what_the_manual_says(path):
     centre, scale, A = X.mean(axis=0), X.std(axis=0), matrix(6, 4)
     solution = optimum(SVM((X - centre) / scale, Y, A=A, kernel=RBF(0.3)))
@@ -146,7 +158,7 @@ def test_a_newer_file_says_so(path):
 
 @pytest.mark.parametrize("change", [{"rule": {}}, {"columns": ["a", "b", "c"]}, {"classes": [1]}])
 def test_fields_that_do_not_fit_are_refused_whatever_the_checksum(path, change):
-    envelope.write(path, envelope.read(path) | change)
+    envelope.write(path, envelope.read(path) | change, 1)
     with pytest.raises(InputError, match="damaged"):
         load_model(path)
 

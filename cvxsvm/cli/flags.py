@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cvxsvm.cli import output
+from cvxsvm.cli import models, output
 
 if TYPE_CHECKING:
     from cvxsvm.files.table import Reading
@@ -44,18 +44,16 @@ def declare_file(parser: ArgumentParser) -> None:
 def declare_problem(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the problem")
     add = group.add_argument
-    add(
-        "--C",
-        type=float,
-        default=1.0,
-        help="the price of slack; inf is the hard margin (default: 1)",
-    )
+    models.declare(group)
+    add("--C", type=float, help="the price of slack; inf is the hard margin (default: 1)")
+    add("--nu", type=float, help="ν, for nu and one-class (default: 0.5)")
+    add("--epsilon", type=float, help="the half-width of svr's tube (default: 0.1)")
     add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
     add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf", "precomputed"])
     add("--gamma", type=float, help="γ (default: 1 for poly, 1/features for rbf)")
     add("--degree", type=int, help="the degree of poly (default: 3)")
     add("--coef0", type=float, help="the constant of poly (default: 1)")
-    add("--no-bias", action="store_true", help="fix b at 0")
+    add("--no-bias", dest="bias", action="store_const", const=False, help="fix b at 0")
     add = group.add_mutually_exclusive_group().add_argument
     add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")
     add("--scale", action="store_true", help="scale each column to [−1, 1], as svm-scale does")

@@ -20,12 +20,17 @@ def run(options: Namespace) -> bool:
     from cvxsvm.stored import predictor
 
     model = predictor.load_model(options.model)
-    first, second = map(str, model.classes.tolist())
+    classes, meaning = None, []
+    if model.classes is not None and predictor.has_labels(model):
+        classes = (str(model.classes[0]), str(model.classes[1]))
+        meaning = [f"A positive score means {classes[1]!r}."]
+    elif model.classes is not None:
+        meaning = ["The label is 1 inside the region, and −1 outside it."]
     reading, layout = flags.reading(options), predictor.layout(model)
-    samples = matching.read(options.file, reading, layout, (first, second), labelled=False)
-    output.aside("\n".join([*samples.account, f"A positive score means {second!r}."]))
+    samples = matching.read(options.file, reading, layout, classes, labelled=False)
+    output.aside("\n".join([*samples.account, *meaning]))
     scores = predictor.scores(model, samples.X, samples.unseen)
-    labels = model.classes[(scores > 0).astype(int)].tolist()
+    labels = predictor.predicted(model, scores).tolist()
     if options.json:
         output.write_json({"labels": labels, "scores": scores, "rows": samples.rows})
     else:

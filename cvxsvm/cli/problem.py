@@ -1,25 +1,24 @@
-"""From a file and the flags to an ``SVM``."""
+"""From a file and the flags to a model."""
 
 from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
 from cvxsvm import kernels
-from cvxsvm.cli import flags, output
+from cvxsvm.cli import flags, models, output
 from cvxsvm.errors import InputError
 from cvxsvm.features.scaling import Scaling
 from cvxsvm.files import matrix, training
-from cvxsvm.svm import SVM
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The SVM, on the data after any scaling, which ``units`` names."""
+    """The model, on the data after any scaling, which ``units`` names."""
 
     data: training.Dataset
     scaling: Scaling | None
     units: str
-    svm: SVM
+    svm: Any
 
     @property
     def size(self) -> dict[str, int]:
@@ -32,7 +31,8 @@ def read(options: Namespace) -> Problem:
     reading, precomputed = flags.reading(options), options.kernel == "precomputed"
     if precomputed and (options.standardize or options.scale or options.features):
         raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
-    data = training.read(options.file, reading, precomputed=precomputed)
+    choice, terms = models.CHOICES[options.model], models.terms(options)
+    data = training.read(options.file, reading, precomputed=precomputed, target=choice.target)
     output.say(options, "\n".join(data.account))
     A = matrix.read(options.features, reading) if options.features else None
     if A is not None:
@@ -45,7 +45,7 @@ def read(options: Namespace) -> Problem:
         scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
     X = scaling(X) if scaling else X
     kernel = _kernel(options, X.shape[1] if A is None else len(A))
-    svm = SVM(X, data.y, C=options.C, A=A, kernel=kernel, bias=not options.no_bias)
+    svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
     return Problem(data, scaling, units, svm)
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from cvxsvm.cli import output
+from cvxsvm.cli import models, output
 from cvxsvm.errors import InputError
 
 SUMMARY = "run the equivalence suite, on the built-in formulations or on your own"
@@ -18,6 +18,7 @@ def declare(parser: ArgumentParser) -> None:
         metavar="FILE.py[:NAME]",
         help="run this file, and test its function NAME, or each one that builds a Formulation",
     )
+    models.declare(parser)
     add("--solvers", nargs="+", metavar="NAME", help="default: Clarabel, ECOS and OSQP")
     add(
         "--without",
@@ -33,7 +34,10 @@ def run(options: Namespace) -> bool:
     from cvxsvm import FORMULATIONS, suite
 
     own = [function for name in options.files for function in _functions(name)]
-    result = suite(own or FORMULATIONS, solvers=options.solvers, without=options.without)
+    model = models.CHOICES[options.model].kind
+    result = suite(
+        own or FORMULATIONS, solvers=options.solvers, without=options.without, model=model
+    )
     output.write(result)
     return result.agree
 

@@ -40,14 +40,14 @@ class Labels:
             marks = []
         return (self.among(marks) & ~self.among(classes or [])) | (self.cells == "")
 
-    def chosen(self, given: Sequence[str]) -> list[str]:
-        """The two classes that --classes names."""
+    def chosen(self, given: Sequence[str], *, two: bool = True) -> list[str]:
+        """The classes that --classes names."""
         wanted = {key(label, self.decimal) for label in items(given, self.cells)}
-        if len(wanted) != 2 or not wanted <= self.spelling.keys():
+        if (two and len(wanted) != 2) or not wanted <= self.spelling.keys():
             raise InputError(
-                f"--classes must name two of the labels in {self.table.path}: "
-                f"{listed(list(self.spelling.values()))}. If those are not the labels, name their "
-                "column with --label."
+                f"--classes must name {'two' if two else 'some'} of the labels in "
+                f"{self.table.path}: {listed(list(self.spelling.values()))}. If those are not the "
+                "labels, name their column with --label."
             )
         return [self.spelling[label] for label in wanted]
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from cvxsvm import limits
 from cvxsvm.errors import InputError
 from cvxsvm.files import faults, headers
-from cvxsvm.files.columns import find, headings, named, ranges, with_name
+from cvxsvm.files.columns import find, headings, ids, named, ranges, with_name
 from cvxsvm.files.formats import read_table
 from cvxsvm.files.labels import Labels
 from cvxsvm.files.layout import Layout
@@ -30,7 +30,7 @@ class Samples:
     """Rows of a file, with the model's columns in the model's order.
 
     Attributes:
-        y: The labels as ±1, if they were asked for.
+        y: The labels as ±1, or the targets, if they were asked for.
         rows: Each sample's row in the file.
         unseen: The values at LIBSVM indices that the training file never reached.
     """
@@ -43,9 +43,9 @@ class Samples:
 
 
 def read(
-    path: Path, reading: Reading, layout: Layout, classes: tuple[str, str], *, labelled: bool
+    path: Path, reading: Reading, layout: Layout, classes: tuple[str, str] | None, *, labelled: bool
 ) -> Samples:
-    """The file's samples. If ``labelled``, each must be of one of the model's classes."""
+    """The file's samples. If ``labelled``, each has one of the classes or, with none, a number."""
     names = layout.columns if layout.named else []
     table = read_table(path, reading, partial(headers.of_new_rows, names=names))
     unseen: list[int] = []
@@ -55,31 +55,36 @@ def read(
     elif table.names and layout.named:
         features, label = _by_name(table, reading, layout)
     else:
-        features, label = _by_position(table, reading, layout, classes)
+        features, label = _by_position(table, reading, layout, classes or ())
     needs_labels = labelled or bool(reading.classes)
     if needs_labels and label is None:
         raise InputError(f"{table.path} has no labels where the training file had them. Add them.")
     ignored = {*layout.dropped, *named(reading.drop, headings(table))}
     faults.check_widths(table, [*features, *(headings(table).keys() - ignored)])
 
-    labels = Labels(table, label, reading) if needs_labels and label is not None else None
-    wanted = labels.chosen(reading.classes or ()) if labels and not labelled else classes
-    selection = Selection(table, features + unseen, labels, wanted, reading)
-    strangers = _strangers(labels, selection, wanted) if labels else []
-    faults.refuse(table, [*strangers, *selection.faults])
+    target = label if labelled and classes is None else None
+    labels, wanted = None, list(classes or ())
+    if needs_labels and label is not None and target is None:
+        labels = Labels(table, label, reading)
+        wanted = wanted if labelled else labels.chosen(reading.classes or (), two=bool(classes))
+    selection = Selection(table, features + unseen, labels, wanted, reading, target)
+    selection.refuse(_strangers(labels, selection, wanted) if labels else [])
+    y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
     X = selection.matrix(features)
     account = [
         f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
         f"Features: {describe(table, features)}",
         *table.notes,
     ]
+    if not (classes or table.names):  # no labels vouch for the columns
+        account += [f"Note: {note}" for note in ids(table, features).values()]
     if reading.skip_rows:  # under --test, the flag may have been meant for the other file alone
         account.append(f"Note: --skip-rows left out the first {reading.skip_rows} lines here.")
     if unseen:
         account.append(f"Note: every training row had 0 at the indices {ranges(unseen)}.")
     return Samples(
         X=X,
-        y=labels.signs(selection.kept, classes) if labels and labelled else None,
+        y=y if target is None else table.numbers(target)[selection.kept].to_numpy(),
         rows=table.values.index[selection.kept].tolist(),
         unseen=selection.matrix(unseen),
         account=account,
@@ -162,7 +167,7 @@ def _by_position(
         if len(columns) == len(left):
             moved = dict(zip(columns, left, strict=True))  # empty columns may differ
             label = label if layout.label is None else moved[layout.label]
-            if layout.label is None or _holds_labels(table, label, reading, classes):
+            if layout.label is None or not classes or _holds_labels(table, label, reading, classes):
                 return [moved[column] for column in layout.features], label
     raise InputError(
         f"The model has {len(layout.columns)} features, but {table.path} has {len(left)} "

@@ -1,6 +1,7 @@
 """Which rows of a table are used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -16,10 +17,10 @@ class Selection:
 
     Args:
         classes: The two classes, if they are known.
+        target: A further column that must hold numbers.
 
     Attributes:
         kept: For each row of the table, whether it is used.
-        faults: What is wrong with those rows.
         left_out: The end of a sentence that counts the others.
     """
 
@@ -30,8 +31,13 @@ class Selection:
         labels: Labels | None,
         classes: Sequence[str] | None,
         reading: Reading,
+        target: int | None = None,
     ) -> None:
         self.table, features = table, features if table.thin is None else []
+        if target is not None:
+            values = table.values.copy(deep=False)
+            values[target] = table.numbers(target)
+            table, features = replace(table, values=values), [*features, target]
         unlabelled = others = incomplete = pd.Series(False, table.values.index)
         if labels is not None:
             unlabelled = labels.missing(classes)
@@ -45,16 +51,20 @@ class Selection:
         counts = {"of other classes": others.sum(), "with missing values": incomplete.sum()}
         parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
         self.left_out = f", leaving out {' and '.join(parts)}" if parts else ""
-        self.faults = faults.of_features(
+        self._faults = faults.of_features(
             table, part(table.values, self.kept, features), reading.decimal
         )
         if labels is not None and unlabelled.any() and not reading.drop_missing:
-            self.faults.insert(0, labels.absence(unlabelled))
-        if not (self.kept.any() or self.faults):
+            self._faults.insert(0, labels.absence(unlabelled))
+        if not (self.kept.any() or self._faults):
             raise InputError(
                 f"{table.path} has no rows{self.left_out}. If a column is all but empty, leave "
                 "it out with --drop."
             )
+
+    def refuse(self, others: Sequence[faults.Fault], suspects: Sequence[int] = ()) -> None:
+        """Raise these faults and its own, if there are any."""
+        faults.refuse(self.table, [*others, *self._faults], suspects)
 
     def matrix(self, features: list[int]) -> Any:
         if self.table.thin is not None:

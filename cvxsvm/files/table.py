@@ -63,6 +63,12 @@ class Table:
         """A column as text."""
         return self.text[column] if column in self.text else as_cells(self.values[column])
 
+    def numbers(self, column: int) -> pd.Series:
+        """A column as floats, with NaN where a cell is no number."""
+        if column != APART:
+            return self.values[column]
+        return pd.Series(parse(self.text[APART], "."), self.values.index)
+
     def heading(self, column: int) -> str:
         """What the column is called in results."""
         return self.names.get(column) or f"{'feature' if self.indexed else 'column'} {column}"
@@ -81,10 +87,15 @@ APART = -1
 
 def as_cells(column: pd.Series) -> pd.Series:
     """Values of any type as stripped text, which is empty where one is missing."""
-    spell = "{:.15g}".format if column.dtype.kind == "f" else lambda value: str(value).strip()
+    spell = _as_text if column.dtype.kind == "f" else lambda value: str(value).strip()
     codes, distinct = pd.factorize(column)  # a missing value has the code −1
     cells = np.array([*map(spell, distinct.tolist()), ""], object)
     return pd.Series(cells[codes], column.index, dtype=object)
+
+
+def _as_text(value: float) -> str:
+    """With every digit, and a whole number without its point."""
+    return repr(value).removesuffix(".0")
 
 
 def split(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, dict[int, pd.Series]]:

@@ -8,45 +8,53 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import InputError
-from cvxsvm.files import faults, headers, libsvm
-from cvxsvm.files.columns import Roles, headings, ids, ranges, roles
+from cvxsvm.files import faults, headers, libsvm, targets
+from cvxsvm.files.columns import headings, ids, ranges, roles
 from cvxsvm.files.formats import read_table
-from cvxsvm.files.labels import Labels
 from cvxsvm.files.layout import Layout
-from cvxsvm.files.rows import Selection
-from cvxsvm.files.table import Reading, Table
+from cvxsvm.files.table import APART, Reading, Table
+
+_TARGETS: dict[str, Any] = {
+    "classes": targets.classes,
+    "numbers": targets.numbers,
+    "none": targets.none,
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
-    """X, and y as ±1 for the two ``classes``. ``account`` tells the user what was read."""
+    """X, and any y, which is ±1 if there are ``classes``. ``account`` says what was read."""
 
     X: Any
-    y: np.ndarray
-    classes: tuple[str, str]
+    y: np.ndarray | None
+    classes: tuple[str, str] | None
     layout: Layout
     account: list[str]
 
 
-def read(path: Path, reading: Reading, *, precomputed: bool = False) -> Dataset:
-    """The file's samples. If ``precomputed``, they are the rows of a Gram matrix."""
-    table = read_table(path, reading, partial(headers.of_training_rows, reading=reading))
-    use = _roles(table, reading)
-    features = _features(table, use, reading, precomputed)
-    labels = Labels(table, use.label, reading)
-    classes = labels.chosen(reading.classes) if reading.classes else None
-    selection = Selection(table, features, labels, classes, reading)
-    found = [*labels.miscount(selection.kept, features), *selection.faults]
-    faults.refuse(table, found, [] if precomputed else features)
+def read(
+    path: Path, reading: Reading, *, precomputed: bool = False, target: str = "classes"
+) -> Dataset:
+    """The file's samples. If ``precomputed``, they are the rows of a Gram matrix.
+
+    ``target`` is what the label column holds: ``"classes"``, ``"numbers"`` or ``"none"``.
+    """
+    unlabelled = target == "none" and reading.label is None and not reading.classes
+    if unlabelled:
+        table = read_table(path, reading, partial(headers.of_new_rows, names=[]))
+    else:
+        table = read_table(path, reading, partial(headers.of_training_rows, reading=reading))
+    features, label = _roles(table, reading, unlabelled)
+    features = _features(table, features, reading, precomputed)
+    found = _TARGETS[target](table, features, label, reading, [] if precomputed else features)
+    selection = found.selection
     if precomputed:  # a row that is left out takes its column with it
         features = np.array(features)[selection.kept].tolist()
 
-    pair = labels.ordered(labels.found(selection.kept))
-    X, y = selection.matrix(features), labels.signs(selection.kept, pair)
+    X = selection.matrix(features)
     account = [
         f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
-        f"Label: {_label_heading(table, use.label)}, with {pair[0]!r} as −1 ({np.sum(y < 0)} rows) "
-        f"and {pair[1]!r} as +1 ({np.sum(y > 0)} rows)",
+        found.line,
         f"Features: {describe(table, features)}",
         *table.notes,
         *(f"Note: {note}" for note in ids(table, [] if precomputed else features).values()),
@@ -54,13 +62,13 @@ def read(path: Path, reading: Reading, *, precomputed: bool = False) -> Dataset:
     layout = Layout(
         columns=[table.heading(column) for column in features],
         features=features,
-        label=use.label if table.label is None else None,
-        label_name=table.names.get(use.label),
-        dropped=sorted(headings(table).keys() - {use.label, *features}),
+        label=label if table.label is None else None,
+        label_name=None if label is None else table.names.get(label),
+        dropped=sorted(headings(table).keys() - {label, *features}),
         named=bool(table.names),
         indexed=table.indexed,
     )
-    return Dataset(X=X, y=y, classes=pair, layout=layout, account=account)
+    return Dataset(X=X, y=found.y, classes=found.classes, layout=layout, account=account)
 
 
 def describe(table: Table, features: list[int]) -> str:
@@ -72,31 +80,33 @@ def describe(table: Table, features: list[int]) -> str:
     return f"columns {ranges(features)} (no header)"
 
 
-def _roles(table: Table, reading: Reading) -> Roles:
+def _roles(table: Table, reading: Reading, unlabelled: bool) -> tuple[list[int], int | None]:
+    """The columns of the features, and that of the label."""
     if table.label is not None and reading.label is not None:
         raise InputError(f"{table.path} holds its labels apart from its columns. Omit --label.")
-    if len(table.values) < 2 or (table.label is None and table.values.shape[1] < 2):
+    narrow = table.label is None and table.values.shape[1] < 2 and not unlabelled
+    if len(table.values) < 2 or narrow:
         raise InputError(
             f"{table.path} needs two or more rows, each with features and a label. "
             "If something unusual divides its cells, pass --separator."
         )
-    use = roles(headings(table), reading, table.label)
+    use = roles(headings(table), reading, APART if unlabelled else table.label)
     if not use.features or use.label in use.dropped:
         raise InputError("--drop must leave the label and at least one feature.")
     faults.check_widths(table, [*use.features, use.label])
-    return use
+    return use.features, table.label if unlabelled else use.label
 
 
-def _features(table: Table, use: Roles, reading: Reading, precomputed: bool) -> list[int]:
+def _features(table: Table, features: list[int], reading: Reading, precomputed: bool) -> list[int]:
     serials = libsvm.serial_numbers(table)
     if not precomputed:
-        if serials and 0 in use.features and not reading.zero_based:
+        if serials and 0 in features and not reading.zero_based:
             raise InputError(
                 f"{table.path} looks like LIBSVM's precomputed kernel, as index 0 numbers the "
                 "rows. Pass --kernel precomputed or, if index 0 is a feature, --zero-based."
             )
-        return use.features
-    features = serials or use.features
+        return features
+    features = serials or features
     if len(features) != len(table.values):
         raise InputError(
             f"A precomputed kernel needs a column for each row, but {table.path} has "
@@ -104,9 +114,3 @@ def _features(table: Table, use: Roles, reading: Reading, precomputed: bool) -> 
             "must give each row's own index."
         )
     return features
-
-
-def _label_heading(table: Table, label: int) -> str:
-    if table.label is None:
-        return table.heading(label)
-    return "the first field" if table.indexed else "the second array"

@@ -44,7 +44,9 @@ def leading_features(space: Space, most: float) -> tuple[np.ndarray, np.ndarray]
     return L, np.maximum(mismatch, 0)
 
 
-def _rounds(space: Space, most: float, tolerance: float) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
+def _rounds(
+    space: Space, most: float, tolerance: float
+) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
     """Ever wider L, with the diagonal of K − LLᵀ, and whether the pivots had little in common."""
     mismatch = space.squared_lengths.copy()
     n, floor = len(mismatch), tolerance * mismatch.max()

@@ -122,4 +122,6 @@ def with_anchors(rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarr
     if anchors is None:
         return rows, np.zeros((0, len(rows)), dtype=int)
     distinct = np.unique(anchors)
-    return np.append(rows, distinct), (distinct[:, None] == np.append(anchors, distinct)).astype(int)
+    return np.append(rows, distinct), (distinct[:, None] == np.append(anchors, distinct)).astype(
+        int
+    )

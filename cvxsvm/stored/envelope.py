@@ -9,13 +9,13 @@ from cvxsvm import limits
 from cvxsvm.errors import InputError
 from cvxsvm.files.writing import write_whole
 
-FORMAT, VERSION = "cvxsvm model", 1
+FORMAT, VERSION = "cvxsvm model", 2
 
 _AGAIN = "Write it again with cvxsvm solve --save, or cvxsvm.save_model."
 
 
-def write(path: Path, fields: dict[str, Any]) -> None:
-    document = {"format": FORMAT, "version": VERSION} | fields
+def write(path: Path, fields: dict[str, Any], version: int) -> None:
+    document = {"format": FORMAT, "version": version} | fields
     lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in document.items()]
     lines.append(f' "sha256": "{_checksum(document)}"')
     data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()

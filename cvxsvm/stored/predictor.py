@@ -20,6 +20,8 @@ from cvxsvm.solution import (
     decision_rule,
     input_names,
     n_inputs,
+    predictions,
+    threshold_of,
     warn_inaccurate,
 )
 from cvxsvm.stored import envelope, rules
@@ -31,14 +33,16 @@ class Predictor:
     """A model from ``load_model``. It takes rows in the units of the training file.
 
     Attributes:
-        classes: The two labels. A positive score means the second.
+        classes: The two labels. A positive score means the second. They are −1 and 1 for
+            ``OneClass``, and None for ``SVR``.
     """
 
-    classes: np.ndarray
+    classes: np.ndarray | None
     _rule: Rule
     _scaling: Scaling | None
     _layout: Layout
     _certified: bool
+    _threshold: float = 0.0
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -55,11 +59,12 @@ class Predictor:
         return self._rule(self._scaling(X) if self._scaling else X)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The second class where the score is positive, and the first elsewhere."""
-        return self.classes[(self.decision_function(X) > 0).astype(int)]
+        """What the solution's own ``predict`` gives."""
+        return predicted(self, self.decision_function(X))
 
     def __repr__(self) -> str:
-        return f"Predictor({len(self.columns)} features, classes={self.classes.tolist()})"
+        what = "regression" if self.classes is None else f"classes={self.classes.tolist()}"
+        return f"Predictor({len(self.columns)} features, {what})"
 
 
 def save_model(
@@ -92,12 +97,14 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
     try:
         layout = Layout(columns=document["columns"], **document["layout"])
         d, units = len(layout.columns), document["standardisation"]
+        classes = document["classes"]
         model = Predictor(
-            classes=frozen(np.array(document["classes"]).reshape(2)),
+            classes=None if classes is None else frozen(np.array(classes).reshape(2)),
             _rule=rules.decode(document, d),
             _scaling=units and _as_scaling(units["centre"], units["scale"], d),
             _layout=layout,
             _certified=document["certified"],
+            _threshold=float(document.get("threshold", 0)),
         )
         model.decision_function(np.zeros((1, d))).reshape(1)  # fails unless the shapes fit
     except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -110,32 +117,50 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
 def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling | None) -> Predictor:
     """The solution as a model of a file's own labels, columns and units."""
     return Predictor(
-        classes=frozen(np.array(classes)),
+        classes=None if classes is None else frozen(np.array(classes)),
         _rule=decision_rule(solution),
         _scaling=scaling,
         _layout=layout,
         _certified=solution.certified,
+        _threshold=threshold_of(solution),
     )
 
 
 def save(model: Predictor, path: Path) -> None:
-    classes, place, units = model.classes.tolist(), asdict(model._layout), model._scaling
-    classes = [label.item() if isinstance(label, np.generic) else label for label in classes]
-    if model.classes.dtype.kind in "mM" or not all(
-        isinstance(c, str | int | float) for c in classes
-    ):
-        raise NotApplicableError(
-            f"A model file holds labels that are strings or numbers, not {model.classes!r}. "
-            "Convert y."
-        )
+    place, units = asdict(model._layout), model._scaling
     fields = {
         "columns": place.pop("columns"),
-        "classes": classes,
+        "classes": None if model.classes is None else _plain(model.classes),
         "layout": place,
         "certified": model._certified,
         "standardisation": units and {name: v.tolist() for name, v in asdict(units).items()},
     }
-    envelope.write(path, fields | rules.encode(model._rule))
+    if has_labels(model):  # a classifier needs nothing of version 2, so an older cvxsvm reads it
+        envelope.write(path, fields | rules.encode(model._rule), 1)
+    else:
+        envelope.write(
+            path, fields | {"threshold": model._threshold} | rules.encode(model._rule), 2
+        )
+
+
+def _plain(classes: np.ndarray) -> list[Any]:
+    labels = [
+        label.item() if isinstance(label, np.generic) else label for label in classes.tolist()
+    ]
+    if classes.dtype.kind in "mM" or not all(isinstance(c, str | int | float) for c in labels):
+        raise NotApplicableError(
+            f"A model file holds labels that are strings or numbers, not {classes!r}. Convert y."
+        )
+    return labels
+
+
+def predicted(model: Predictor, scores: np.ndarray) -> np.ndarray:
+    return predictions(scores, model.classes, model._threshold)
+
+
+def has_labels(model: Predictor) -> bool:
+    """Whether its classes are those of its training file. One class's have a threshold."""
+    return model.classes is not None and not model._threshold
 
 
 def layout(model: Predictor) -> Layout:

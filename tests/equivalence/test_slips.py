@@ -1,8 +1,8 @@
 """Slips edited into the source of each built-in formulation, which then runs as they all do."""
 
-import inspect
 import math
 
+import common
 import numpy as np
 import pytest
 from common import BASE, SOLVERS
@@ -81,14 +81,7 @@ SLIPS = [(name, slip) for name in EDITS for slip in EDITS[name]]
 
 
 def edited(name, old, new):
-    """The built-in, with its decorator, compiled again after one edit to its body."""
-    body = inspect.unwrap(getattr(cvxsvm, name))
-    head, _, code = inspect.getsource(body).rpartition('"""')
-    before, found, after = code.rpartition(old) if old == "svm.C" else code.partition(old)
-    assert found
-    namespace = dict(body.__globals__)
-    exec(f'{head}"""{before}{new}{after}', namespace)
-    return namespace[name]
+    return common.edited(getattr(cvxsvm, name), old, new)
 
 
 def test_every_formulation_has_its_slips():

@@ -33,4 +33,6 @@ def well_scaled(programme: Programme) -> tuple[Programme, float]:
 
 def hardness(programme: Programme) -> float:
     """The mean width times the mean ‖φ‖², which is how far one row can move its own score."""
-    return float(np.mean(programme.upper - programme.lower) * programme.space.squared_lengths.mean())
+    return float(
+        np.mean(programme.upper - programme.lower) * programme.space.squared_lengths.mean()
+    )
