@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cvxsvm.cli import models, output
+from cvxsvm.errors import InputError
 
 if TYPE_CHECKING:
     from cvxsvm.files.table import Reading
@@ -49,14 +50,35 @@ def declare_problem(parser: ArgumentParser) -> None:
     add("--nu", type=float, help="ν, for nu and one-class (default: 0.5)")
     add("--epsilon", type=float, help="the half-width of svr's tube (default: 0.1)")
     add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
-    add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf", "precomputed"])
-    add("--gamma", type=float, help="γ (default: 1 for poly, 1/features for rbf)")
-    add("--degree", type=int, help="the degree of poly (default: 3)")
-    add("--coef0", type=float, help="the constant of poly (default: 1)")
+    declare_kernel(group, "precomputed", gamma="1/features for rbf")
     add("--no-bias", dest="bias", action="store_const", const=False, help="fix b at 0")
     add = group.add_mutually_exclusive_group().add_argument
     add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")
     add("--scale", action="store_true", help="scale each column to [−1, 1], as svm-scale does")
+
+
+def declare_kernel(group: Any, *others: str, gamma: str) -> None:
+    add = group.add_argument
+    add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf", *others])
+    add("--gamma", type=float, help=f"γ (default: 1 for poly; {gamma})")
+    add("--degree", type=int, help="the degree of poly (default: 3)")
+    add("--coef0", type=float, help="the constant of poly (default: 1)")
+
+
+def kernel(options: Namespace, rbf_gamma: float | None = None) -> Any:
+    """The kernel that the flags name. With no default for it, rbf must be given its γ."""
+    from cvxsvm import kernels
+
+    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
+    if options.kernel in ("poly", "polynomial"):
+        return kernels.Polynomial(**{"degree": 3} | given)
+    if options.kernel == "rbf" and given.keys() <= {"gamma"}:
+        if (gamma := given.get("gamma", rbf_gamma)) is None:
+            raise InputError("--kernel rbf needs the --gamma that the class was given.")
+        return kernels.RBF(gamma)
+    if given:
+        raise InputError("--gamma needs --kernel rbf or poly. --degree and --coef0 need poly.")
+    return "precomputed" if options.kernel == "precomputed" else None
 
 
 def reading(options: Namespace) -> "Reading":

@@ -5,9 +5,9 @@ import glob
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-from cvxsvm.cli import output
+from cvxsvm.cli import flags, output
+from cvxsvm.text import visible
 
 SUMMARY = "mark students' solvers; this runs their code, and is no sandbox"
 
@@ -27,11 +27,9 @@ def declare(parser: ArgumentParser) -> None:
     add(
         "--timeout", type=float, default=30.0, metavar="SECONDS", help="for each file (default: 30)"
     )
-    add = parser.add_argument_group("the task that was set").add_argument
-    add("--kernel", type=str.lower, choices=["linear", "poly", "polynomial", "rbf"])
-    add("--gamma", type=float, help="γ (default: 1 for poly; rbf needs it)")
-    add("--degree", type=int, help="the degree of poly (default: 3)")
-    add("--coef0", type=float, help="the constant of poly (default: 1)")
+    task = parser.add_argument_group("the task that was set")
+    flags.declare_kernel(task, gamma="rbf needs it")
+    add = task.add_argument
     add("--hard", action="store_true", help="the hard margin; C is then inf")
     add("--no-bias", action="store_true", help="b is fixed at 0")
 
@@ -42,11 +40,11 @@ def run(options: Namespace) -> bool:
     from cvxsvm.validation import as_positive
 
     paths, seconds = _paths(options.files), as_positive(options.timeout, "--timeout")
-    task = {"kernel": _kernel(options), "hard": options.hard, "bias": not options.no_bias}
+    task = {"kernel": flags.kernel(options), "hard": options.hard, "bias": not options.no_bias}
     marking.task(**task)  # a task that cannot be set is no student's fault
     if options.csv and options.csv.suffix.lower() == ".py":
         raise InputError(f"--csv would overwrite {str(options.csv)!r}. Give it a name in .csv.")
-    names = [_on_one_line(str(path)) for path in paths]
+    names = [visible(str(path)) for path in paths]
     width, marks = max(map(len, [*names, _COLUMNS[0]])), []
     with ExitStack() as stack:
         table = options.csv and csv.writer(
@@ -84,24 +82,3 @@ def _paths(arguments: list[str]) -> list[Path]:
             raise InputError(f"{argument!r} is not a file. Name each solver, as in class/*.py.")
         paths += map(Path, found)
     return paths
-
-
-def _kernel(options: Namespace) -> Any:
-    from cvxsvm import kernels
-    from cvxsvm.errors import InputError
-
-    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
-    if options.kernel in ("poly", "polynomial"):
-        return kernels.Polynomial(**{"degree": 3} | given)
-    if options.kernel == "rbf" and given.keys() == {"gamma"}:
-        return kernels.RBF(**given)
-    if given or options.kernel == "rbf":
-        raise InputError(
-            "--kernel rbf needs the --gamma that the class was given. --degree and --coef0 need "
-            "--kernel poly."
-        )
-    return None
-
-
-def _on_one_line(name: str) -> str:
-    return name if name.isprintable() else repr(name)[1:-1]

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from cvxsvm.text import visible
+
 
 def declare_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, and all else to stderr")
@@ -16,12 +18,12 @@ def declare_json(parser: ArgumentParser) -> None:
 
 def write(text: object) -> None:
     """Print a result."""
-    print(_visible(text), flush=True)
+    print(visible(str(text), keep="\n"), flush=True)
 
 
 def aside(text: object) -> None:
     """Print to standard error."""
-    print(_visible(text), file=sys.stderr, flush=True)
+    print(visible(str(text), keep="\n"), file=sys.stderr, flush=True)
 
 
 def say(options: Namespace, text: object) -> None:
@@ -49,16 +51,6 @@ def utf8() -> Iterator[None]:
                 undo.callback(stream.reconfigure, encoding=stream.encoding, errors=stream.errors)
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         yield
-
-
-def _visible(text: object) -> str:
-    """Text that may quote the user's file, with any control characters spelled out."""
-    return "\n".join(
-        line
-        if line.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
-        for line in str(text).split("\n")
-    )
 
 
 def _plain(value: Any) -> Any:

@@ -4,7 +4,6 @@ from argparse import Namespace
 from dataclasses import dataclass
 from typing import Any
 
-from cvxsvm import kernels
 from cvxsvm.cli import flags, models, output
 from cvxsvm.errors import InputError
 from cvxsvm.features.scaling import Scaling
@@ -44,18 +43,7 @@ def read(options: Namespace) -> Problem:
     elif options.scale:
         scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
     X = scaling(X) if scaling else X
-    kernel = _kernel(options, X.shape[1] if A is None else len(A))
+    kernel = flags.kernel(options, 1 / (X.shape[1] if A is None else len(A)))
     svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
     return Problem(data, scaling, units, svm)
-
-
-def _kernel(options: Namespace, n_features: int) -> Any:
-    given = {n: v for n in ("gamma", "degree", "coef0") if (v := getattr(options, n)) is not None}
-    if options.kernel in ("poly", "polynomial"):
-        return kernels.Polynomial(**{"degree": 3} | given)
-    if options.kernel == "rbf" and given.keys() <= {"gamma"}:
-        return kernels.RBF(given.get("gamma", 1 / n_features))
-    if given:
-        raise InputError("--gamma needs --kernel rbf or poly. --degree and --coef0 need poly.")
-    return "precomputed" if options.kernel == "precomputed" else None

@@ -3,6 +3,8 @@
 import html
 import textwrap
 
+from cvxsvm.text import visible
+
 _WIDTH = 80
 
 
@@ -12,8 +14,7 @@ def as_text(cells: list[list[str]], notes: list[str]) -> str:
     rows = [cells[0], ["─" * width for width in widths], *cells[1:]]
     lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     lines += [n if "\n" in n else textwrap.fill(n, _WIDTH, subsequent_indent="  ") for n in notes]
-    visible = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in "\n".join(lines))
-    return "".join(visible)
+    return visible("\n".join(lines), keep="\n")
 
 
 def as_html(cells: list[list[str]], notes: list[str]) -> str:

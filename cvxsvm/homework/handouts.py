@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from cvxsvm.homework import pages
+from cvxsvm.text import visible
 
 _LONGEST_STEM = 40
 
@@ -58,7 +59,7 @@ def as_latex(student: str, page: Sequence[pages.Block]) -> str:
     """A whole document, for pdflatex, xelatex or lualatex."""
     escaped = "".join(
         _ESCAPES.get(c, c) if c.isascii() else rf"\letter{{{c}}}{{{ord(c):04X}}}"
-        for c in _visible(student)
+        for c in visible(student)
     )
     body = f"Student: \\texttt{{{escaped}}}\n\n{pages.as_latex(page)}"
     return f"{_PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
@@ -76,9 +77,4 @@ def _code_span(text: str) -> str:
     """Markdown reads nothing inside a fence of backticks longer than any run in the text."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " * ("`" in text)
-    return f"{fence}{padding}{_visible(text)}{padding}{fence}"
-
-
-def _visible(text: str) -> str:
-    """The text with each control character spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return f"{fence}{padding}{visible(text)}{padding}{fence}"

@@ -140,3 +140,10 @@ def test_the_mixture_of_the_elements_of_statistical_learning(C, kernel, errors):
     table = pd.read_csv(data_file("esl_mixture.csv"))
     X = table[["x1", "x2"]]
     assert np.sum(optimum(SVM(X, table.y, C=C, kernel=kernel)).predict(X) != table.y) == errors
+
+
+def test_a_row_repeated_unevenly_in_both_classes_is_a_witness_with_no_bias():
+    svm = SVM([[0], [0], [0], [1]], [0, 1, 1, 0], kernel=kernels.RBF(1), bias=False, C=math.inf)
+    with pytest.raises(cvxsvm.NotSeparableError) as refusal:
+        optimum(svm)
+    assert refusal.value.weights.tolist() == [0.5, 0.5, 0, 0]
