@@ -18,12 +18,11 @@ from cvxsvm.qp.path.walk import first_scale
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import TARGET, solve
 from cvxsvm.reference.posed import Posed, pose, with_bounds_of
-from cvxsvm.reference.witness import refusal
+from cvxsvm.reference.witness import refusal, uncancelled
 from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import GramSpace
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.svm import SVM
-from cvxsvm.validation import dense
 
 # In fractions, a path on this many entries takes about a second, so it is found in them if float64
 # leaves any doubt. On the second number it can take a minute, so only if float64 stops short.
@@ -93,9 +92,7 @@ def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
     if not slopes.any() or not (space.coordinates is None or found.rounded_by_kernel):
         return True
     if separates_all(unit.kernel):  # then only equal rows cancel
-        inputs = dense(found.inputs(found.kept(kept_rows(unit))))
-        sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], slopes)
-        return bool(np.abs(sums).max() <= CERTIFIED * np.abs(slopes).max())
+        return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
     hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
     return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
 

@@ -52,13 +52,18 @@ def refuse_contradiction(svm: Model) -> None:
 
 def may_be_rounding(model: Model, posed: Posed, beta: np.ndarray) -> bool:
     """Whether a built-in kernel may only have rounded Σβφ to 0. It has not if equal rows cancel."""
-    found, beta = samples(model), spread(model, beta)
     if not (posed.frame.space.coordinates is None and is_built_in(model.kernel) and beta.any()):
         return False
+    return uncancelled(model, beta) > negligible(np.abs(beta).sum(), KERNEL_ROUNDING)
+
+
+def uncancelled(model: Model, beta: np.ndarray) -> float:
+    """The largest size of Σβ over a set of rows that the kernel sees as equal."""
+    found, beta = samples(model), spread(model, beta)
     used = np.flatnonzero(beta)
     inputs = dense(found.inputs(found.X[used]))
     sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], beta[used])
-    return bool(np.abs(sums).max() > negligible(np.abs(beta).sum(), KERNEL_ROUNDING))
+    return float(np.abs(sums).max(initial=0))
 
 
 def exact_refusal(model: Model, ray: np.ndarray) -> NotSeparableError:
