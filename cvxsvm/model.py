@@ -101,8 +101,11 @@ class Model:
         """What the programme took from every target, and so is missing from its bias."""
         return 0
 
-    def _outcomes(self, rho: float) -> tuple[np.ndarray | None, float]:
-        """What is predicted up to some score and above it, and that score. None predicts scores."""
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
+        """What is predicted up to some score and above it, and that score. None predicts scores.
+
+        ``edge`` gives the rounding in the score of a row on the margin.
+        """
         return None, 0.0
 
     def _weighed(self, sample_weight: Any) -> tuple[Terms, Terms]:
@@ -118,7 +121,7 @@ class Classifier(Model):
     y: np.ndarray
     classes: np.ndarray
 
-    def _outcomes(self, rho: float) -> tuple[np.ndarray, float]:
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
         return self.classes, 0.0
 
     def _labelled(self, y: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
@@ -193,8 +196,8 @@ def at_zero(model: Model) -> str:
     return model._AT_ZERO
 
 
-def outcomes(model: Model, rho: float) -> tuple[np.ndarray | None, float]:
-    return model._outcomes(rho)
+def outcomes(model: Model, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
+    return model._outcomes(edge)
 
 
 def parameters(model: Model) -> dict[str, float]:

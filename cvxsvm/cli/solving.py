@@ -11,7 +11,7 @@ from cvxsvm.errors import InputError
 from cvxsvm.files import matching
 from cvxsvm.files.writing import check_writable
 from cvxsvm.homework.key import key_from
-from cvxsvm.model import Model, parameters, samples
+from cvxsvm.model import Model, at_zero, parameters, samples
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.solution import Solution, classes_of, predictions, threshold_of
@@ -57,6 +57,7 @@ def solve(options: Namespace) -> bool:
     if key is not None:
         fields["exact"] = _exact_fields(svm, key)
         lines = [str(key_from(svm, key))] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
+        lines += [at_zero(svm)] if key.objective == 0 else []
     if test is not None:
         scores = predictor.scores(model, test.X, test.unseen)
         n, (name, value) = len(scores), _misfit(stated, solution, scores, test.y)

@@ -10,11 +10,12 @@ import numpy as np
 
 from cvxsvm.diagnosis import fitted
 from cvxsvm.diagnosis.model_file import ModelFile
-from cvxsvm.diagnosis.result import Diagnosis
+from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
 from cvxsvm.diagnosis.verdict import as_tolerance, diagnose
 from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import Classifier, Model, kept_rows, signs, weights
+from cvxsvm.model import Classifier, Model, at_zero, kept_rows, signs, weights
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
+from cvxsvm.reference.optimum import reference
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_vector, listed
 
@@ -40,6 +41,8 @@ def audit(
     from sklearn import svm as theirs
 
     tol, s = as_tolerance(tol), sample_weight
+    if y is None and not isinstance(model, theirs.OneClassSVM):
+        raise InputError("audit needs the y that the model was fitted on. Only one class has none.")
     if isinstance(model, str | os.PathLike):
         return _model_file(ModelFile.read(Path(model)), SVM(X, y, sample_weight=s), tol)
     data: Model
@@ -95,7 +98,7 @@ def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
         raise fitted.other_data("Its support vectors are not those rows of X")
     kernel = model.kernel
     if not callable(kernel):
-        d, variance = data.X.shape[1], data.X.var()
+        d, variance = data.X.shape[1], float(data.X.var())
         gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
         settings = {"degree": model.degree, "coef0": model.coef0}
         kernel = fitted.libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
@@ -104,12 +107,17 @@ def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
         by_class = model.class_weight_[(data.y > 0).astype(int)]
         problem = problem.replace(C=model.C, sample_weight=weights(data) * by_class)
     elif isinstance(data, NuSVM | OneClass):  # LIBSVM's scores are a positive multiple of ours
-        factor = (data.nu if isinstance(data, NuSVM) else 1) / (answer["alpha"].sum() or 1)
+        factor = (data.nu if isinstance(data, NuSVM) else 1) / abs(answer["alpha"].sum() or 1)
         answer = {name: factor * part for name, part in answer.items()}
         note = f" Its α and b were multiplied by {factor:.7g}, which puts them on that scale."
         if getattr(model, "class_weight", None) is not None:
             note += " NuSVC takes no notice of class_weight."
-    return _noting(diagnose(problem, **answer, tol=tol), f"The problem is {problem!r}.{note}")
+    diagnosis = diagnose(problem, **answer, tol=tol)
+    if isinstance(data, NuSVM | OneClass) and reference(problem).best.upper >= 0:
+        # The model's plane is then what its solver left over, however near to 0 that is.
+        noise = f"The optimum has w = 0, so the model's predictions are noise. {at_zero(problem)}"
+        diagnosis = replace(diagnosis, verdict="wrong", causes=NO_SLIP, explanation=noise)
+    return _noting(diagnosis, f"The problem is {problem!r}.{note}")
 
 
 def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:

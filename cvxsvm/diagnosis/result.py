@@ -52,8 +52,8 @@ class Diagnosis:
             vars(self)["verdict"] = "close" if close else "wrong" if self.causes else "optimal"
 
 
-def optimal(certificate: Certificate) -> Diagnosis:
-    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}."
+def optimal(certificate: Certificate, note: str = "") -> Diagnosis:
+    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}. {note}".rstrip()
     return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
 
 

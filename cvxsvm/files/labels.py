@@ -92,6 +92,8 @@ class Labels:
             f"{len(found)} classes: {listed(found, 4 if many else _MOST_CLASSES)}."
         )
         if many:
+            numeric = table.numbers(self.column)[rows].notna().all()
+            text += " To fit them as numbers, pass --model svr." if numeric else ""
             return [replace(offer, text=f"{text} Two can be kept with --classes.{offer.text}")]
         if row == self.cells.index[0] and table.label is None:
             flag = "--skip-rows for the lines above it" if table.names else "--header"

@@ -61,7 +61,12 @@ def none(
     table: Table, features: list[int], label: int | None, reading: Reading, suspects: list[int]
 ) -> Targets:
     """A label column, if there is one, serves only to choose rows by --classes."""
-    labels, chosen = None, None
+    labels, chosen, last = None, None, features[-1]
+    if label is None and len(features) > 1 and table.numbers(last)[1:].isna().all():
+        raise InputError(
+            f"{table.path}, column {last} holds no numbers. If it holds labels, set it aside with "
+            f"--label {last}, and add --classes LABEL to learn from the rows of one."
+        )
     if label is not None and reading.classes:
         labels = Labels(table, label, reading)
         chosen = labels.chosen(reading.classes, two=False)
@@ -70,7 +75,7 @@ def none(
     if label is not None:
         use = f"used only to keep {', '.join(map(repr, sorted(chosen)))}" if chosen else "not used"
         return Targets(selection, None, f"Label: {_heading(table, label)}, {use}")
-    line, last = "Label: none, so every column is a feature", features[-1]
+    line = "Label: none, so every column is a feature"
     if len(features) > 1 and table.numbers(last).nunique() <= 2:
         line += f". If {table.heading(last)} holds labels, pass --label {last}"
     return Targets(selection, None, line)

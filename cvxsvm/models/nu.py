@@ -67,12 +67,12 @@ class NuSVM(Classifier):
         attributes, terms = self._labelled(y, True, sample_weight)
         share = as_share(nu, "nu")
         sizes = np.bincount(attributes["y"] > 0, attributes["sample_weight"])
-        if share > (most := 2 * sizes.min() / sizes.sum()) + negligible(share, 0):
+        if share > 2 * sizes.min() / sizes.sum() + negligible(share, 0):
             smaller = attributes["classes"].tolist()[sizes.argmin()]
             raise InputError(
-                f"nu={share:g} is infeasible: each class must carry ν/2 of the weight, and class "
+                f"nu={share!r} is infeasible: each class must carry ν/2 of the weight, and class "
                 f"{smaller!r} has {sizes.min():g} of {sizes.sum():g}. Use a nu of at most "
-                f"{float(most)!r}, or give that class more weight."
+                f"{2 * sizes.min():g}/{sizes.sum():g}, or give that class more weight."
             )
         return attributes | {"nu": share}, terms | {"nu": unrounded(nu, share)}
 

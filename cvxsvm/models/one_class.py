@@ -18,9 +18,6 @@ from cvxsvm.solving.units import DEFINED, LIKE_ALPHA, LIKE_W, SCORE
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.validation import as_share, frozen, unrounded
 
-# Free rows lie on the region's edge but for rounding. To this share of ρ, they count as inside.
-_ON_THE_EDGE = 1e-9
-
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class OneClass(Model):
@@ -65,8 +62,9 @@ class OneClass(Model):
         zero, cap = s - s, s / (term("nu") * s.sum())
         return Programme(features=space, targets=zero, lower=zero, upper=cap, totals=zero[:1] + 1)
 
-    def _outcomes(self, rho: float) -> tuple[np.ndarray, float]:
-        return frozen(np.array([-1, 1])), math.nextafter(-_ON_THE_EDGE * abs(rho), -math.inf)
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
+        """Free rows lie on the region's edge but for rounding, and count as inside."""
+        return frozen(np.array([-1, 1])), math.nextafter(-edge(), -math.inf)
 
 
 @built_in(

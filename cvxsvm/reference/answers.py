@@ -13,11 +13,11 @@ from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bou
 from cvxsvm.qp.doubt import score_error
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import Answer
-from cvxsvm.reference.biases import biases_for
+from cvxsvm.reference.biases import b_ends, biases_for, opened
 from cvxsvm.reference.certificate import NEAR, Certificate
 from cvxsvm.reference.optimum import Reference, reference, warn_of_doubt
 from cvxsvm.reference.posed import as_beta
-from cvxsvm.reference.report import as_solution
+from cvxsvm.reference.report import as_solution, edge_of
 from cvxsvm.samples.base import centre_of
 from cvxsvm.solution import Solution
 from cvxsvm.validation import as_vector, shifted
@@ -39,7 +39,9 @@ class Judgement:
         value: The model's objective at its w and b.
         stretch: The factor on (w, b) that this value took.
         w_error: ‖w − w*‖/‖w*‖. If w* = 0, it is over √(2 × the optimum) instead.
-        score_error: The worst error in a score with the best b, over the score if that is past 1.
+        score_error: The worst error in a score with the best b, over the score or over ``unit``
+            if that is more. Or, if it is larger, how far its own b is from the best, over ``unit``.
+        unit: The size of a score.
         bias_cost: What its own b loses against the best b for its w.
         defect: Its relative violation of z = Aᵀw, z ∈ col(Aᵀ) or b = 0.
         scale: What its errors are measured against if the optimum is 0, and otherwise 0.
@@ -54,6 +56,7 @@ class Judgement:
     stretch: float
     w_error: float
     score_error: float
+    unit: float
     bias_cost: float
     defect: float
     scale: float
@@ -171,9 +174,11 @@ def judge(
     if beta is not None and not (w is None and z is None):  # both must be right
         w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
     right = space.scores(best.point) + programme.of_group(midpoints(best.biases))
-    if programme.totals.any():  # one class's scores may all lie within a sliver of ρ
-        unit = float(np.clip(np.abs(right).max(), NEAR * unit, unit))
+    unit = _unit_of_errors(solved, right)
     in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right, unit)
+    if offset is not None and len(biases):
+        nearest = np.clip(offset, *opened(programme, *b_ends(biases)))
+        in_scores = max(in_scores, float(abs(offset - nearest)) / unit)
     stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
     return Judgement(
         certificate=Certificate(
@@ -191,6 +196,7 @@ def judge(
         stretch=own.stretch,
         w_error=w_error,
         score_error=in_scores,
+        unit=unit,
         bias_cost=0.0 if b is None else own.value - with_best_b.value,
         defect=defect,
         scale=scale,
@@ -215,6 +221,15 @@ def _point(
     if beta is None:  # the shift vanishes once yᵀα = 0 is repaired
         return centred, 0, float(np.linalg.norm(shift))
     return centred + shift, 0, 0
+
+
+def _unit_of_errors(solved: Reference, outputs: np.ndarray) -> float:
+    """One class's scores may all lie within a sliver of ρ, and then their spread is what counts."""
+    programme, spread = solved.posed.programme, float(np.abs(outputs).max())
+    if len(programme.totals) != 1 or not programme.totals.any():
+        return solved.unit
+    all_on_the_edge = spread <= edge_of(programme, solved.best)
+    return solved.unit if all_on_the_edge else min(spread, solved.unit)
 
 
 def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:

@@ -1,9 +1,11 @@
 """From an answer to the programme to a ``Solution``, in the user's rows and units."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from cvxsvm.features.rank import EPS, negligible
 from cvxsvm.model import Model, at_zero, copies, outcomes, samples
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
 from cvxsvm.qp.programme import Programme, midpoints
@@ -43,7 +45,7 @@ def as_solution(
     low, high = (b_ends(answer.biases) + posed.level - posed.frame.origin @ answer.point).tolist()
     norm, rho = math.sqrt(answer.squared_norm), float(programme.threshold(midpoints(answer.biases)))
     error = worst_error(answer.value, answer.lower, answer.upper, answer.scale)
-    classes, threshold = outcomes(model, rho)
+    classes, threshold = outcomes(model, partial(edge_of, programme, answer))
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
@@ -65,6 +67,17 @@ def as_solution(
         _fault=fault,
         _note=at_zero(model) if answer.value == error == 0 else "",
     )
+
+
+def edge_of(programme: Programme, answer: Answer) -> float:
+    """How near to zero the residual of a row on the margin is computed."""
+    space, biases = programme.features, midpoints(answer.biases)
+    free = np.flatnonzero(programme.is_free(answer.beta))
+    outputs = space.scores(answer.point, free) + programme.of_group(biases, free)
+    missed = np.abs(programme.targets[free] - outputs).max(initial=0)
+    size = np.abs(biases).max(initial=0)
+    rounding = negligible(size + space.score_noise(answer.point).max() / EPS, 0)
+    return float(rounding + min(2 * missed, CERTIFIED * size))
 
 
 def _kinds(model: Model, programme: Programme, beta: np.ndarray) -> np.ndarray:

@@ -129,8 +129,7 @@ def _run_rescaled(
     settings: Mapping[str, Any],
 ) -> None:
     """Solve the formulation's twin on the rescaled model, and load the answer into ``form``."""
-    size = reference(form.svm).size / (rescaling.t * rescaling.u) ** 2
-    size = size if twin.on_common_scale else 1.0
+    size = rescaling.size if twin.on_common_scale else 1.0
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
     solvers.run(problem, solver, settings)
     for constraint in problem.constraints:

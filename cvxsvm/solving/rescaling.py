@@ -16,6 +16,7 @@ import numpy as np
 from cvxsvm.model import Model, Terms, kept_rows, parameters, samples, signs, weights
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import user_rows
+from cvxsvm.reference.report import rule_of
 from cvxsvm.solving.statement import Recipe, Statement
 from cvxsvm.solving.units import Unit
 
@@ -23,6 +24,8 @@ from cvxsvm.solving.units import Unit
 _ROOM_IN_C = 4
 # An offset of this many times the data's range costs a solver digits by itself.
 _FAR_OFF_CENTRE = 100
+# So does a target that is this many times the usual one outside the tube.
+_FAR_OUTSIDE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,15 @@ class Rescaling:
     u: float
     centre: np.ndarray
     Z: np.ndarray | None = None
+
+    @property
+    def size(self) -> float:
+        """That of the optimum of ``svm``."""
+        svm: Any = self.original
+        size = reference(svm).size
+        if "epsilon" in parameters(svm):
+            size -= svm.C * weights(svm) @ np.abs(svm.y - _near_targets(svm))
+        return abs(size or 1) / (self.t * self.u) ** 2
 
     def carry_back(self, twin: Statement, form: Statement, recipe: Recipe) -> None:
         """Set the form's variables from those of its solved twin."""
@@ -132,8 +144,15 @@ def _terms(svm: Any, t: float, u: float) -> Terms:
             terms["C"] = min(svm.C, _ROOM_IN_C * largest)
         terms["C"] /= t**2 * u
     if "epsilon" in terms:
-        terms |= {"y": (svm.y - solved.posed.level) / u, "epsilon": svm.epsilon / u}
+        terms |= {"y": (_near_targets(svm) - solved.posed.level) / u, "epsilon": svm.epsilon / u}
     return terms
+
+
+def _near_targets(svm: Any) -> np.ndarray:
+    """The targets, with far ones drawn in. Their loss is linear, so it falls by a constant."""
+    solved = reference(svm)
+    fit, reach = rule_of(solved.posed, solved.best)(svm.X), svm.epsilon + _FAR_OUTSIDE * solved.unit
+    return np.clip(svm.y, fit - reach, fit + reach)
 
 
 def _rounded(scale: float) -> float:

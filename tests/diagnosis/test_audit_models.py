@@ -56,3 +56,26 @@ def test_one_class_is_judged_by_the_spread_of_its_scores():
     flat = diagnose(model, alpha=np.full(120, 1 / 120), tol=1e-2)
     assert flat.certificate.gap < 1e-2
     assert not flat
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_plane_of_noise_is_wrong_where_the_hulls_meet(seed):
+    noise = np.random.default_rng(seed).normal(size=(120, 2))
+    for model in (sk.NuSVC(nu=0.1, kernel="linear"), sk.OneClassSVM(kernel="linear")):
+        verdict = audit(model.fit(noise, y), noise, y)
+        assert verdict.verdict == "wrong"
+        assert "predictions are noise" in str(verdict)
+
+
+def test_an_infeasible_alpha_or_a_b_behind_one_far_row_is_not_close():
+    model = SVR([[0], [1], [2], [3]], [0, 1, 2, 4], C=2)
+    verdict = diagnose(model, alpha=optimum(model.replace(C=20)).alpha)
+    assert verdict.verdict == "wrong"
+    assert "breaks the constraints" in str(verdict)
+    model = SVR([[0], [1], [2], [3], [1e5]], [0, 1, 2, 3, 1e5])
+    assert diagnose(model, w=optimum(model).w, b=10).verdict == "wrong"
+
+
+def test_only_one_class_goes_without_y():
+    with pytest.raises(InputError, match="needs the y"):
+        audit(sk.SVR().fit(X, y), X)

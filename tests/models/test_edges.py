@@ -32,8 +32,8 @@ CROSSED = [-1, 1, -1, 1]
 @pytest.mark.parametrize(
     ("state", "words"),
     [
-        (lambda: NuSVM(X, list("abbb"), nu=0.6), r"infeasible.*'a' has 1 of 4.*at most 0\.5"),
-        (lambda: NuSVM(X, y, sample_weight=[1, 0, 4, 5]), r"at most 0\.2"),
+        (lambda: NuSVM(X, list("abbb"), nu=0.6), r"infeasible.*'a' has 1 of 4.*at most 2/4"),
+        (lambda: NuSVM(X, y, sample_weight=[1, 0, 4, 5]), "at most 2/10"),
         (lambda: NuSVM(X, y, nu=0), "above 0 and at most 1"),
         (lambda: OneClass(X, nu=1.5), "above 0 and at most 1"),
         (lambda: OneClass(X, nu="0.5"), "above 0 and at most 1"),
@@ -156,3 +156,42 @@ def test_what_is_for_the_svm_alone_says_so(kind):
     with pytest.raises(NotApplicableError, match=r"cvxsvm\.FORMULATIONS"):
         kind.FORMULATIONS[0](BASE)
     assert len(cvxsvm.FORMULATIONS) == 11
+
+
+FAR = np.arange(6.0)[:, None] + 1.7e12
+
+
+@pytest.mark.parametrize(
+    "model", [OneClass(FAR), OneClass(blobs(40, 2)[0], kernel=RBF(1e-9))], ids=["offset", "wide"]
+)
+def test_scores_within_a_sliver_of_rho_still_count(model):
+    best = optimum(model)
+    scores = best.decision_function(model.X)
+    assert np.all(best.predict(model.X)[best.kinds == "bound"] == -1)
+    assert np.all(best.predict(model.X)[best.kinds != "bound"] == 1)
+    every_row_outside = {"alpha": best.alpha, "b": best.b - 1.1 * scores.max()}
+    assert not certify(model, **every_row_outside)
+    assert cvxsvm.diagnose(model, **every_row_outside, tol=1e-2).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        SVR(np.arange(6)[:, None], [0, 1, 2, 3, 4, 99_999_999]),
+        cvxsvm.SVM(
+            [[0], [1], [3], [4], [2], [2]], [0, 0, 1, 1, 0, 1], sample_weight=[1] * 4 + [1e8] * 2
+        ),
+    ],
+    ids=repr,
+)
+def test_a_loss_that_dwarfs_the_rest_hides_no_wrong_b(model):
+    best = optimum(model)
+    assert certify(model, w=best.w, b=best.b)
+    wrong = certify(model, w=best.w, b=best.b + 0.5)
+    assert wrong.gap < 1e-6
+    assert not wrong
+
+
+@pytest.mark.parametrize("far", [99_999_999, -1e9])
+def test_one_far_target_does_not_defeat_the_solvers(far):
+    assert compare(SVR(np.arange(6)[:, None], [0, 1, 2, 3, 4, far]))

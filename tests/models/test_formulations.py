@@ -35,7 +35,7 @@ EDITS = {
         ("beta)) / 2", "beta))"),
         ("svm.y * ridge", "ridge"),
         ("L, v, b", "L, v, -b"),
-        ("v == L.T @ beta, ", ""),
+        ("v == L.T", "v == -L.T"),
     ],
     "nu_primal": [HALF, SIGN_OF_B, NO_SHARES, ("svm.nu", "0.5"), ("pos(rho", "pos(1")],
     "nu_dual": [
@@ -71,7 +71,7 @@ EDITS = {
         ("A.V / A.S", "A.V * A.S"),
         ("[A.V_perp.T @ z == 0]", "[]"),
     ],
-    "one_class_primal": [HALF, NO_SHARES, (" / svm.nu", ""), ("b=-rho", "b=rho")],
+    "one_class_primal": [HALF, NO_SHARES, (" / svm.nu", ""), ("b=-rho", "b=-2 * rho")],
     "one_class_dual": [
         NO_SHARES,
         ("alpha) / 2", "alpha)"),
