@@ -58,6 +58,12 @@ Proof. by move=> t_ge1; apply/max_idPl; rewrite subr_le0. Qed.
 Lemma hinge_sloped t : t <= 1 -> hinge t = 1 - t.
 Proof. by move=> t_le1; apply/max_idPr; rewrite subr_ge0. Qed.
 
+Lemma sqr_hinge_le t a : 1 - t <= a -> hinge t ^+ 2 <= a ^+ 2.
+Proof.
+case/orP: (le_total 1 t) => side enough; first by rewrite hinge_flat // expr0n sqr_ge0.
+by rewrite hinge_sloped // !expr2 ler_pmul ?subr_ge0.
+Qed.
+
 End Order.
 
 Arguments le_by_gap {R} e {a b}.

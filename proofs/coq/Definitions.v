@@ -1,5 +1,5 @@
 (** The vocabulary of the theorems. To judge what has been proved, read this
-    file and the statements that begin with [Theorem].
+    file, ModelDefinitions.v, and the statements that begin with [Theorem].
 
     [R] is any ordered field, such as the reals or the rationals. ['cV[R]_m] is
     the column vectors of length [m], ['M[R]_(m, d)] the m x d matrices, ['I_n]
@@ -27,6 +27,13 @@ Definition maximiser T (feasible : T -> Prop) (f : T -> R) x :=
 Definition lower_bound T (feasible : T -> Prop) (f : T -> R) v :=
   forall x, feasible x -> v <= f x.
 
+(** The point a share [t] of the way from [a] to [b]. *)
+Definition mix (t a b : R) := (1 - t) * a + t * b.
+
+(** [b] is the middle of the set [S], which is a closed interval. *)
+Definition midpoint (S : R -> Prop) b := exists low high,
+  (forall t, S t <-> low <= t <= high) /\ b = (low + high) / 2.
+
 (** * Linear algebra *)
 
 Definition dot m (u v : 'cV[R]_m) := \sum_i u i 0 * v i 0.
@@ -43,6 +50,10 @@ Definition in_hull n m (chosen : pred 'I_n) (z : 'I_n -> 'cV[R]_m) u :=
 
 Definition in_column_space m d (M : 'M[R]_(d, m)) (z : 'cV[R]_d) :=
   exists w, z = M *m w.
+
+(** The columns of [N] are an orthonormal basis of the null space of [M]. *)
+Definition null_basis d m k (M : 'M[R]_(d, m)) (N : 'M[R]_(m, k)) :=
+  N^T *m N = 1%:M /\ forall w, M *m w = 0 <-> in_column_space N w.
 
 Definition penrose m d (A : 'M[R]_(m, d)) (P : 'M[R]_(d, m)) :=
   [/\ A *m P *m A = A, P *m A *m P = P,
@@ -143,7 +154,7 @@ Definition slack_optimum w b xi :=
             (fun '(w, b, xi) => slack_objective w xi) (w, b, xi).
 
 Definition regularized_objective (s : 'I_n -> R) lambda w b :=
-  (\sum_i s i * hinge (margin w b i)) / n%:R + lambda / 2 * sqnorm w.
+  (\sum_i s i * hinge (margin w b i)) / (\sum_i s i) + lambda / 2 * sqnorm w.
 Definition regularized_optimum s lambda w b :=
   minimiser (fun '(w, b) => bias_allowed b)
             (fun '(w, b) => regularized_objective s lambda w b) (w, b).
@@ -172,7 +183,65 @@ Definition dual_optimum := maximiser dual_feasible dual_objective.
 Definition hard_dual_feasible alpha := balanced alpha /\ forall i, 0 <= alpha i.
 Definition hard_dual_optimum := maximiser hard_dual_feasible dual_objective.
 
+(** The hard margin with weights. A sample of weight 0 is not [present]: it has
+    no constraint, and its multiplier is 0. *)
+Variable present : pred 'I_n.
+
+Definition kept_feasible w b :=
+  bias_allowed b /\ forall i, present i -> 1 <= margin w b i.
+Definition kept_optimum w b :=
+  minimiser (fun '(w, b) => kept_feasible w b)
+            (fun '(w, b) => sqnorm w / 2) (w, b).
+
+Definition kept_dual_feasible alpha :=
+  hard_dual_feasible alpha /\ forall i, ~~ present i -> alpha i = 0.
+Definition kept_dual_optimum := maximiser kept_dual_feasible dual_objective.
+
+(** Weights that make a mean of each class. Then [dual_weights mu] is the
+    positive class's mean less the negative one's. *)
+Definition class_means (mu : 'I_n -> R) :=
+  [/\ forall i, 0 <= mu i, forall i, ~~ present i -> mu i = 0,
+      \sum_(i | y i == 1) mu i = 1 & \sum_(i | y i == -1) mu i = 1].
+Definition nearest_means :=
+  minimiser class_means (fun mu => sqnorm (dual_weights mu)).
+
 End Machine.
+
+(** * The choice of a bias
+
+    Row [i] has the residual [kink i - b], which costs [upper i] a unit if it
+    is positive and [lower i] a unit if not. *)
+
+Section Bias.
+Variables (n : nat) (rows : pred 'I_n) (kink lower upper : 'I_n -> R) (total : R).
+
+Definition price (l u r : R) := if 0 < r then u * r else l * r.
+
+Definition bias_cost b :=
+  b * total + (\sum_(i | rows i) price (lower i) (upper i) (kink i - b)).
+Definition best_bias b := forall b', bias_cost b <= bias_cost b'.
+
+(** The slope of [bias_cost] just after [b]. *)
+Definition slope_after b :=
+  total - (\sum_(i | rows i) upper i)
+  + (\sum_(i | rows i && (kink i <= b)) (upper i - lower i)).
+
+(** [b] is the least kink that passes the test. *)
+Definition first_kink (test : R -> bool) :=
+  minimiser (fun b => test b /\ exists2 i, rows i & b = kink i) id.
+
+Definition past_all b := [forall (i | rows i), kink i <= b].
+
+(** The two ends that [Programme.best_biases] reports. *)
+Definition bias_ends low high :=
+  first_kink (fun b => 0 <= slope_after b) low /\
+  first_kink (fun b => (0 < slope_after b) || past_all b) high.
+
+End Bias.
+
+(** The bounds of y alpha, for the label [y] and the cost [c]. *)
+Definition signed_lower (y c : R) := if 0 < y then 0 else - c.
+Definition signed_upper (y c : R) := if 0 < y then c else 0.
 
 (** The list [f] with entry [j] removed. *)
 Definition without T n (j : 'I_n.+1) (f : 'I_n.+1 -> T) (i : 'I_n) :=

@@ -168,15 +168,14 @@ Hypothesis y_labels : labels y.
 Hypothesis C_ge0 : forall i, 0 <= C i.
 
 Lemma kkt_exists : exists w b alpha, kkt w b alpha.
-Proof.
+Proof using y_labels C_ge0.
 pose z i := y i *: phi i.
 have slopeE alpha b i :
     margin (weights alpha) b i - 1 = slope z (fun=> -1) alpha i + y i * b.
   by rewrite /slope dotZl dotC /Definitions.margin -/(weights alpha); ring.
 rewrite /kkt /bias_allowed /balanced; case: bias.
 - have zero_in_box i : 0 <= (0 : R) <= C i by rewrite lexx C_ge0.
-  have [alpha [b [total signs]]] :=
-    equation_program z (fun=> -1) (fun i => label_neq0 i y_labels) zero_in_box.
+  have [alpha [b [total signs]]] := equation_program z (fun=> -1) y zero_in_box.
   exists (weights alpha), b, alpha; split=> // [_|i]; last by rewrite slopeE.
   by rewrite total big1 // => i _; rewrite mulr0.
 - have [alpha signs] := box_program z (fun=> -1) C_ge0.

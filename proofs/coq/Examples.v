@@ -23,7 +23,7 @@ Definition x i := point (triple 1 (-1) 2 i).
 Definition y := triple 1 (-1) 1.
 Definition alpha := triple (1 / 2) (1 / 2) 0.
 
-Local Ltac each_sample := case=> -[|[|[|//]]] ?.
+Ltac each_sample := case=> -[|[|[|//]]] ?.
 
 Lemma dot_points s t : dot (point s) (point t) = s * t.
 Proof. by rewrite dot_scalar !mxE. Qed.
@@ -81,11 +81,12 @@ Qed.
 (** Theorem 5. *)
 Example line_three_forms bias :
   (exists xi, slack_optimum bias x y (fun=> 1) (point 1) 0 xi) /\
-  regularized_optimum bias x y (fun=> 1) (1 / (3 * 1)) (point 1) 0.
+  regularized_optimum bias x y (fun=> 1) (1 / 3) (point 1) 0.
 Proof.
 have [soft _] := line_soft_optimum bias; split.
 - by eexists; apply: hinge_to_slack soft.
-- by apply/lambda_form => //; rewrite mulr1.
+- have := lambda_form bias x y (C := 1) (s := fun=> 1) (point 1) 0.
+  by rewrite sumr_const card_ord !mulr1 => ->.
 Qed.
 
 (** Theorem 6: the margin is 1, and a sample attains it. *)

@@ -38,12 +38,11 @@ by apply: (sum_without (f := fun i => y i * alpha i)); rewrite alpha0 mulr0.
 Qed.
 
 Lemma count_errors alpha (held_out : 'I_n.+1 -> R) :
-  (forall j, 0 <= alpha j) -> (forall j, alpha j = 0 -> 1 <= held_out j) ->
+  (forall j, 0 <= alpha j) -> (forall j, alpha j = 0 -> 0 < held_out j) ->
   (#|[set j | (held_out j <= 0)%R]| <= #|[set j | (0 < alpha j)%R]|)%N.
 Proof.
 move=> alpha_ge0 safe; apply/subset_leq_card/subsetP => j.
-rewrite !inE lt0r alpha_ge0 andbT; apply: contraTneq => /safe ge1.
-by rewrite -ltNge (lt_le_trans ltr01).
+by rewrite !inE lt0r alpha_ge0 andbT; apply: contraTneq => /safe; rewrite -ltNge.
 Qed.
 
 Section SoftMargin.
@@ -69,6 +68,16 @@ move=> alpha0; apply: kkt_optimal.
 have [b_ok balance w_eq signs] := optimal_kkt y_labels costs_ge0 primal dual.
 split=> // [||i]; [exact: balanced_without | by rewrite weights_without |].
 exact: signs.
+Qed.
+
+Lemma beyond_margin j : alpha j = 0 -> 1 <= margin phi y w b j.
+Proof. by have [_ /(_ j (C_gt0 j))[]] := kinds_of_sample y_labels costs_ge0 primal dual. Qed.
+
+Lemma retrained_signs j w' b' : alpha j = 0 -> optimum_without j w' b' -> forall k,
+  settled (C (lift j k)) (alpha (lift j k)) (margin phi y w' b' (lift j k) - 1).
+Proof.
+move=> /removal_keeps_optimum[_ kept_dual] retrained.
+by have [] := optimal_kkt (labels_without j) (fun i => costs_ge0 _) retrained kept_dual.
 Qed.
 
 (** Theorem 12. Retraining without that sample gives the same weights. It gives
@@ -100,7 +109,91 @@ Proof.
 move=> retrained b_stays; apply: count_errors => [j|j alpha0].
   by have /andP[] := dual.1.2 j.
 have [-> _] := retraining_agrees alpha0 (retrained j); rewrite b_stays //.
-by have [_ /(_ j (C_gt0 j))[->]] := kinds_of_sample y_labels costs_ge0 primal dual.
+exact: lt_le_trans ltr01 (beyond_margin alpha0).
+Qed.
+
+(** A bias that turns sample j to the far margin is optimal only if w = 0. *)
+Lemma far_bias j b' : bias -> alpha j = 0 -> optimum_without j w b' ->
+  margin phi y w b' j <= -1 -> w = 0.
+Proof.
+move=> with_bias alpha0 retrained far.
+have [_ balance w_eq signs] := optimal_kkt y_labels costs_ge0 primal dual.
+apply: sqnorm_le0; rewrite /sqnorm {2}w_eq -(weighted_margins _ _ retrained.1 balance).
+apply: (@le_trans _ _ (- y j * (\sum_i y i * alpha i))); last by rewrite balance ?mulr0.
+rewrite mulr_sumr; apply: ler_sum => i _.
+have [/andP[+ _] _ above] := signs i; rewrite le0r => /orP[/eqP->|support].
+  by rewrite !(mul0r, mulr0).
+rewrite mulrA mulrC ler_pmul2r //; move/(_ support): above => above.
+have above' : margin phi y w b' i - 1 <= 0.
+  case: (unliftP j i) support => [k|] ->; last by rewrite alpha0 ltxx.
+  by have [] := retrained_signs alpha0 retrained k.
+have same_class := ler_add (ler_add above far) (beyond_margin alpha0).
+move: same_class above'; rewrite /margin.
+by case: (y_labels i) (y_labels j) => -> [] ->;
+  [move=> + _ | move=> _ | move=> _ | move=> + _]; move/le_by_same_gap; apply; ring.
+Qed.
+
+(** Theorem 12. Retrained with the middle of its best biases, the machine gets
+    a sample with the multiplier 0 right, unless there is a bias, w = 0, and
+    every other sample is at its bound. *)
+Theorem midpoint_keeps_sample j w' b' : alpha j = 0 ->
+  optimum_without j w' b' -> midpoint (optimum_without j w') b' ->
+  [\/ ~~ bias, w != 0 | exists2 i, i != j & alpha i < C i] ->
+  0 < margin phi y w' b' j.
+Proof.
+move=> alpha0 retrained + no_tie; have [-> stays] := retraining_agrees alpha0 retrained.
+have beyond := beyond_margin alpha0; case=> low [high [best middle]].
+have [with_bias|no_bias] := boolP bias; last first.
+  by rewrite stays ?(lt_le_trans ltr01) //; left.
+(* The mirror image of b in the midpoint is a best bias too. *)
+have /best/andP[b_ge b_le] := (removal_keeps_optimum alpha0).1.
+have /best mirror : low <= low + high - b <= high.
+  by rewrite ler_subr_addr ler_subl_addl ler_add2l ler_add2r b_ge b_le.
+suff : -1 < margin phi y w (low + high - b) j.
+  move/(ler_lt_add beyond); rewrite subrr => /divr_gt0 /(_ two_gt0).
+  by congr (0 < _); rewrite middle /margin; field.
+move: (low + high - b) mirror => t mirror; rewrite ltNge; apply/negP => far.
+have w0 := far_bias with_bias alpha0 mirror far.
+case: no_tie => [||[i]]; rewrite ?with_bias ?w0 ?eqxx //.
+case: (unliftP j i) => [k|] ->; last by rewrite eqxx.
+move=> _ loose; have [_ /(_ loose) + _] := retrained_signs alpha0 mirror k.
+have [_ /(_ loose) + _] := retrained_signs alpha0 (removal_keeps_optimum alpha0).1 k.
+move: beyond (le_lt_trans far (ltrN10 R)); rewrite !subr_ge0 /margin w0 !dot0l !add0r.
+move=> /(lt_le_trans ltr01) jb jt /(lt_le_trans ltr01) kb /(lt_le_trans ltr01) kt.
+have := mulr_gt0 jb kt; rewrite [X in 0 < X](_ : _ = y j * t * (y (lift j k) * b)).
+  by rewrite pmulr_lgt0 // ltNge (ltW jt).
+by ring.
+Qed.
+
+(** Theorem 12. So with the midpoint there are at most as many leave-one-out
+    errors as support vectors, unless there is a bias, w = 0, and exactly one
+    sample is below its bound. *)
+Theorem midpoint_leave_one_out_bound w_out b_out :
+  (forall j, optimum_without j (w_out j) (b_out j)) ->
+  (forall j, alpha j = 0 -> midpoint (optimum_without j (w_out j)) (b_out j)) ->
+  [\/ ~~ bias, w != 0 | #|[set i | alpha i < C i]| != 1%N] ->
+  (#|[set j | (margin phi y (w_out j) (b_out j) j <= 0)%R]|
+     <= #|[set j | (0 < alpha j)%R]|)%N.
+Proof.
+move=> retrained middle no_tie; apply: count_errors => [j|j alpha0].
+  by have /andP[] := dual.1.2 j.
+apply: (midpoint_keeps_sample alpha0 (retrained j) (middle j alpha0)).
+case: no_tie; [exact: Or31 | exact: Or32 |].
+rewrite (cardsD1 j) inE alpha0 C_gt0 add1n eqSS cards_eq0 => /set0Pn[i].
+by rewrite !inE => /andP[other loose]; apply: Or33; exists i.
+Qed.
+
+(** Theorem 12. Leaving a sample out never lowers its loss, so one that is
+    misclassified stays so. *)
+Theorem removal_raises_loss j w' b' : optimum_without j w' b' ->
+  hinge (margin phi y w b j) <= hinge (margin phi y w' b' j).
+Proof.
+move=> [b'_ok least']; rewrite -(ler_pmul2l (C_gt0 j)).
+have splitE u t : soft_objective phi y C u t = C j * hinge (margin phi y u t j)
+    + soft_objective (without j phi) (without j y) (without j C) u t.
+  by rewrite /soft_objective (bigD1_ord j) //= addrCA.
+have := ler_add (primal.2 (w', b') b'_ok) (least' (w, b) primal.1).
+by rewrite !splitE addrAC ler_add2r ler_add2r.
 Qed.
 
 End SoftMargin.
@@ -151,7 +244,7 @@ Theorem hard_leave_one_out_bound w_out b_out : w != 0 ->
 Proof.
 move=> w_neq0 retrained; apply: count_errors => [|j alpha0]; first exact: dual.1.2.
 have [-> /(_ w_neq0) ->] := hard_retraining_agrees alpha0 (retrained j).
-exact: primal.1.2.
+exact: lt_le_trans ltr01 (primal.1.2 j).
 Qed.
 
 End HardMargin.

@@ -2,7 +2,7 @@
     otherwise the hulls are two margins apart. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From SVM Require Import Definitions Basics QuadraticProgram Duality.
+From SVM Require Import Definitions Basics QuadraticProgram Duality ZeroWeights.
 
 Set Implicit Arguments.
 Unset Strict Implicit.
@@ -37,8 +37,7 @@ Proof.
 case: n => [|n] in z *; first by left; exists 0; case.
 pose corner (i : 'I_n.+1) : R := (i == ord0)%:R.
 have corner_box i : 0 <= corner i <= 2 by rewrite ler0n ler_nat; case: (_ == _).
-have [a [b [total signs]]] :=
-  equation_program z (fun=> 0) (fun=> oner_neq0 R) corner_box.
+have [a [b [total signs]]] := equation_program z (fun=> 0) (fun=> 1) corner_box.
 have {}total : \sum_i a i = 1.
   under eq_bigr do rewrite -[a _]mul1r.
   by rewrite total big_ord_recl big1 ?addr0 ?mul1r // => i _; rewrite mulr0.
@@ -91,23 +90,33 @@ apply: eq_big => i; case: (y_labels i) => ->; rewrite ?eqxx ?differ //.
 by rewrite eq_sym differ.
 Qed.
 
+Lemma balanced_by_class alpha : balanced true y alpha <->
+  \sum_(i | y i == 1) alpha i = \sum_(i | y i == -1) alpha i.
+Proof.
+rewrite /balanced (sum_by_class (fun t i => t * alpha i)) -!mulr_sumr mul1r mulN1r.
+by split=> [/(_ isT) /subr0_eq|-> _] //; rewrite subrr.
+Qed.
+
+Lemma weights_by_class alpha : dual_weights phi y alpha =
+  (\sum_(i | y i == 1) alpha i *: phi i) - (\sum_(i | y i == -1) alpha i *: phi i).
+Proof.
+rewrite [LHS](sum_by_class (fun t i => alpha i *: (t *: phi i))) -sumrN.
+by congr (_ + _); apply: eq_bigr => i _; rewrite ?scaleN1r ?scale1r ?scalerN.
+Qed.
+
 (** Balanced multipliers pick a point in each hull. *)
 Lemma hull_points alpha : hard_dual_feasible true y alpha -> 0 < \sum_i alpha i ->
   exists u v, [/\ positive_hull u, negative_hull v
                 & u - v = (2 / (\sum_i alpha i)) *: dual_weights phi y alpha].
 Proof.
-move=> [/(_ isT) /eqP balance alpha_ge0]; pose s := \sum_(i | y i == 1) alpha i.
-have same : \sum_(i | y i == -1) alpha i = s.
-  move: balance; rewrite (sum_by_class (fun t i => t * alpha i)) -!mulr_sumr.
-  by rewrite mul1r mulN1r subr_eq0 => /eqP.
+move=> [/balanced_by_class /esym same alpha_ge0].
+set s := \sum_(i | y i == 1) alpha i in same.
 have -> : \sum_i alpha i = 2 * s.
   by rewrite (sum_by_class (fun=> alpha)) same mulr_natl.
 rewrite pmulr_rgt0 ?two_gt0 // => s_gt0; do 2!eexists; split.
 - exact: (mean_in_hull _ alpha_ge0 (erefl s)).
 - exact: (mean_in_hull _ alpha_ge0 same).
-rewrite -scalerBr invfM mulVKf ?gt_eqF ?two_gt0 //; congr (_ *: _).
-rewrite [RHS](sum_by_class (fun t i => alpha i *: (t *: phi i))) -sumrN.
-by congr (_ + _); apply: eq_bigr => i _; rewrite ?scaleN1r ?scale1r ?scalerN.
+by rewrite -scalerBr invfM mulVKf ?gt_eqF ?two_gt0 // weights_by_class.
 Qed.
 
 Lemma hulls_apart w b u v : hard_feasible true phi y w b ->
@@ -171,6 +180,57 @@ exists u, v; do 2!split=> //; move=> [u' v'] [u'_in v'_in].
 rewrite distance ler_pdivr_mulr // mulrC; apply: le_trans (cauchy_schwarz _ _).
 have wide := hulls_apart primal.1 u'_in v'_in.
 by rewrite (_ : 4 = 2 * 2) ?expr2 ?ler_pmul ?ler0n //; ring.
+Qed.
+
+Lemma weightsZ t alpha :
+  dual_weights phi y (fun i => t * alpha i) = t *: dual_weights phi y alpha.
+Proof. by rewrite scaler_sumr; apply: eq_bigr => i _; rewrite [RHS]scalerA. Qed.
+
+(** Theorem 10. The weights mu of the nearest points give the hard margin's
+    multipliers, alpha = mu / 2 gamma^2, where gamma^2 = 1 / |w|^2. The squared
+    distance is 4 gamma^2. *)
+Theorem nearest_hulls_multipliers present w b mu :
+  kept_optimum true phi y present w b -> nearest_means phi y present mu ->
+  let gamma2 := 1 / sqnorm w in
+  [/\ 0 < gamma2, sqnorm (dual_weights phi y mu) = 4 * gamma2
+    & kept_dual_optimum true phi y present (fun i => mu i / (2 * gamma2))].
+Proof.
+move=> primal [[mu_ge0 absent positive negative] least] gamma2.
+have balance : balanced true y mu by apply/balanced_by_class; rewrite positive.
+have total : \sum_i mu i = 2 by rewrite (sum_by_class (fun=> mu)) positive negative.
+have wide : 2 <= dot w (dual_weights phi y mu).
+  rewrite -(weighted_margins _ _ primal.1.1 balance) -total; apply: ler_sum => i _.
+  have [/primal.1.2|/absent->] := boolP (present i); last by rewrite mul0r.
+  exact: ler_pemulr.
+have w_gt0 : 0 < sqnorm w.
+  by apply: sqnorm_gt0; apply: contraTneq wide => ->; rewrite dot0l -ltNge two_gt0.
+have w_neq0 := lt0r_neq0 w_gt0.
+have [_ [_ [alpha [_ dual _]]]] := kept_strong_duality y_labels primal.1.
+have conditions := (hard_kkt_conditions _ _ _ y_labels _ _ _).1 (conj primal dual).
+have [_ [[/balanced_by_class same alpha_ge0] alpha_absent] w_eq _] := conditions.
+have half : \sum_(i | y i == 1) alpha i = sqnorm w / 2.
+  have := kept_kkt_zero_gap conditions.
+  rewrite dual_objectiveE -w_eq (sum_by_class (fun=> alpha)) -same => /eqP.
+  rewrite eq_sym subr_eq => /eqP twice; apply: (mulIf (lt0r_neq0 two_gt0)).
+  by rewrite !mulr_natr !mulr2n.
+have /least short : class_means y present (fun i => 2 / sqnorm w * alpha i).
+  split=> [i|i /alpha_absent->||]; rewrite ?mulr0 // -?mulr_sumr -?same ?half; try by field.
+  by rewrite mulr_ge0 // ltW // divr_gt0 ?two_gt0.
+have distance : sqnorm (dual_weights phi y mu) = 4 * gamma2.
+  apply/le_anti/andP; split.
+    by apply: le_by_same_gap short _; rewrite weightsZ -w_eq sqnormZ /gamma2; field.
+  rewrite /gamma2 mul1r ler_pdivr_mulr // mulrC; apply: le_trans (cauchy_schwarz _ _).
+  by rewrite (_ : 4 = 2 * 2) ?expr2 ?ler_pmul ?ler0n //; ring.
+have gamma2_gt0 : 0 < gamma2 by rewrite divr_gt0 ?ltr01.
+split=> //; apply: (proj2 (kept_zero_gap_is_optimal primal.1 _ _)).
+  split=> [|i /absent->]; rewrite ?mul0r //; split=> [|i].
+    by apply/balanced_by_class; rewrite -!mulr_suml positive negative.
+  by rewrite divr_ge0 // ltW // mulr_gt0 ?two_gt0.
+rewrite dual_objectiveE -mulr_suml total.
+have -> : dual_weights phi y (fun i => mu i / (2 * gamma2)) =
+          (2 * gamma2)^-1 *: dual_weights phi y mu.
+  by rewrite -weightsZ; apply: eq_bigr => i _; rewrite mulrC.
+by rewrite sqnormZ distance /gamma2; field; rewrite w_neq0 ?oner_neq0.
 Qed.
 
 End TwoClasses.

@@ -1,7 +1,8 @@
-(** Theorems 13 and 14: Gram matrices, kernels and the representer theorem. *)
+(** Theorems 13 and 14: Gram matrices, kernels, prediction from a kernel, and
+    the representer theorem. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
-From SVM Require Import Definitions Basics LinearFeatures.
+From SVM Require Import Definitions Basics LinearFeatures Duality.
 
 Set Implicit Arguments.
 Unset Strict Implicit.
@@ -222,6 +223,70 @@ by rewrite quadratic_featuresE // sqr_sqrtr // mulr_ge0 ?ler0n.
 Qed.
 
 End SquareRoots.
+
+(** Training may use any features [phi] that have the kernel's inner products
+    on the samples. The kernel's own features are [psi]. *)
+Section Prediction.
+Variables (R : realFieldType) (X : Type) (k : X -> X -> R) (n m l : nat) (bias : bool).
+Variables (x : 'I_n -> X) (y alpha : 'I_n -> R).
+Variables (phi : 'I_n -> 'cV[R]_m) (psi : 'I_n -> 'cV[R]_l).
+Hypothesis y_labels : labels y.
+Hypothesis phi_fits : forall i j, dot (phi i) (phi j) = k (x i) (x j).
+Hypothesis psi_fits : forall i j, dot (psi i) (psi j) = k (x i) (x j).
+
+Local Notation w_phi := (dual_weights phi y alpha).
+Local Notation w_psi := (dual_weights psi y alpha).
+
+(** [w] scores a new point by the kernel alone, whatever its features [p]. *)
+Definition scores_by_kernel (w : 'cV[R]_l) := forall x_new p,
+  (forall i, dot (psi i) p = k (x i) x_new) ->
+  dot w p = \sum_i alpha i * y i * k (x i) x_new.
+
+Lemma dot_weights r (z : 'I_n -> 'cV[R]_r) p :
+  dot (dual_weights z y alpha) p = \sum_i alpha i * y i * dot (z i) p.
+Proof. by rewrite dotC dot_combination; apply: eq_bigr => i _; rewrite dotZr mulrA dotC. Qed.
+
+Lemma weights_score_by_kernel : scores_by_kernel w_psi.
+Proof. by move=> x_new p fits; rewrite dot_weights; apply: eq_bigr => i _; rewrite fits. Qed.
+
+Lemma same_margin b i : margin psi y w_psi b i = margin phi y w_phi b i.
+Proof.
+rewrite /margin !dot_weights; congr (_ * (_ + _)).
+by apply: eq_bigr => j _; rewrite phi_fits psi_fits.
+Qed.
+
+Lemma same_dual a : dual_objective psi y a = dual_objective phi y a.
+Proof.
+by congr (_ - _ / 2); do 2!apply: eq_bigr => ? _; rewrite !mxE phi_fits psi_fits.
+Qed.
+
+(** Theorem 13. The multipliers and the bias found with phi give an optimum for
+    psi, which predicts at a new point from the kernel alone. *)
+Theorem kernel_prediction C w b : (forall i, 0 <= C i) ->
+  soft_optimum bias phi y C w b -> dual_optimum bias phi y C alpha ->
+  exists2 w', soft_optimum bias psi y C w' b & scores_by_kernel w'.
+Proof.
+move=> C_ge0 primal dual; exists w_psi; last exact: weights_score_by_kernel.
+have [b_ok balance w_eq signs] := optimal_kkt y_labels C_ge0 primal dual.
+apply: (proj1 (kkt_optimal (alpha := alpha) _)).
+by split=> // i; rewrite same_margin -w_eq.
+Qed.
+
+(** Theorem 13. The same holds for the hard margin. *)
+Theorem hard_kernel_prediction w b :
+  hard_optimum bias phi y w b -> hard_dual_optimum bias phi y alpha ->
+  exists2 w', hard_optimum bias psi y w' b & scores_by_kernel w'.
+Proof.
+move=> primal dual; exists w_psi; last exact: weights_score_by_kernel.
+have [w_eq _] := hard_kinds_of_sample y_labels primal dual.
+apply: (proj1 (hard_zero_gap_is_optimal _ dual.1 _)).
+  by have [b_ok apart] := primal.1; split=> // i; rewrite same_margin -w_eq.
+rewrite same_dual -(hard_optimal_gap y_labels primal dual) w_eq; congr (_ / 2).
+by have := same_dual alpha; rewrite !dual_objectiveE => /addrI/oppr_inj/mulIf; apply;
+  rewrite invr_eq0 gt_eqF ?two_gt0.
+Qed.
+
+End Prediction.
 
 Section Representer.
 Variables (R : realFieldType) (n m : nat) (phi : 'I_n -> 'cV[R]_m).

@@ -262,6 +262,56 @@ split=> [[ok best]|[-> [[_ ok] best]]].
   by rewrite sqnorm0 mul0r half_sqnorm_ge0.
 Qed.
 
+Section NullSpace.
+Variables (k : nat) (N : 'M[R]_(m, k)).
+Hypothesis full : \rank A = d.
+Hypothesis basis : null_basis A^T N.
+
+(** Theorem 4. With full column rank, and N for the basis of the null space,
+    each w is pinv(A^T) z + N a for exactly one z and a, and the weighted-norm
+    objective of these is the primal objective of w. *)
+Theorem weighted_norm_coordinates w z a :
+  (w = pinv A^T *m z + N *m a <-> z = A^T *m w /\ a = N^T *m w) /\
+  sqnorm (pinv A^T *m z + N *m a) = quad (invmx (A^T *m A)) z + sqnorm a.
+Proof.
+have [vacuous _ <-] := full_column_rank full; have [orthonormal null] := basis.
+have unseen c : A^T *m (N *m c) = 0 :> 'cV_d by apply/null; exists c.
+have apart (t : 'cV_d) : N^T *m (pinv A^T *m t) = 0.
+  move: (pinv A^T) (pseudo_inverse_exists A^T) => P [_ PAP _ PA]; apply: sqnorm_le0.
+  rewrite /sqnorm dot_mulmx trmxK -{1}PAP -(mulmxA (P *m _)) dot_mulmx PA.
+  by rewrite -(mulmxA P) unseen mulmx0 dot0r.
+have back t c : A^T *m (pinv A^T *m t + N *m c) = t :> 'cV_d.
+  by rewrite mulmxDr unseen addr0 pinv_solves.
+have rest (t : 'cV_d) c : N^T *m (pinv A^T *m t + N *m c) = c.
+  by rewrite mulmxDr apart add0r mulmxA orthonormal mul1mx.
+split; last first.
+  rewrite (norm_splits (esym (back z a))) [_ + N *m a]addrC addrK -quad_gram.
+  by rewrite orthonormal /quad mul1mx.
+split=> [->|[-> ->]]; first by rewrite back rest.
+have /null[c /(canRL (subrK _))] : A^T *m (w - pinv A^T *m (A^T *m w)) = 0.
+  by rewrite mulmxBr pinv_solves // subrr.
+by rewrite addrC; move: (A^T *m w) => t ->; rewrite rest.
+Qed.
+
+(** Theorem 4. So the two problems have the same minimisers. *)
+Theorem weighted_norm_is_primal z a b :
+  weighted_norm_optimum A allowed loss z a b <->
+  primal_optimum A allowed loss (pinv A^T *m z + N *m a) b.
+Proof.
+have back t c : A^T *m (pinv A^T *m t + N *m c) = t :> 'cV_d.
+  by have [[/(_ erefl)[<-]]] := weighted_norm_coordinates (pinv A^T *m t + N *m c) t c.
+have same t c b' : primal (pinv A^T *m t + N *m c, b') =
+    quad (invmx (A^T *m A)) t / 2 + loss t b' + sqnorm c / 2.
+  by rewrite /= back (weighted_norm_coordinates 0 t c).2 mulrDl addrAC.
+split=> -[ok best]; split.
+- by rewrite /= back.
+- move=> [w b'] ok'; have [[_ w_eq] _] := weighted_norm_coordinates w (A^T *m w) (N^T *m w).
+  by rewrite w_eq // !same; apply: (best (_, _, _)).
+- by rewrite /= back in ok.
+- by move=> [[t c] b'] ok'; rewrite -!same; apply: best; rewrite /= back.
+Qed.
+
+End NullSpace.
 End Formulations.
 
 Section Consequences.

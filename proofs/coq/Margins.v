@@ -73,16 +73,16 @@ have waste0 : forall j, C j * (xi j - hinge (margin w b j)) = 0.
 by apply/subr0_eq/(mulfI (lt0r_neq0 C_gt0)); rewrite waste0 mulr0.
 Qed.
 
-(** Theorem 5. With lambda = 1 / (n C), the mean-hinge form has the minimisers
-    of the hinge form with the costs C s_i. *)
-Theorem lambda_form (C : R) s w b : (0 < n)%N -> 0 < C ->
-  regularized_optimum bias phi y s (1 / (n%:R * C)) w b <->
+(** Theorem 5. With lambda = 1 / (n C), where n is the sum of the weights, the
+    mean-hinge form has the minimisers of the hinge form with the costs C s_i. *)
+Theorem lambda_form (C : R) s w b : 0 < \sum_i s i -> 0 < C ->
+  regularized_optimum bias phi y s (1 / ((\sum_i s i) * C)) w b <->
   soft_optimum (fun i => C * s i) w b.
 Proof.
-rewrite -(ltr0n R) => n_gt0 C_gt0.
+set size := \sum_i s i => size_gt0 C_gt0.
 have scaled w' b' : P (fun i => C * s i) w' b' =
-    n%:R * C * regularized_objective phi y s (1 / (n%:R * C)) w' b'.
-  rewrite /soft_objective /regularized_objective; under eq_bigr do rewrite -mulrA.
+    size * C * regularized_objective phi y s (1 / (size * C)) w' b'.
+  rewrite /soft_objective /regularized_objective -/size; under eq_bigr do rewrite -mulrA.
   by rewrite -mulr_sumr; name_unknowns; field; rewrite !gt_eqF.
 by split=> -[b_ok least]; split=> // -[w' b'] /(least (w', b'));
   rewrite !scaled ler_pmul2l ?mulr_gt0.
@@ -239,23 +239,48 @@ rewrite -subr_le0 -(pmulr_rle0 _ (C_gt0 i)) -[X in _ <= X](no_loss i).
 by rewrite ler_wpmul2l ?hinge_ge.
 Qed.
 
+(** Theorem 11, conversely. If a hard-margin optimum is optimal for the costs C,
+    then some hard-margin multipliers are at most C: those of the soft margin. *)
+Theorem hard_margin_is_soft C w b : labels y -> (forall i, 0 <= C i) ->
+  hard_optimum w b -> soft_optimum C w b ->
+  exists2 alpha, hard_dual_optimum bias phi y alpha & forall i, alpha i <= C i.
+Proof.
+move=> y_labels C_ge0 [feasible _] soft.
+have [_ [_ [alpha [_ dual _]]]] := strong_duality bias phi y_labels C_ge0.
+have [_ [balance box]] := kkt_zero_gap (optimal_kkt y_labels C_ge0 soft dual).
+rewrite (feasible_objective _ feasible) => gap0.
+exists alpha => [|i]; last by have /andP[] := box i.
+apply: (proj2 (hard_zero_gap_is_optimal feasible _ gap0)).
+by split=> // i; have /andP[] := box i.
+Qed.
+
 (** * A subgradient *)
 
-(** Theorem 16. The objective lies above the plane with slope
-    w - sum of C_i y_i phi_i over the samples with a margin below 1. *)
+(** Theorem 16. The objective lies above the plane with the slopes g in w and
+    h in b, whose sums are over the samples with a margin below 1. *)
+Theorem subgradient_with_bias C w b : (forall i, 0 <= C i) ->
+  let g := w - \sum_(i | margin w b i < 1) (C i * y i) *: phi i in
+  let h := - \sum_(i | margin w b i < 1) C i * y i in
+  forall w' b', P C w b + dot g (w' - w) + h * (b' - b) <= P C w' b'.
+Proof.
+move=> C_ge0 g h w' b'; rewrite /g /h dotDl dotNl addrACA -addrA; apply: ler_add.
+  apply: (le_by_gap _ (half_sqnorm_ge0 (w' - w))).
+  by rewrite sqnormB dotDr dotNr (dotC w') -/(sqnorm w); field.
+rewrite dotC dot_sumr mulNr mulr_suml -addrA -opprD -big_split /=.
+rewrite [X in _ - X]big_mkcond -sumrB; apply: ler_sum => i _ /=.
+have [inside|outside] := ltrP (margin w b i) 1.
+- apply: le_by_same_gap (ler_wpmul2l (C_ge0 i) (hinge_ge (margin w' b' i))) _.
+  rewrite (hinge_sloped (ltW inside)); move: (hinge _) => loss.
+  by rewrite /Definitions.margin !dot_linear; ring.
+- by rewrite hinge_flat // mulr0 subr0 mulr_ge0 ?hinge_ge0.
+Qed.
+
+(** Theorem 16. With b fixed, as it is without a bias, g alone is a subgradient. *)
 Theorem subgradient C w b : (forall i, 0 <= C i) ->
   let g := w - \sum_(i | margin w b i < 1) (C i * y i) *: phi i in
   forall w', P C w b + dot g (w' - w) <= P C w' b.
 Proof.
-move=> C_ge0 g w'; rewrite /g dotDl dotNl addrACA; apply: ler_add.
-  apply: (le_by_gap _ (half_sqnorm_ge0 (w' - w))).
-  by rewrite sqnormB dotDr dotNr (dotC w') -/(sqnorm w); field.
-rewrite dotC dot_sumr [X in _ - X]big_mkcond -sumrB; apply: ler_sum => i _ /=.
-have [inside|outside] := ltrP (margin w b i) 1.
-- apply: le_by_same_gap (ler_wpmul2l (C_ge0 i) (hinge_ge (margin w' b i))) _.
-  rewrite (hinge_sloped (ltW inside)); move: (hinge _) => loss.
-  by rewrite /Definitions.margin !dot_linear; ring.
-- by rewrite hinge_flat // mulr0 subr0 mulr_ge0 ?hinge_ge0.
+by move=> C_ge0 g w'; have := subgradient_with_bias w b C_ge0 w' b; rewrite subrr mulr0 addr0.
 Qed.
 
 End Margins.

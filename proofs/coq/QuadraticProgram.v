@@ -1,10 +1,10 @@
-(** The engine behind theorems 8 and 10: the convex quadratic
+(** The engine behind theorems 8, 10 and 17: the convex quadratic
 
       1/2 |sum_i a_i z_i|^2 + sum_i q_i a_i
 
-    has a Karush-Kuhn-Tucker point on the box 0 <= a <= C, and also on the box
-    cut by one equation. The proofs are inductions on the number of variables.
-    They use no compactness, so they hold in every ordered field. *)
+    has a Karush-Kuhn-Tucker point on the box 0 <= a <= C, cut by any number of
+    linear equations. The proof is an induction on the number of variables. It
+    uses no compactness, so it holds in every ordered field. *)
 
 From mathcomp Require Import all_ssreflect all_algebra ring.
 From SVM Require Import Definitions Basics.
@@ -141,122 +141,150 @@ rewrite -oppr_ge0 -sumrN; apply: sumr_ge0 => j _; rewrite oppr_ge0.
 exact: settled_opposed (rest j) (rest' j).
 Qed.
 
-Lemma box_program n (z : 'I_n -> 'cV[R]_m) q C : (forall i, 0 <= C i) ->
-  exists a, forall i, settled (C i) (a i) (slope z q a i).
-Proof.
-elim: n => [|n IH] in z q C * => C_ge0; first by exists C; case.
-pose rest_settled a :=
-  forall j, settled (C (next j)) (a (next j)) (slope z q a (next j)).
-have solve c0 c : exists2 a, a ord0 = c0 - (\sum_j c j * a (next j))
-    & forall j, settled (C (next j)) (a (next j))
-                        (slope z q a (next j) - c j * slope z q a ord0).
-  have [z' [q' extend]] := substitute z q c0 c.
-  have [t t_settled] := IH z' q' _ (fun j => C_ge0 (next j)).
-  have [a [a_first a_rest a_slope]] := extend t.
-  by exists a => // j; rewrite a_rest -a_slope.
-have fix_first c0 : exists2 a, a ord0 = c0 & rest_settled a.
-  have [a a_first a_rest] := solve c0 (fun=> 0); exists a => [|j].
-    by rewrite a_first big1 ?subr0 // => j _; rewrite mul0r.
-  by have := a_rest j; rewrite mul0r subr0.
-(* Try the first variable at each end of its interval. *)
-have [lo lo_first lo_rest] := fix_first 0.
-have [lo_slope|lo_slope] := lerP 0 (slope z q lo ord0).
-  by exists lo; apply: first_and_rest => //; rewrite lo_first; apply: settled_low.
-have [hi hi_first hi_rest] := fix_first (C ord0).
-have [hi_slope|hi_slope] := lerP (slope z q hi ord0) 0.
-  exists hi; apply: first_and_rest => //.
-  by rewrite hi_first; apply: settled_high.
-(* Its slope changes sign, so the equation slope = 0 can be solved for it. *)
-have /sqnorm_gt0 /lt0r_neq0 curved : z ord0 != 0.
-  apply: contraTneq (lt_trans lo_slope hi_slope) => z0.
-  by rewrite /slope z0 !dot0l ltxx.
-have [a a_first a_rest] := solve (- q ord0 / sqnorm (z ord0))
-  (fun j => dot (z ord0) (z (next j)) / sqnorm (z ord0)).
-have a_slope : slope z q a ord0 = 0.
-  rewrite /slope dot_combination big_ord_recl a_first -/(sqnorm _).
-  under eq_bigr do rewrite mulrAC (mulrC (dot _ _)).
-  by rewrite -mulr_suml; name_unknowns; field.
-have {}a_rest : rest_settled a.
-  by move=> j; have := a_rest j; rewrite a_slope mulr0 subr0.
-(* Monotonicity puts that solution between the two ends. *)
-exists a; apply: first_and_rest => //; rewrite a_slope; apply: settled_flat.
-have := first_monotone a_rest lo_rest (slope_monotone z q a lo).
-have := first_monotone hi_rest a_rest (slope_monotone z q hi a).
-rewrite a_slope lo_first hi_first !subr0 sub0r !pmulr_lge0 ?oppr_gt0 //.
-by rewrite subr_ge0 => -> ->.
-Qed.
-
-Section OneEquation.
-Variables (n : nat) (z : 'I_n.+1 -> 'cV[R]_m) (q y C : 'I_n.+1 -> R).
-
-(** Without its bounds, the first variable absorbs the equation. *)
-Lemma first_unbounded total : y ord0 != 0 -> (forall i, 0 <= C i) ->
-  exists a b, [/\ \sum_i y i * a i = total, slope z q a ord0 + y ord0 * b = 0
-    & forall j, settled (C (next j)) (a (next j))
-                        (slope z q a (next j) + y (next j) * b)].
-Proof.
-move=> y_neq0 C_ge0.
-have [z' [q' extend]] :=
-  substitute z q (total / y ord0) (fun j => y (next j) / y ord0).
-have [t t_settled] := box_program z' q' (fun j => C_ge0 (next j)).
-have [a [a_first a_rest a_slope]] := extend t.
-exists a, (- slope z q a ord0 / y ord0); split=> [||j].
-- rewrite big_ord_recl a_first; under eq_bigr do rewrite mulrAC.
-  by rewrite -mulr_suml; name_unknowns; field.
-- by field.
-- by have := t_settled j; rewrite a_rest a_slope; congr settled; field.
-Qed.
-
-Lemma equation_monotone a b a' b' : \sum_i y i * a i = \sum_i y i * a' i ->
+(** The equations fix [combination a y], and [b] holds their multipliers. *)
+Lemma equations_monotone n k (z : 'I_n -> 'cV[R]_m) q (y : 'I_n -> 'cV[R]_k) a b a' b' :
+  combination a y = combination a' y ->
   0 <= \sum_i (a i - a' i) *
-              ((slope z q a i + y i * b) - (slope z q a' i + y i * b')).
+              ((slope z q a i + dot b (y i)) - (slope z q a' i + dot b' (y i))).
 Proof.
-move=> same_total; apply: le_trans (slope_monotone z q a a') _.
-apply: (le_by_gap (((\sum_i y i * a i) - (\sum_i y i * a' i)) * (b - b'))).
-  by rewrite same_total subrr mul0r.
-by rewrite -!sumrB mulr_suml; apply: eq_bigr => i _; ring.
+move=> same; apply: le_trans (slope_monotone z q a a') _.
+apply: (le_by_gap (dot (b - b') (combination a y) - dot (b - b') (combination a' y))).
+  by rewrite same subrr.
+by rewrite !dot_combination -!sumrB; apply: eq_bigr => i _; rewrite !dot_linear; ring.
 Qed.
 
-End OneEquation.
+(** Here [f] is any point of the box. *)
+Definition solvable n k (C : 'I_n -> R) :=
+  forall (z : 'I_n -> 'cV[R]_m) q (y : 'I_n -> 'cV[R]_k) f,
+  (forall i, 0 <= f i <= C i) ->
+  exists a b, combination a y = combination f y
+           /\ forall i, settled (C i) (a i) (slope z q a i + dot b (y i)).
 
-(** Here [f] is any point of the box, and [b] is the equation's multiplier. *)
-Lemma equation_program n (z : 'I_n -> 'cV[R]_m) (q y C f : 'I_n -> R) :
-  (forall i, y i != 0) -> (forall i, 0 <= f i <= C i) ->
-  exists a b, \sum_i y i * a i = \sum_i y i * f i
-           /\ forall i, settled (C i) (a i) (slope z q a i + y i * b).
+Section Step.
+Variables (n k : nat) (z : 'I_n.+1 -> 'cV[R]_m) (q C : 'I_n.+1 -> R).
+Variable y : 'I_n.+1 -> 'cV[R]_k.
+Hypothesis smaller : solvable k (fun j => C (next j)).
+
+Local Notation G a b i := (slope z q a i + dot b (y i)).
+Let rest_in_box (f : 'I_n.+1 -> R) := forall j, 0 <= f (next j) <= C (next j).
+Let rest_settled (a : 'I_n.+1 -> R) b :=
+  forall j, settled (C (next j)) (a (next j)) (G a b (next j)).
+
+(** Tie the first variable to the others, and solve for those. *)
+Lemma tie_first (c : 'I_n -> R) f : rest_in_box f -> exists a b,
+  [/\ a ord0 + (\sum_j c j * a (next j)) = f ord0 + (\sum_j c j * f (next j)),
+      combination a y = combination f y
+    & forall j, settled (C (next j)) (a (next j)) (G a b (next j) - c j * G a b ord0)].
 Proof.
-elim: n => [|n IH] in z q y C f * => y_neq0 f_box.
-  by exists f, 0; split=> //; case.
-have C_ge0 i : 0 <= C i by have /andP[] := f_box i; apply: le_trans.
-have [a [b [a_total a_slope a_rest]]] :=
-  first_unbounded z q (\sum_i y i * f i) (y_neq0 ord0) C_ge0.
+move=> f_box; pose y' j := y (next j) - c j *: y ord0.
+have splitE a : combination a y =
+    (a ord0 + (\sum_j c j * a (next j))) *: y ord0 + combination (fun j => a (next j)) y'.
+  rewrite /combination big_ord_recl scalerDl -addrA scaler_suml -big_split /=.
+  congr (_ + _); apply: eq_bigr => j _.
+  by rewrite scalerBr scalerA mulrC addrC subrK.
+have [z' [q' extend]] := substitute z q (f ord0 + (\sum_j c j * f (next j))) c.
+have [t [b [t_total t_settled]]] := smaller z' q' y' f_box.
+have [a [a_first a_rest a_slope]] := extend t.
+exists a, b; split=> [||j]; first by rewrite a_first subrK.
+  rewrite !splitE a_first subrK -t_total; congr (_ + _).
+  by apply: eq_bigr => j _; rewrite a_rest.
+by have := t_settled j; rewrite a_rest a_slope /y' !dot_linear; congr settled; ring.
+Qed.
+
+Lemma fix_first f : rest_in_box f -> exists a b,
+  [/\ a ord0 = f ord0, combination a y = combination f y & rest_settled a b].
+Proof.
+case/(tie_first (fun=> 0)) => a [b [+ total rest]].
+rewrite -!mulr_sumr !mul0r !addr0 => first; exists a, b; split=> // j.
+by have := rest j; rewrite mul0r subr0.
+Qed.
+
+(** A first variable that is in no equation can be given any value. *)
+Lemma move_first f t : y ord0 = 0 -> exists f' : 'I_n.+1 -> R,
+  [/\ f' ord0 = t, forall j, f' (next j) = f (next j)
+    & combination f' y = combination f y].
+Proof.
+move=> y0; exists (fun i => if i == ord0 then t else f i); split=> //.
+by apply: eq_bigr => i _; case: eqP => // ->; rewrite y0 !scaler0.
+Qed.
+
+(** Without its bounds, the first variable can be brought to the slope 0. *)
+Lemma free_first f : y ord0 != 0 \/ z ord0 != 0 -> rest_in_box f -> exists a b,
+  [/\ G a b ord0 = 0, combination a y = combination f y & rest_settled a b].
+Proof.
+have [y0 [//|] /sqnorm_gt0 /lt0r_neq0 curved f_box|] := eqVneq (y ord0) 0; last first.
+  (* It is in some equation, whose multiplier absorbs its slope. *)
+  move=> /sqnorm_gt0 /lt0r_neq0 y_neq0 _.
+  case/(tie_first (fun j => dot (y ord0) (y (next j)) / sqnorm (y ord0))).
+  move=> a [b [_ total rest]]; exists a, (b - (G a b ord0 / sqnorm (y ord0)) *: y ord0).
+  split=> // [|j]; first by rewrite !dot_linear -/(sqnorm _); field.
+  by have := rest j; rewrite !dot_linear; congr settled; field.
+(* It is in none, and the equation slope = 0 can be solved for it. *)
+pose c j := dot (z ord0) (z (next j)) / sqnorm (z ord0).
+have slopeE a : slope z q a ord0 =
+    (a ord0 + (\sum_j c j * a (next j))) * sqnorm (z ord0) + q ord0.
+  rewrite /slope dot_combination big_ord_recl mulrDl mulr_suml; congr (_ + _ + _).
+  by apply: eq_bigr => j _; rewrite /c; field.
+have [f' [f'_first f'_rest <-]] :=
+  move_first f (- q ord0 / sqnorm (z ord0) - (\sum_j c j * f (next j))) y0.
+have [j|a [b [first total rest]]] := @tie_first c f'; first by rewrite f'_rest.
+have flat : G a b ord0 = 0.
+  rewrite y0 dot0r slopeE first f'_first; under [X in _ - _ + X]eq_bigr do rewrite f'_rest.
+  by rewrite subrK; field.
+by exists a, b; split=> // j; have := rest j; rewrite flat mulr0 subr0.
+Qed.
+
+End Step.
+
+Lemma equations_program n k (C : 'I_n -> R) : solvable k C.
+Proof.
+elim: n => [|n IH] in C * => z q y f f_box; first by exists f, 0; split=> //; case.
+have {IH} smaller := IH (fun j => C (next j)); have rest_box j := f_box (next j).
+have [/andP[/eqP y0 /eqP z0]|/nandP matters] := boolP ((y ord0 == 0) && (z ord0 == 0)).
+  (* The first variable has a constant slope, so it goes to one end. *)
+  have [e e_settled] : exists e, settled (C ord0) e (q ord0).
+    have C_ge0 : 0 <= C ord0 by have /andP[] := f_box ord0; apply: le_trans.
+    by case/orP: (le_total 0 (q ord0)); eexists; [apply: settled_low | apply: settled_high].
+  have [f' [f'_first f'_rest <-]] := move_first f e y0.
+  have [j|a [b [first total rest]]] := @fix_first _ _ z q _ y smaller f'.
+    by rewrite f'_rest.
+  exists a, b; split=> //; apply: first_and_rest => //.
+  by rewrite first f'_first /slope y0 z0 dot0l dot0r add0r addr0.
+have [a [b [a_slope a_total a_rest]]] := free_first q smaller matters rest_box.
 have [inside|outside] := boolP (0 <= a ord0 <= C ord0).
   by exists a, b; split=> //; apply: first_and_rest => //; rewrite a_slope.
 (* Otherwise fix the first variable at the end that it overshoots. *)
 have [e [t [t_unit e_between e_settled]]] := crossing (f_box ord0) outside.
 pose f' i := t * a i + (1 - t) * f i.
-have f'_box j : 0 <= f' (next j) <= C (next j).
+have f'_total : combination f' y = combination f y.
+  rewrite [LHS]/combination; under eq_bigr do rewrite scalerDl -!scalerA.
+  by rewrite big_split -!scaler_sumr /= [X in t *: X]a_total -scalerDl addrC subrK scale1r.
+have [j|a' [b' [a'_first a'_total a'_rest]]] := @fix_first _ _ z q _ y smaller f'.
   by apply: interval_convex => //; case: (a_rest j).
-have f'_total : \sum_i y i * f' i = \sum_i y i * f i.
-  under eq_bigr do rewrite mulrDr !(mulrCA (y _)).
-  by rewrite big_split -!mulr_sumr /= a_total; name_unknowns; ring.
-have [z' [q' extend]] := substitute z q e (fun=> 0).
-have [s [b' [s_total s_settled]]] :=
-  IH z' q' _ _ _ (fun j => y_neq0 (next j)) f'_box.
-have [a' [a'_first a'_rest a'_slope]] := extend s.
-have {}a'_first : a' ord0 = e.
-  by rewrite a'_first big1 ?subr0 // => j _; rewrite mul0r.
-have a'_total : \sum_i y i * a' i = \sum_i y i * f i.
-  rewrite -f'_total !big_ord_recl -s_total a'_first e_between.
-  by congr (_ + _); apply: eq_bigr => j _; rewrite a'_rest.
-have a'_settled j : settled (C (next j)) (a' (next j))
-                            (slope z q a' (next j) + y (next j) * b').
-  by have := s_settled j; rewrite a'_rest a'_slope mul0r subr0.
-exists a', b'; split=> //; apply: first_and_rest => //.
-rewrite -a_total in a'_total.
-have := equation_monotone z q b' b a'_total.
-move/(first_monotone (C := C)) => /(_ a'_settled a_rest).
-by rewrite a_slope subr0 a'_first; apply: e_settled.
+rewrite f'_total in a'_total; exists a', b'; split=> //; apply: first_and_rest => //.
+rewrite -a_total in a'_total; have := equations_monotone z q b' b a'_total.
+move/(first_monotone (C := C)) => /(_ a'_rest a_rest).
+by rewrite a_slope subr0 a'_first /f' -e_between; apply: e_settled.
+Qed.
+
+Lemma box_program n (z : 'I_n -> 'cV[R]_m) q C : (forall i, 0 <= C i) ->
+  exists a, forall i, settled (C i) (a i) (slope z q a i).
+Proof.
+move=> C_ge0; have [i|a [b [_ signs]]] := @equations_program n 0 C z q (fun=> 0) C.
+  by rewrite C_ge0 lexx.
+by exists a => i; have := signs i; rewrite dot0r addr0.
+Qed.
+
+Lemma equation_program n (z : 'I_n -> 'cV[R]_m) (q y C f : 'I_n -> R) :
+  (forall i, 0 <= f i <= C i) ->
+  exists a b, \sum_i y i * a i = \sum_i y i * f i
+           /\ forall i, settled (C i) (a i) (slope z q a i + y i * b).
+Proof.
+move=> /(equations_program z q (fun i => const_mx (y i) : 'cV_1)) [a [b [total signs]]].
+have totalE c : \sum_i y i * c i = combination c (fun i => const_mx (y i) : 'cV_1) 0 0.
+  by rewrite summxE; apply: eq_bigr => i _; rewrite !mxE mulrC.
+exists a, (b 0 0); split=> [|i]; first by rewrite !totalE total.
+by have := signs i; rewrite dot_scalar mxE mulrC.
 Qed.
 
 End ManyVariables.
