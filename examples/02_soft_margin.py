@@ -80,4 +80,7 @@ plt.show()
 # --------
 #
 # Move the classes apart until they are separable, and solve with `C=np.inf`. Show that every C
-# from the largest α upwards gives that same plane, and that a smaller C does not (theorem 11).
+# from the largest α upwards gives that same plane (theorem 11). Does a smaller C?
+#
+# Now take (0, 0) and (0, 1) against (2, 0) and (2, 1). Check that α = (½, 0, ½, 0) is optimal for
+# the hard margin, and yet C = ¼ gives the same plane. Which other α explains that?

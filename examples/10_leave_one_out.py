@@ -4,10 +4,12 @@ Lesson 10. Leave-one-out
 ========================
 
 **Claim.** Leave each sample out in turn, train on the others, and test on that one. The number of
-errors is at most the number of support vectors, provided that b stays put (theorem 12).
+errors is at most the number of support vectors, provided that w ≠ 0 (theorem 12).
 
 A sample with α = 0 does not pull on the plane, so the optimum is still optimal without it. And it
-lies beyond its margin, so that plane classifies it correctly. Only a support vector can be lost.
+lies beyond its margin, so that plane classifies it correctly. If its removal frees b, we
+take the middle of the best biases, and that is still on the right side. So only a support vector
+can be lost.
 """
 
 # %%
@@ -51,14 +53,16 @@ assert set(lost) <= set(solution.support)
 assert cvxsvm.leave_one_out(svm).errors == len(lost)
 
 gammas = np.geomspace(0.01, 100, 13)
-results = [cvxsvm.leave_one_out(svm.replace(kernel=kernels.RBF(gamma))) for gamma in gammas]
-assert all(result.errors <= result.bound for result in results)
+machines = [svm.replace(kernel=kernels.RBF(gamma)) for gamma in gammas]
+errors = np.array([cvxsvm.leave_one_out(machine).errors for machine in machines])
+support = np.array([len(cvxsvm.optimum(machine).support) for machine in machines])
+assert np.all(errors <= support)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5))
 plot.boundary(svm, solution, ax=left).set_title("γ = 0.5 (✕ is lost when left out)")
 left.plot(*X[lost].T, "kx", ms=13, mew=0.9)
-right.semilogx(gammas, [r.bound for r in results], "s--", color="#D55E00", label="bound")
-right.semilogx(gammas, [r.errors for r in results], "o-", color="#0072B2", label="errors")
+right.semilogx(gammas, support, "s--", color="#D55E00", label="support vectors")
+right.semilogx(gammas, errors, "o-", color="#0072B2", label="errors")
 right.set(title="Leave-one-out", xlabel="γ of the RBF kernel", ylabel="samples", ylim=(0, None))
 right.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=2, frameon=False)
 plt.show()
@@ -72,4 +76,6 @@ plt.show()
 # --------
 #
 # Take x = 1, −1, 2 with y = +1, −1, +1 and C = 0.1. The third sample has α = 0. Compare
-# `b_interval` with it and without it. Which step of the argument above needs b to stay put?
+# `b_interval` with it and without it. Which of those biases misclassify it, and does the midpoint?
+# Then put three positive samples and two negative ones all at x = 0, so that w = 0. Count the
+# errors and the support vectors.
