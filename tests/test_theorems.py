@@ -224,6 +224,18 @@ def test_12_the_midpoint_loses_only_support_vectors_but_for_one_exception():
     assert moved > exceptions > 0
 
 
+def test_12_the_bound_is_the_support_but_in_the_exception():
+    """In both, b moves when the row with α = 0 goes. Only at w = 0 does that lose the row."""
+    moving = SVM([[1], [1], [-1], [-1], [2]], [1, 1, -1, -1, 1], C=0.05)
+    assert exact(moving).alpha[4] == 0
+    assert cvxsvm.leave_one_out(moving).bound == 4
+    flat = moving.replace(X=np.zeros((5, 1)))
+    assert len(optimum(flat).support) == 4
+    assert cvxsvm.leave_one_out(flat) == cvxsvm.LeaveOneOut(errors=5, bound=5)
+    # Without its row, x = 2 is wrong at the least best bias, and right at the midpoint.
+    assert cvxsvm.leave_one_out(moving).errors == 2
+
+
 def test_12_any_best_bias_can_lose_more_than_the_support_vectors():
     svm = SVM([[1], [-1], [2]], [1, -1, 1], C=0.1)
     assert np.count_nonzero(exact(svm).alpha) == 2
