@@ -13,7 +13,7 @@ from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
 from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_model
-from cvxsvm.reference.posed import pose, spread
+from cvxsvm.reference.posed import pose
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
 
@@ -47,8 +47,8 @@ class LeaveOneOut:
 
     Attributes:
         errors: How many rows are misclassified by the optimum of all the other rows.
-        bound: How many support vectors there are, plus any other row whose removal frees b so
-            far that it is lost. That takes a tie, such as w = 0.
+        bound: How many support vectors there are. In the theorem's one exception it is every row:
+            there is a bias, w = 0, and all rows but one are at their bounds.
     """
 
     errors: int
@@ -61,7 +61,7 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     A row is left out whole, whatever its weight, and each refit predicts with the midpoint of its
     bias interval. With a bias, the only row of a class counts as an error.
     """
-    support, solved = optimum(require_svm(svm)).alpha > 0, reference(svm)
+    solution, solved = optimum(require_svm(svm)), reference(svm)
     programme, best = solved.posed.programme, solved.best
     scores = programme.space.scores(best.point)
     margins = programme.targets * (scores + midpoints(best.biases).sum())
@@ -72,8 +72,9 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     doubtful = np.flatnonzero(~lost & ((best.beta != 0) | (not pinned)))
     for i in track(doubtful.tolist(), "Leaving one out"):
         lost[i] = _is_lost(svm, solved, scores, i)
-    lost = spread(svm, lost)
-    return LeaveOneOut(errors=int(lost.sum()), bound=int((support | lost).sum()))
+    unbound = len(lost) - np.count_nonzero(solution.kinds == "bound")
+    tie = svm.bias and not best.squared_norm and unbound == 1
+    return LeaveOneOut(errors=int(lost.sum()), bound=len(lost) if tie else len(solution.support))
 
 
 def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
