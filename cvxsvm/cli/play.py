@@ -1,0 +1,62 @@
+"""``cvxsvm play``."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cvxsvm.cli import flags, output
+from cvxsvm.errors import InputError
+
+if TYPE_CHECKING:
+    from cvxsvm.play.scene import Scene
+
+SUMMARY = "drag points in a browser, and watch the certified optimum move"
+
+
+def declare(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, nargs="?", metavar="FILE", help="data with two features, to start from")
+    add("--no-browser", action="store_true", help="only print the address")
+    _declare_flags_of_the_file(parser)
+
+
+def run(options: Namespace) -> bool:
+    import threading
+    import webbrowser
+
+    from cvxsvm.play.server import Server
+
+    own = _scene_of_the_file(options)
+    with Server() as server, suppress(KeyboardInterrupt):
+        output.write(f"The playground is at {server.address}\nPress Ctrl-C to stop it.")
+        from cvxsvm.play.session import Session  # which takes a second
+
+        server.reply = Session(own).reply
+        if not options.no_browser:  # some browsers are waited for, and they wait for the page
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.serve_forever()
+    return True
+
+
+def _declare_flags_of_the_file(parser: ArgumentParser) -> None:
+    flags.declare_reading(parser)
+    flags.declare_problem(parser)
+
+
+def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
+    if options.file is None:
+        _declare_flags_of_the_file(bare := ArgumentParser())
+        for name, default in vars(bare.parse_args([])).items():
+            if getattr(options, name) != default:
+                raise InputError(f"--{name.replace('_', '-')} needs a FILE. Name one, or omit it.")
+        return {}
+    from cvxsvm.cli import problem
+    from cvxsvm.play.scene import Scene
+
+    stated = problem.read(options)
+    units = f" ({stated.units})" if stated.units else ""
+    columns = [name + units for name in stated.data.layout.columns]
+    scene = replace(Scene.of(stated.svm), classes=stated.data.classes, columns=columns)
+    return {str(options.file): scene}

@@ -1,0 +1,59 @@
+"""From a question of the front end to all that it shows: the ``Answer`` of ``static/types.d.ts``."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from cvxsvm.errors import Error, NotSeparableError
+from cvxsvm.features.rank import SVD
+from cvxsvm.play import fits
+from cvxsvm.play.geometry import Pane
+from cvxsvm.play.scene import Json, Scene
+from cvxsvm.solution import inaccuracies
+from cvxsvm.svm import SVM
+from cvxsvm.validation import as_matrix, as_positive
+
+
+def answer(scene: Scene, question: Json) -> Json:
+    """The optimum, and any rival that was asked for. What cannot be had is a ``sentence``."""
+    view = as_matrix(question["view"], "The view", columns=2)
+    A = np.eye(2) if scene.A is None else scene.A
+    panes = [Pane(view, scene.X, np.eye(2))]
+    if shape := question.get("features"):
+        panes.append(Pane.of_features(scene.X, A, view, as_positive(shape, "The shape")))
+    found: Json = {
+        "panes": [{"view": pane.view, "points": pane.points} for pane in panes],
+        "rank": SVD.of(A).rank,
+        "square": panes[-1].basis.T @ A if shape else None,
+    }
+    try:
+        svm = scene.svm()
+        with inaccuracies() as doubts:
+            best = fits.best(svm)
+        found |= {"optimum": _shown(best, panes[0]), "doubt": " ".join(doubts)}
+        with inaccuracies():  # they would only repeat the optimum's
+            if shape:  # the picture is of an SVM on the features, solved in its own right
+                with suppress(Error):  # its X is rounded, so it can fail where this one did not
+                    twin = fits.best(replace(scene, X=scene.X @ A.T, A=None).svm())
+                    found["optimum"]["drawings"].append(panes[1].drawing(twin))
+            found |= _rival(svm, question, panes[0])
+    except NotSeparableError as error:
+        found["witness"] = error.weights
+    except Error as error:
+        found["sentence"] = str(error)
+    return found
+
+
+def _shown(fit: fits.Fit, pane: Pane) -> Json:
+    return {"numbers": fit.numbers(), "drawings": [pane.drawing(fit)]}
+
+
+def _rival(svm: SVM, question: Json, pane: Pane) -> Json:
+    if (handles := question.get("line")) is not None:
+        fit, remark = fits.placed(svm, as_matrix(handles, "The line", columns=2))
+        return {"rival": _shown(fit, pane), "remark": remark}
+    if (step := question.get("step")) is not None:
+        fit, run = fits.stepped(svm, max(int(step), 0))
+        return {"rival": _shown(fit, pane), "run": run}
+    return {}

@@ -1,0 +1,163 @@
+"""What can be shown of a problem: its optimum, a line that the user placed, or a step of SMO."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cvxsvm.errors import InputError, NotApplicableError, SolveError
+from cvxsvm.homework.conditions import Conditions
+from cvxsvm.model import samples, weights
+from cvxsvm.play.scene import Json
+from cvxsvm.reference.answers import certify
+from cvxsvm.reference.optimum import optimum
+from cvxsvm.sequential import smo
+from cvxsvm.solution import Solution, inaccuracies
+from cvxsvm.svm import SVM
+
+# More steps of SMO than anyone would watch.
+MOST_STEPS = 2000
+# A yf this near to 1 is on the margin. A certified score may be further off, but seldom is.
+ON_MARGIN = 1e-7
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fit:
+    """A decision function f, with what is known of it. A line that was placed has no α."""
+
+    svm: SVM
+    f: Callable[[np.ndarray], np.ndarray]
+    squared_norm: float
+    b_interval: tuple[float, float]
+    primal: float
+    w: np.ndarray | None = None
+    z: np.ndarray | None = None
+    alpha: np.ndarray | None = None
+    gap: float | None = None
+
+    def conditions(self) -> Conditions:
+        """The numbers of an answer key, for its KKT table."""
+        svm = self.svm
+        yf = svm.y * self.f(svm.X)
+        return Conditions(
+            objective=self.primal,
+            squared_norm=self.squared_norm,
+            w=self.w,
+            z=self.z,
+            b_interval=self.b_interval,
+            y=svm.y,
+            C=svm.C,
+            weights=weights(svm),
+            alpha=np.zeros(len(yf)) if self.alpha is None else self.alpha,
+            other_alpha=None,
+            yf=np.where(np.abs(yf - 1) <= ON_MARGIN, 1, yf),
+        )
+
+    def numbers(self) -> Json:
+        """The ``Numbers`` of ``static/types.d.ts``."""
+        found, half_norm = self.conditions(), self.squared_norm / 2
+        table, dual = found.columns, self.alpha is not None
+        loss = self.svm.C * (found.weights @ table["ξ"]) if math.isfinite(self.svm.C) else None
+        return {
+            "primal": self.primal,
+            "halfNorm": half_norm,
+            "loss": loss,
+            "sumAlpha": found.alpha.sum() if dual else None,
+            "dual": found.alpha.sum() - half_norm if dual else None,
+            "gap": self.gap,
+            "margin": found.margin,
+            "w": self.w,
+            "z": self.z,
+            "b": found.b,
+            "bInterval": self.b_interval,
+            "yf": table["yf"],
+            "xi": table["ξ"],
+            "alpha": table["α"] if dual else None,
+            "mu": table["μ"] if dual else None,
+            "kinds": table["kind"] if dual else None,
+        }
+
+
+def best(svm: SVM) -> Fit:
+    """The optimum. One that is not certified is not to be shown, so it is a ``SolveError``."""
+    solution = optimum(svm)
+    if not solution.certified:
+        raise SolveError(
+            f"No answer could be certified: the duality gap is still {solution.gap:.1e}. "
+            "Lower C, or change the kernel."
+        )
+    return replace(_of(svm, solution), gap=solution.gap)
+
+
+def placed(svm: SVM, handles: np.ndarray) -> tuple[Fit, str]:
+    """The line through two handles, with its margin f = +1 through a third, and a remark.
+
+    A line that the problem does not allow is first made into one that it does.
+    """
+    if svm.kernel is not None:
+        raise NotApplicableError(
+            "With a kernel, the boundary is no line. Choose the linear kernel."
+        )
+    origin, remarks = handles[:2].mean(axis=0), []
+    try:
+        z = np.linalg.solve(handles[1:] - handles[0], [0, 1])
+    except np.linalg.LinAlgError:
+        raise InputError("Your line's three handles are in a row. Move one of them.") from None
+    feature_map = samples(svm).map
+    w = feature_map.from_z(z)
+    if feature_map.svd.rank < 2:
+        z = feature_map.to_z(w)
+        remarks.append("A confines z, so your line is turned to suit.")
+    if not svm.bias:
+        origin = np.zeros(2)
+        remarks.append("With no bias, your line is moved to pass through 0.")
+
+    def f(X: np.ndarray) -> np.ndarray:
+        return (X - origin) @ z
+
+    b, yf = float(-origin @ z), (svm.y * f(svm.X))[weights(svm) > 0]
+    primal = certify(svm, w=w, b=b).upper
+    if math.isinf(svm.C) and yf.min() < 1 - ON_MARGIN:
+        primal = math.inf  # the certificate's value is that of a narrower margin
+        remarks.append("A hard margin allows no slack. Move the line, or narrow its margin.")
+    fit = Fit(svm=svm, f=f, squared_norm=w @ w, b_interval=(b, b), primal=primal, w=w, z=z)
+    return fit, " ".join(remarks)
+
+
+def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
+    """SMO after this many steps, or at its end, and the ``Run`` of ``static/types.d.ts``."""
+    with inaccuracies() as cut_short:
+        run = smo(svm, steps=MOST_STEPS)
+    alphas = np.vstack([np.zeros(len(svm.y)), run.iterates])
+    step = min(step, len(run.history))
+    if step:
+        with inaccuracies():  # of course it has not converged
+            fit = _of(svm, smo(svm, steps=step).solution)
+    else:
+        primal = svm.C * weights(svm).sum()
+        fit = Fit(
+            svm=svm, f=lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal
+        )
+    if math.isinf(svm.C) and fit.conditions().columns["ξ"][weights(svm) > 0].any():
+        fit = replace(fit, primal=math.inf)
+    return replace(fit, alpha=alphas[step]), {
+        "step": step,
+        "history": [0, *run.history],
+        "pair": np.flatnonzero(alphas[step] != alphas[max(step - 1, 0)]),
+        "converged": len(run.history) < MOST_STEPS or not cut_short,
+    }
+
+
+def _of(svm: SVM, solution: Solution) -> Fit:
+    explicit = svm.kernel is None
+    return Fit(
+        svm=svm,
+        f=solution.decision_function,
+        squared_norm=solution.margin**-2,
+        b_interval=solution.b_interval,
+        primal=solution.objective,
+        w=solution.w if explicit else None,
+        z=solution.z if explicit else None,
+        alpha=solution.alpha,
+    )

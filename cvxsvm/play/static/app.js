@@ -1,0 +1,151 @@
+// The playground, put together. A change to the store goes to the solver at once, and all that is
+// shown is drawn again from the two of them at the next frame.
+
+import { dialPanel } from "./dial.js";
+import { draw, find, inputs } from "./dom.js";
+import { Editor } from "./editing.js";
+import { kernelControls } from "./kernel.js";
+import { firstLine, linePanel } from "./line.js";
+import { picture } from "./picture.js";
+import { Price } from "./price.js";
+import { showReadout } from "./readout.js";
+import { saving } from "./saving.js";
+import { Solver } from "./solver.js";
+import { sources } from "./sources.js";
+import { stepsPanel } from "./steps.js";
+import { Store } from "./store.js";
+import { kktTable } from "./table.js";
+import { contains, frameOf, layOut } from "./view.js";
+
+/**
+ * Show a playground in an element. A shadow root keeps its styles and ids apart from the page's.
+ * @param {HTMLElement} parent
+ * @param {Host} host
+ */
+export function mount(parent, host) {
+  const shell = parent.appendChild(document.createElement("div"));
+  shell.className = "cvxsvm-playground";
+  shell.dataset.lmSuppressShortcuts = "true"; // JupyterLab's own way; other notebooks need the next
+  shell.addEventListener("keydown", (event) => event.stopPropagation());
+  const shadow = shell.attachShadow({ mode: "open" });
+  shadow.innerHTML = `<style>${host.files["style.css"]}</style>${host.files["layout.html"]}`;
+  const root = /** @type {HTMLElement} */ (shadow.getElementById("root"));
+
+  let contrary = false;
+  const theme = () => (root.dataset.theme = host.isDark() === contrary ? "light" : "dark");
+  const watch = setInterval(theme, 500);
+  find(root, "#theme").onclick = () => {
+    contrary = !contrary;
+    theme();
+  };
+  theme();
+
+  draw(find(root, "#sentence"), "Waiting for Python…");
+  const opened = host.ask({ ask: "open", kept: host.kept }).then((opening) => {
+    draw(find(root, "#sentence"), opening.sentence);
+    return opening.scene ? new App(root, host, opening) : null;
+  });
+  return {
+    root,
+    /** @param {Scene} scene */
+    adopt: async (scene) => (await opened)?.store.set({ scene, selected: null }),
+    async close() {
+      clearInterval(watch);
+      (await opened)?.solver.close();
+    },
+  };
+}
+
+class App {
+  #size = { width: 0, height: 0, em: 0 };
+  #due = false;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Host} host
+   * @param {Opening} opening
+   */
+  constructor(root, host, opening) {
+    const keep = (/** @type {Scene} */ scene) => host.keep({ version: opening.version, scene });
+    const store = new Store(opening, () => this.#ask(), keep);
+    this.root = root;
+    this.store = store;
+    this.solver = new Solver(host.ask, () => this.#showSoon());
+    this.editor = new Editor(root, store, () => this.#layout);
+    this.price = new Price(root, store);
+    this.always = [sources(root, store, host), kernelControls(root, store), kktTable(root, store)];
+    /** @type {Record<string, (shown: Shown) => void>} */
+    this.panels = {
+      map: dialPanel(root, store),
+      line: linePanel(root, store),
+      smo: stepsPanel(root, store),
+    };
+    saving(root, store, host);
+    for (const radio of inputs(root, "#modes")) {
+      radio.onchange = () => store.set({ mode: radio.value, selected: null, notice: "" });
+    }
+    // A slider has no sure sign of its own that a gesture is over.
+    for (const end of ["pointerup", "pointercancel", "keyup"])
+      root.addEventListener(end, () => store.finish());
+    new ResizeObserver(
+      ([
+        {
+          contentRect: { width, height },
+        },
+      ]) => {
+        if (!width) return; // a notebook hides the cells that are out of sight
+        this.#size = { width, height, em: parseFloat(getComputedStyle(root).fontSize) };
+        this.#ask();
+      },
+    ).observe(find(root, "#stage"));
+  }
+
+  get #layout() {
+    return layOut(this.store.state, this.#size);
+  }
+
+  #ask() {
+    if (!this.#size.width) return;
+    const { state } = this.store;
+    const { scene, mode, line, step } = state;
+    const [pane] = this.#layout.panes;
+    const { view } = pane;
+    // Nothing is left out of sight, as after an undo or in a narrower pane.
+    if (!scene.points.every(({ x }) => contains(view, x))) {
+      this.store.set({ frame: frameOf(scene) });
+    } else if (mode === "line" && !line?.slice(0, 2).some((x) => contains(view, x))) {
+      this.store.set({ line: firstLine(scene, pane) });
+    } else {
+      /** @type {Record<string, object>} */
+      const extra = { map: { features: pane.width / pane.height }, line: { line }, smo: { step } };
+      this.solver.want({ scene, view, ...extra[mode] }, this.price.fitTo(state));
+      this.#showSoon();
+    }
+  }
+
+  #showSoon() {
+    this.root.ariaBusy = "true";
+    if (!this.#due) requestAnimationFrame(() => this.#show());
+    this.#due = true;
+  }
+
+  #show() {
+    this.#due = false;
+    const { root, solver } = this;
+    const { state } = this.store;
+    const { solved, breakpoints, stale } = solver;
+    const { rival, optimum, sentence, doubt } = solved?.answer ?? {};
+    const shown = { state, layout: this.#layout, solved, fit: rival ?? optimum, breakpoints };
+
+    root.ariaBusy = `${!solver.current}`;
+    root.classList.toggle("stale", stale);
+    root.dataset.mode = state.mode;
+    for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
+    draw(find(root, "#picture"), picture(shown));
+    draw(find(root, "#sentence"), state.notice || (!stale && (sentence || doubt)));
+    showReadout(root, shown, stale);
+    this.editor.show(shown);
+    this.price.show(shown, solver.tracing);
+    for (const show of [...this.always, this.panels[state.mode]]) show?.(shown);
+  }
+}

@@ -1,0 +1,191 @@
+// Adding, moving, flipping and deleting points: by pointer, by keyboard and by the toolbar.
+
+import { draw, find, inputs, onDrag, positionIn } from "./dom.js";
+import { className, listed } from "./format.js";
+import { handlesOf, offLine, withHandle } from "./line.js";
+import { distance, minus, nearest, plus } from "./vectors.js";
+import { contains, frameOf, place, toData, toScreen, widened } from "./view.js";
+
+// In pixels: how far a press must move to be a drag, and an arrow's step without and with Shift.
+const [SLOP, STEP, FINE_STEP] = [3, 10, 1];
+/** @type {Record<string, Vec>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEYS = "N, P: select. Arrows: move. A: add. F: flip.";
+
+export class Editor {
+  /**
+   * @param {Element} root
+   * @param {import("./store.js").Store} store
+   * @param {() => Layout} layout
+   */
+  constructor(root, store, layout) {
+    this.root = root;
+    this.store = store;
+    this.layout = layout;
+    /** @type {SVGSVGElement} */
+    const svg = (this.svg = find(root, "#picture"));
+    onDrag(svg, (at, event) => this.#press(at, event));
+    svg.ondblclick = (event) => this.#pointAt(positionIn(svg, event), 1) >= 0 && this.#flip();
+    svg.onkeydown = (event) => this.#key(event) && event.preventDefault();
+
+    svg.onfocus = svg.onblur = () => store.changed();
+
+    for (const radio of inputs(root, "#adding")) {
+      radio.onchange = () => store.set({ adding: Number(radio.value) });
+    }
+    find(root, "#flip").onclick = () => this.#flip();
+    find(root, "#delete").onclick = () => this.#delete();
+    find(root, "#clear").onclick = () => store.commit({ points: [] }, { selected: null });
+    find(root, "#wider").onclick = () => store.set({ frame: widened(store.state.frame, 1.5) });
+    find(root, "#fit").onclick = () => store.set({ frame: frameOf(store.state.scene) });
+  }
+
+  /** @param {Shown} shown */
+  show({ state: { scene, adding } }) {
+    for (const radio of inputs(this.root, "#adding")) {
+      radio.checked = Number(radio.value) === adding;
+      draw(/** @type {Element} */ (radio.nextSibling), className(scene, Number(radio.value)));
+    }
+    const point = scene.points[this.#row];
+    find(this.root, "#flip").disabled = find(this.root, "#delete").disabled = !point;
+    find(this.root, "#clear").disabled = !scene.points.length;
+    let hint = "Drag a point, or click to add one.";
+    if (point) hint = `Point ${this.#row} is at (${listed(point.x)}).`;
+    if (this.#handles.length) hint = "Drag the line, or its three handles.";
+    draw(find(this.root, "#hint"), this.svg.matches(":focus-visible") ? KEYS : hint);
+  }
+
+  get #pane() {
+    return this.layout().panes[0];
+  }
+
+  /** The selected point's row, or −1. */
+  get #row() {
+    const { selected } = this.store.state;
+    return selected?.kind === "point" ? selected.index : -1;
+  }
+
+  /** Where the line's handles are on the screen, if it is shown. */
+  get #handles() {
+    return handlesOf(this.store.state, this.#pane);
+  }
+
+  /** Where the selected point or handle is on the screen. */
+  get #selectedAt() {
+    const { selected, scene } = this.store.state;
+    if (selected?.kind === "handle") return this.#handles[selected.index];
+    return selected ? toScreen(this.#pane, scene.points[selected.index].x) : undefined;
+  }
+
+  /** @type {(at: Vec, ems: number) => number} */
+  #pointAt(at, ems) {
+    const pane = this.#pane;
+    const places = this.store.state.scene.points.map(({ x }) => toScreen(pane, x));
+    return nearest(places, at, ems * this.layout().em);
+  }
+
+  /** @type {(at: Vec, event: PointerEvent) => ((to: Vec) => void) | void} */
+  #press(at, event) {
+    const [pane, handles, { line, adding }] = [this.#pane, this.#handles, this.store.state];
+    if (!contains(pane.view, toData(pane, at))) return undefined;
+    const ems = event.pointerType === "touch" ? 1.5 : 0.9;
+    const reach = ems * this.layout().em;
+    const [handle, row] = [nearest(handles, at, reach), this.#pointAt(at, ems)];
+    if (handle >= 0) this.store.set({ selected: { kind: "handle", index: handle } });
+    else if (row >= 0) this.store.set({ selected: { kind: "point", index: row } });
+    else if (line && handles.length && Math.abs(offLine(handles, at)) < reach) {
+      return (to) => {
+        const shift = minus(place(pane, to), toData(pane, at));
+        this.store.set({ line: line.map((x) => plus(x, shift)) });
+      };
+    } else if (!this.#add(at, event.shiftKey ? -adding : adding)) return undefined;
+
+    const grip = minus(this.#selectedAt ?? at, at);
+    let moved = false;
+    return (to) => {
+      moved ||= distance(to, at) > SLOP;
+      if (moved) this.#move(plus(to, grip));
+    };
+  }
+
+  /**
+   * Act on a key, and say whether it was one of ours.
+   * @param {KeyboardEvent} event
+   */
+  #key({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+    if (ctrlKey || metaKey || altKey) return false;
+    const at = this.#selectedAt;
+    const { left, top, width, height } = this.#pane;
+    const letter = key.toLowerCase();
+    if (key in ARROWS && at)
+      this.#move(plus(at, ARROWS[key], shiftKey ? FINE_STEP : STEP), ARROWS[key]);
+    else if (key in ARROWS || letter === "n") this.#select(1);
+    else if (letter === "p") this.#select(-1);
+    else if (letter === "f") this.#flip();
+    else if (key === "Delete" || key === "Backspace") this.#delete();
+    else if (key === "Escape") this.store.set({ selected: null });
+    else if (letter === "a" || key === "Enter") {
+      const beside = at ? plus(at, [2 * STEP, 0]) : [left + width / 2, top + height / 2];
+      this.#add(beside, this.store.state.adding);
+    } else return false;
+    return true;
+  }
+
+  /**
+   * Select the next or the previous among the handles and the points.
+   * @param {number} by
+   */
+  #select(by) {
+    const { selected, scene } = this.store.state;
+    /** @type {NonNullable<State["selected"]>[]} */
+    const all = this.#handles.map((_, index) => ({ kind: "handle", index }));
+    for (const index of scene.points.keys()) all.push({ kind: "point", index });
+    const now = all.findIndex(
+      ({ kind, index }) => kind === selected?.kind && index === selected.index,
+    );
+    this.store.set({
+      selected: all.at(now < 0 ? Math.min(by, 0) : (now + by) % all.length) ?? null,
+    });
+  }
+
+  /** @type {(at: Vec, y: number) => boolean} */
+  #add(at, y) {
+    const { points } = this.store.state.scene;
+    const { mostPoints } = this.store.opening;
+    if (points.length >= mostPoints) {
+      this.store.set({ notice: `The playground holds ${mostPoints} points. Delete one first.` });
+      return false;
+    }
+    const added = [...points, { x: place(this.#pane, at), y, weight: 1 }];
+    this.store.edit({ points: added }, { selected: { kind: "point", index: points.length } });
+    return true;
+  }
+
+  /**
+   * Move what is selected. A point keeps any coordinate that the move is not `along`.
+   * @type {(to: Vec, along?: Vec) => void}
+   */
+  #move(to, along = [1, 1]) {
+    const { selected, scene, line } = this.store.state;
+    if (selected?.kind === "handle" && line) {
+      this.store.set({ line: withHandle(line, this.#pane, selected.index, to) });
+    } else if (selected) {
+      const point = scene.points[selected.index];
+      const x = place(this.#pane, to).map((value, k) => (along[k] ? value : point.x[k]));
+      this.store.edit({ points: scene.points.with(selected.index, { ...point, x }) });
+    }
+  }
+
+  #flip() {
+    const { points } = this.store.state.scene;
+    const point = points[this.#row];
+    if (point) this.store.commit({ points: points.with(this.#row, { ...point, y: -point.y }) });
+  }
+
+  #delete() {
+    if (this.#row < 0) return;
+    const points = this.store.state.scene.points.toSpliced(this.#row, 1);
+    this.store.commit({ points }, { selected: null });
+    this.svg.focus(); // as the button is about to be disabled
+  }
+}

@@ -1,0 +1,76 @@
+// The choice of kernel, its parameters, and the bias.
+
+import { draw, find, h } from "./dom.js";
+import { maths, number, shortened } from "./format.js";
+import { Decades, squaredSpread } from "./ranges.js";
+import { dot, midpoint } from "./vectors.js";
+
+/** @type {(x: string) => string} */
+const inner = (x) => (x === "x" ? "xᵀx′" : `(${x})ᵀ${x}′`);
+/** @type {Record<string, (x: string) => string>} */
+const FORMULAS = {
+  linear: (x) => `k = ${inner(x)}`,
+  poly: (x) => `k = (γ ${inner(x)} + c)ᵖ`,
+  rbf: (x) => `k = exp(−γ‖${x} − ${x}′‖²)`,
+};
+const [MOST_DEGREE, MOST_COEF0] = [6, 5];
+
+/** @type {(root: Element, store: import("./store.js").Store) => (shown: Shown) => void} */
+export function kernelControls(root, store) {
+  const [menu, bias, range] = [find(root, "#kernel"), find(root, "#bias"), new Decades()];
+  const { givenKernel } = store.opening;
+  const titles = { linear: "Linear kernel", poly: "Polynomial kernel", rbf: "RBF kernel" };
+  draw(
+    menu,
+    Object.entries(titles).map(([value, title]) => h("option", { value }, title)),
+    givenKernel && h("option", { value: "given" }, "Your kernel"),
+  );
+  menu.onchange = () => store.commit({ kernel: usual(menu.value, store.state) });
+  bias.onchange = () => store.commit({ bias: bias.checked });
+
+  const names = /** @type {const} */ (["gamma", "degree", "coef0"]);
+  for (const name of names) {
+    const slider = find(root, `#${name} input`);
+
+    slider.oninput = () => {
+      const stop = slider.valueAsNumber;
+      const value = name === "gamma" ? Number((10 ** stop).toPrecision(2)) : stop;
+      store.edit({ kernel: { ...store.state.scene.kernel, [name]: value } });
+    };
+  }
+
+  return ({ state }) => {
+    const { kernel } = state.scene;
+    const { gamma = 1, degree = 1, coef0 = 0 } = kernel;
+    const middle = Math.round(Math.log10(usual(kernel.name, state).gamma ?? 1));
+    range.cover(middle - 2, middle + 2, gamma);
+    const sliders = {
+      gamma: { min: range.low, max: range.high, step: 0.1, value: Math.log10(gamma) },
+      degree: { min: 1, max: Math.max(MOST_DEGREE, degree), step: 1, value: degree },
+      coef0: { min: 0, max: Math.max(MOST_COEF0, coef0), step: 0.25, value: coef0 },
+    };
+    for (const name of names) {
+      const text = number(kernel[name] ?? 0);
+      find(root, `#${name}`).hidden = !(name in kernel);
+      Object.assign(find(root, `#${name} input`), sliders[name], { ariaValueText: text });
+      draw(find(root, `#${name} output`), text);
+    }
+    [menu.value, bias.checked] = [kernel.name, state.scene.bias];
+    const formula = FORMULAS[kernel.name]?.(state.scene.A ? "Ax" : "x");
+    draw(find(root, "#formula"), formula ? maths(formula) : shortened(givenKernel ?? "", 50));
+  };
+}
+
+/**
+ * A kernel of this name, with a γ that suits the size of the data.
+ * @type {(name: string, state: State) => Kernel}
+ */
+function usual(name, state) {
+  /** @param {number} squaredSize */
+  const gamma = (squaredSize) => Number((2 / squaredSize).toPrecision(1));
+  const centre = midpoint(state.frame[0], state.frame[1]);
+  const offset = Math.hypot(...(state.scene.A?.map((row) => dot(row, centre)) ?? centre));
+  if (name === "rbf") return { name, gamma: gamma(squaredSpread(state)) };
+  if (name !== "poly") return { name };
+  return { name, degree: 3, gamma: gamma(squaredSpread(state) + offset ** 2), coef0: 1 };
+}

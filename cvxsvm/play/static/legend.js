@@ -1,0 +1,59 @@
+// The legend, which names only what is drawn. It is a part of the picture, so it is saved with it.
+
+import { h } from "./dom.js";
+import { className, sign } from "./format.js";
+import { disc, kindMark, marker, square, star } from "./marks.js";
+
+// In ems: the width of a key with the space around it, and that of a typical letter.
+const [KEY, LETTER] = [2.8, 0.47];
+
+/** @param {Shown} shown */
+export function legend(shown) {
+  const { width, height, em, legendRows } = shown.layout;
+  const all = entries(shown, 0.33 * em);
+  const each = Math.ceil(all.length / legendRows);
+  return Array.from({ length: legendRows }, (_, row) => {
+    let length = 0;
+    const items = all.slice(row * each, (row + 1) * each).map(([key, text]) => {
+      const transform = `translate(${length + em},0)`;
+      length += em * (KEY + LETTER * text.length);
+      return h("g", { transform }, key, h("text", { x: em }, text));
+    });
+    const scale = Math.min(1, width / length);
+    const at = [(width - scale * length) / 2, height - (1.6 * (legendRows - row) - 0.8) * em];
+    return h("g", { class: "legend", transform: `translate(${at}) scale(${scale})` }, items);
+  });
+}
+
+/** @type {(shown: Shown, r: number) => [Sketch, string][]} */
+function entries({ state, solved, fit }, r) {
+  const { scene } = state;
+  /** @type {(look: string, d?: string) => Sketch} */
+  const key = (look, d = `M${-2.2 * r},0H${2.2 * r}`) => h("path", { class: look, d });
+  const { witness, rival, run } = solved?.answer ?? {};
+  const [drawing, kinds] = [fit?.drawings[0], fit?.numbers.kinds ?? []];
+  const cost = scene.points.some(({ weight }) => weight !== 1) ? "Cs" : "C";
+  const common = scene.bias ? "a point in both hulls" : "0, in the hull of the yx";
+  const free = scene.C === null ? "α > 0" : `0 < α < ${cost}`;
+  /** @type {[unknown, Sketch, string][]} */
+  const possible = [
+    [drawing?.boundary.length, key("boundary"), "f = 0"],
+    [drawing?.margins.length, key("margins"), "f = ±1"],
+    [kinds.includes("free"), kindMark([0, 0], "free", r), run ? "free" : `free: ${free}`],
+    [kinds.includes("bound"), kindMark([0, 0], "bound", r), run ? "bound" : `bound: α = ${cost}`],
+    [drawing?.slacks.length, key("slacks"), "slack"],
+    [drawing?.biases.length, key("biases", square([0, 0], 1.6 * r)), "best biases"],
+    [state.mode === "map" && drawing?.ball, key("ball", disc([0, 0], 1.8 * r)), "margin’s ball"],
+    [rival && (run || state.reveal), key("ghost"), "optimum"],
+    [run?.pair.length, key("pair", disc([0, 0], 1.8 * r)), "this step"],
+    [witness && scene.kernel.name === "linear", key("common", star([0, 0], 2 * r)), common],
+    [witness, key("witness", disc([0, 0], 2 * r)), "the points that cannot be separated"],
+  ];
+  /** @type {[Sketch, string][]} */
+  const classes = [-1, 1].map((y) => {
+    const name = className(scene, y);
+    const text = name === sign(y) ? `y = ${name}` : `${name} (${sign(y)})`;
+    return [marker([0, 0], { y, weight: 1 }, 1.2 * r), text];
+  });
+  return classes.concat(possible.flatMap(([drawn, ...entry]) => (drawn ? [entry] : [])));
+}

@@ -1,0 +1,99 @@
+// The user's own line: its handles, and its objective against the optimum.
+
+import { draw, find, h } from "./dom.js";
+import { number } from "./format.js";
+import { disc, square } from "./marks.js";
+import { distance, dot, mean, midpoint, minus, plus, scaled } from "./vectors.js";
+import { place, toData, toScreen } from "./view.js";
+
+// In pixels: how near two handles may come.
+const APART = 4;
+
+/**
+ * A line to start from. It is upright, so that there is something to improve.
+ * @type {(scene: Scene, pane: Pane) => Vec[]}
+ */
+export function firstLine({ points }, pane) {
+  const [negative, positive] = [-1, 1].map((y) => {
+    const members = points.filter((point) => point.y === y).map(({ x }) => x);
+    return mean(members, Array(members.length).fill(1))[0];
+  });
+  const { left, top, width, height } = pane;
+  const shares = [[0.5, 0.85], [0.5, 0.15], [positive < negative ? 0.38 : 0.62, 0.5]]; // prettier-ignore
+  return shares.map(([x, y]) => toData(pane, [left + x * width, top + y * height]));
+}
+
+/**
+ * The line after one handle has moved. The margin's handle stays square to the middle of the others.
+ * @type {(line: Vec[], pane: Pane, index: number, to: Vec) => Vec[]}
+ */
+export function withHandle(line, pane, index, to) {
+  const before = line.map((x) => toScreen(pane, x));
+  const after = before.with(index, toScreen(pane, place(pane, to)));
+  const width = offLine(before, (index === 2 ? after : before)[2]);
+  if (distance(after[0], after[1]) < APART || Math.abs(width) < APART / 2) return line;
+  after[2] = plus(midpoint(after[0], after[1]), normalOf(after), width);
+  return after.map((at) => toData(pane, at));
+}
+
+/**
+ * How far a point is from the line through the first two handles, with a sign.
+ * @type {(handles: Vec[], at: Vec) => number}
+ */
+export const offLine = (handles, at) => dot(minus(at, handles[0]), normalOf(handles));
+
+/** @param {Vec[]} handles */
+const normalOf = ([from, to]) => scaled([from[1] - to[1], to[0] - from[0]], 1 / distance(from, to));
+
+/**
+ * Where the handles are on the screen, if the line is shown.
+ * @type {(state: State, pane: Pane) => Vec[]}
+ */
+export const handlesOf = ({ mode, line, scene }, pane) =>
+  mode === "line" && line && scene.kernel.name === "linear"
+    ? line.map((x) => toScreen(pane, x))
+    : [];
+
+/** @type {(shown: Shown, pane: Pane) => Child} */
+export function lineHandles({ state, layout: { em } }, pane) {
+  const [at, { selected }] = [handlesOf(state, pane), state];
+  if (!at.length) return [];
+  return [
+    h("path", { class: "spoke", d: `M${at[0]}L${at[1]}M${midpoint(at[0], at[1])}L${at[2]}` }),
+    at.map((x, i) => h("path", { class: "handle", d: (i < 2 ? disc : square)(x, 0.55 * em) })),
+    selected?.kind === "handle" &&
+      h("path", { class: "selected", d: disc(at[selected.index], 1.2 * em) }),
+  ];
+}
+
+/** @type {(root: Element, store: import("./store.js").Store) => (shown: Shown) => void} */
+export function linePanel(root, store) {
+  const reveal = find(root, "#reveal");
+  reveal.onchange = () => store.set({ reveal: reveal.checked });
+  find(root, "#restart").onclick = () => store.set({ line: null });
+  return ({ solved }) => {
+    const { rival, optimum, remark } = solved?.question.line ? solved.answer : {};
+    const contest = rival && optimum && bars(rival.numbers, optimum.numbers);
+    draw(find(root, "#contest"), contest, remark && h("p", { class: "quiet" }, remark));
+  };
+}
+
+/** @type {(yours: Numbers, best: Numbers) => Child} */
+function bars(yours, best) {
+  const longest = Math.max(yours.primal ?? 0, best.primal ?? 0);
+  /** @type {(look: string, value: number | null) => Sketch} */
+  const part = (look, value) =>
+    h("span", { class: look, style: `width:${(100 * (value ?? 0)) / longest}%` });
+  /** @type {(name: string, numbers: Numbers) => Child} */
+  const row = (name, { primal, halfNorm, loss }) => [
+    h("span", {}, name),
+    h("span", { class: "bar" }, primal !== null && [part("norm", halfNorm), part("loss", loss)]),
+    h("b", {}, number(primal)),
+  ];
+  const key = [
+    h("span", { class: "norm" }),
+    " ½‖w‖² ",
+    best.loss !== null && [h("span", { class: "loss" }), " the price of slack"],
+  ];
+  return [row("Your line", yours), row("Optimum", best), h("p", { class: "key quiet" }, key)];
+}

@@ -1,0 +1,87 @@
+// The points, and what an answer says of each. Shapes repeat all that the colours say.
+
+import { h } from "./dom.js";
+import { number } from "./format.js";
+import { plus } from "./vectors.js";
+
+// With more support vectors than this, only the free ones have their α written beside them.
+const MOST_LABELS = 14;
+
+/**
+ * A point's radius, which is less in a crowd.
+ * @type {(count: number, em: number) => number}
+ */
+export const radiusOf = (count, em) => em * (count > 150 ? 0.26 : count > 50 ? 0.33 : 0.42);
+
+/** @type {(at: Vec, r: number) => string} */
+export const disc = ([x, y], r) =>
+  `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+
+/** @type {(at: Vec, r: number) => string} */
+export const square = ([x, y], r) => `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}z`;
+
+/** @type {(at: Vec, r: number) => string} */
+const triangle = ([x, y], r) => `M${x},${y - 1.35 * r}l${1.2 * r},${2.1 * r}h${-2.4 * r}z`;
+
+/** @type {(at: Vec, r: number) => string} */
+export function star([x, y], r) {
+  const corners = Array.from({ length: 10 }, (_, i) => {
+    const [angle, reach] = [(i * Math.PI) / 5, i % 2 ? 0.42 * r : r];
+    return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
+  });
+  return `M${corners.join("L")}z`;
+}
+
+/** @param {number} y */
+export const side = (y) => (y > 0 ? "positive" : "negative");
+
+/** @type {(at: Vec, point: Omit<Point, "x">, r: number) => Sketch} */
+export function marker(at, { y, weight }, r) {
+  const d = (y > 0 ? triangle : disc)(at, r);
+  return h("path", { class: `point ${side(y)}${weight ? "" : " weightless"}`, d });
+}
+
+/** @type {(at: Vec, kind: string, r: number) => Sketch} */
+export function kindMark(at, kind, r) {
+  return h("path", { class: kind, d: kind === "free" ? disc(at, 2 * r) : square(at, 1.75 * r) });
+}
+
+/**
+ * Around each support vector: the mark of its kind, a halo whose area is its α, and that number.
+ * @param {Vec[]} places
+ * @param {Point[]} points
+ * @param {Numbers} numbers
+ * @param {number} r
+ */
+export function supportMarks(places, points, { alpha, kinds }, r) {
+  if (!alpha || !kinds) return [];
+  const support = [...kinds.keys()].filter((i) => kinds[i] !== "none");
+  const few = support.length <= MOST_LABELS;
+  const named = few ? support : support.filter((i) => kinds[i] === "free");
+  const most = Math.max(...alpha);
+  const halos = support.map((i) => {
+    const d = disc(places[i], r * Math.sqrt(1 + ((few ? 11 : 4) * alpha[i]) / most));
+    return h("path", { class: `halo ${side(points[i].y)}`, d });
+  });
+  const labels = labelsAt(named.length <= MOST_LABELS ? named : [], places, alpha, r);
+  const marks = support.map((i) => kindMark(places[i], kinds[i], r));
+  return [halos, marks, labels].map((layer) => h("g", {}, layer));
+}
+
+/**
+ * Each α above its point, or else below it. One that would cover another is left to the table.
+ * @type {(rows: number[], places: Vec[], alpha: number[], r: number) => Sketch[]}
+ */
+function labelsAt(rows, places, alpha, r) {
+  /** @type {Vec[]} */
+  const taken = [];
+  /** @param {Vec} at */
+  const isClear = ([x, y]) =>
+    taken.every(([u, v]) => Math.abs(u - x) > 10 * r || Math.abs(v - y) > 2.4 * r);
+  return rows.flatMap((i) => {
+    const at = [-3.3, 3.5].map((by) => plus(places[i], [0, by * r])).find(isClear);
+    if (!at) return [];
+    taken.push(at);
+    return [h("text", { class: "alpha", x: at[0], y: at[1] }, `α = ${number(alpha[i], 2)}`)];
+  });
+}

@@ -1,0 +1,40 @@
+// The host for `cvxsvm play`: messages go by HTTP, and the tab keeps the scene across a reload.
+
+import { mount } from "./app.js";
+
+// Each run of the command has its own path, so an old scene never displaces a FILE just named.
+const KEY = `cvxsvm ${location.pathname}`;
+
+/** @param {object} message */
+async function ask(message) {
+  try {
+    const response = await fetch("ask", { method: "POST", body: JSON.stringify(message) });
+    return await response.json();
+  } catch {
+    return { sentence: "Python does not answer. Is cvxsvm play still running?" };
+  }
+}
+
+/**
+ * A browser may forbid storage, and the playground works without it.
+ * @param {(storage: Storage) => unknown} use
+ */
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+const texts = ["layout.html", "style.css"].map(async (name) => {
+  return [name, await (await fetch(name)).text()];
+});
+const { root } = mount(document.body, {
+  files: Object.fromEntries(await Promise.all(texts)),
+  ask,
+  kept: withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? "null")),
+  keep: (kept) => withStorage((storage) => storage.setItem(KEY, JSON.stringify(kept))),
+  isDark: () => matchMedia("(prefers-color-scheme: dark)").matches,
+});
+root.focus();

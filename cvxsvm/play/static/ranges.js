@@ -1,0 +1,32 @@
+// What the sliders span, which follows the size of the data.
+
+import { minus } from "./vectors.js";
+
+// A frame's diagonal is about this many times a typical point's distance from its centre.
+const DIAGONAL = 5;
+
+/**
+ * The squared size of a typical feature vector, from the frame, so that a drag cannot change it.
+ * @param {State} state
+ */
+export function squaredSpread({ scene: { A }, frame }) {
+  const [across, up] = minus(frame[1], frame[0]);
+  const parts = A?.flatMap((row) => [row[0] * across, row[1] * up]) ?? [across, up];
+  return (Math.hypot(...parts) / DIAGONAL) ** 2 || 1;
+}
+
+/** The powers of ten at the ends of a slider. They hold still unless the value leaves them. */
+export class Decades {
+  #usual = "";
+  low = 0;
+  high = 0;
+
+  /** @type {(low: number, high: number, value: number | null) => void} */
+  cover(low, high, value) {
+    if (this.#usual !== `${[low, high]}`)
+      [this.#usual, this.low, this.high] = [`${[low, high]}`, low, high];
+    if (value === null) return;
+    this.low = Math.min(this.low, Math.floor(Math.log10(value)));
+    this.high = Math.max(this.high, Math.ceil(Math.log10(value)));
+  }
+}
