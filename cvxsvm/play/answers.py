@@ -1,4 +1,4 @@
-"""From a question of the front end to all that it shows: the ``Answer`` of ``static/types.d.ts``."""
+"""From a question to all that is shown for it: the ``Answer`` of ``static/types.d.ts``."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +10,13 @@ from cvxsvm.features.rank import SVD
 from cvxsvm.play import fits
 from cvxsvm.play.geometry import Pane
 from cvxsvm.play.scene import Json, Scene
+from cvxsvm.process import one_blas_thread
 from cvxsvm.solution import inaccuracies
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_matrix, as_positive
 
 
+@one_blas_thread()
 def answer(scene: Scene, question: Json) -> Json:
     """The optimum, and any rival that was asked for. What cannot be had is a ``sentence``."""
     view = as_matrix(question["view"], "The view", columns=2)

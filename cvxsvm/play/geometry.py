@@ -18,13 +18,13 @@ from cvxsvm.play.fits import Fit
 from cvxsvm.play.scene import Json
 
 # Grid lines each way under a kernel: enough for a smooth curve, and the most that a drag affords.
-_COARSE, _FINE = 80, 240
+_COARSE, _FINE = 64, 240
 # An RBF's bump is 1/√γ wide, and needs about this many cells.
 _CELLS_TO_A_BUMP = 5
 # Scores that differ by less than this over the view are a constant, whose contours are rounding.
 _FLAT = 1e-9
 # How much room the features are given around them, and how many views long an endless ball is.
-_ROOM, _ENDLESS = 1.12, 50
+_ROOM, _ENDLESS = 1.08, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +37,15 @@ class Pane:
 
     @classmethod
     def of_features(cls, X: np.ndarray, A: np.ndarray, view: np.ndarray, shape: float) -> "Pane":
-        """The plane that holds every Ax, to scale, in a view that is ``shape`` times as wide as high.
+        """The plane of every Ax, to scale, in a view ``shape`` times as wide as it is high.
 
         The view follows A and the inputs' view, so it keeps still while a point is dragged.
         """
         basis = np.eye(len(A), 2) if len(A) <= 2 else np.linalg.qr(A).Q
         square, half = basis.T @ A, np.ptp(view, axis=0) / 2
         points, centre = X @ square.T, square @ view.mean(axis=0)
-        reach = np.abs(np.vstack([points - centre, (square * half.min()).T])).max(axis=0)
-        box = np.array([shape, 1]) * (_ROOM * max(reach[0] / shape, reach[1]) or 1)
+        reach = np.abs(np.vstack([_ROOM * (points - centre), (square * half.min()).T])).max(axis=0)
+        box = np.array([shape, 1]) * (max(reach[0] / shape, reach[1]) or 1)
         return cls(np.array([centre - box, centre + box]), points, basis)
 
     def drawing(self, fit: Fit) -> Json:
@@ -74,20 +74,20 @@ class Pane:
         return np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE).astype(int)
 
     def _slacks(self, fit: Fit, A: np.ndarray, margins: dict[int, list]) -> list[Any]:
-        """For each point with slack, the shortest way to its own margin."""
+        """For each point with slack, the way to its own margin: along w, or else the nearest."""
         found = fit.conditions()
         xi = np.where(found.weights > 0, found.columns["ξ"], 0)
         segments: list[Any] = []
         for sign, curves in margins.items():
             rows = np.flatnonzero((xi > 0) & (found.y == sign))
             starts = self.points[rows]
-            if fit.w is not None and fit.squared_norm:  # along w, by ξ/‖w‖
+            if fit.w is not None and fit.squared_norm:
                 ends = starts + np.outer(
                     sign * xi[rows], np.linalg.pinv(A) @ fit.w / fit.squared_norm
                 )
             elif curves:
-                vertices = np.vstack(curves)
-                ends = vertices[cdist(starts @ A.T, vertices @ A.T).argmin(axis=1)]
+                vertices, span = np.vstack(curves), np.ptp(self.view, axis=0)
+                ends = vertices[cdist(starts / span, vertices / span).argmin(axis=1)]
             else:
                 continue
             segments += list(np.stack([starts, ends], axis=1))

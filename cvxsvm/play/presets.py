@@ -13,6 +13,9 @@ def presets() -> dict[str, Scene]:
     """The scenes by title. The playground opens on the first."""
     low = [[-4, 0.5], [-3.2, -1.8], [-2.6, 2], [-2.4, -0.4], [-1.6, -2.4], [-1.2, 0.4], [0.2, -2]]
     high = [[0.4, 2.4], [1.4, 0.6], [2.2, 2.2], [2.8, -1.6], [3, 0.4], [3.8, 1.8], [4.2, -0.6]]
+    # Two wedges, point to point, leave the line free to turn as A changes.
+    left = [[-1, -0.2], [-3.2, 1.9], [-3.1, -0.5], [-2.7, -2.3], [-4.2, 0.6]]
+    right = [[1, 0.2], [2.7, 2.2], [3, -0.1], [3.3, -2], [4.2, 0.8]]
     corners = [[-2, -2], [2, 2]], [[-2, 2], [2, -2]]
     blobs = [[x + dx, y + dy] for x, y in np.concatenate(corners) for dx, dy in _ring(4, 0.8, 0.5)]
     return {
@@ -25,8 +28,8 @@ def presets() -> dict[str, Scene]:
         "No line separates them": _scene([*low, [2.9, 1.1]], high, C=math.inf),
         "XOR, with a polynomial kernel": _scene(blobs[:8], blobs[8:], kernel=Polynomial(2, 0.5)),
         "Two moons, with an RBF kernel": _scene(_moon(1), _moon(-1), C=10.0, kernel=RBF(0.3)),
-        "A weighted margin": _scene(low, high, C=10.0, A=np.array([[1, -0.4], [0.25, 0.6]])),
-        "A map of rank 1": _scene(low, high, C=10.0, A=np.array([[1, 0.6], [0, 0]])),
+        "A weighted margin": _scene(left, right, C=10.0, A=np.array([[1, 0.7], [-0.3, 0.45]])),
+        "A map of rank 1": _scene(left, right, C=10.0, A=np.array([[1, -0.4], [0, 0]])),
     }
 
 

@@ -62,7 +62,7 @@ class Session:
         return svm
 
     def reply(self, message: Json) -> Json:
-        """The reply, fit for JSON. A failure is a ``sentence``, and unfinished work is ``waiting``."""
+        """The reply, as JSON. A failure is a ``sentence``, and unfinished work is ``waiting``."""
         try:
             return plain(self._reply(message))
         except TimeoutError:
@@ -94,7 +94,7 @@ class Session:
         raise InputError(f"The playground cannot answer {message['ask']!r}. Reload the page.")
 
     def _opening(self, kept: Any) -> Json:
-        """What to show first. A kept scene that is damaged, or of another version, is passed over."""
+        """What to show first. A kept scene is passed over if damaged, or of another version."""
         scene = self._scene
         with suppress(LookupError, TypeError, ValueError):
             scene = self._from_json(kept["scene"]) if kept["version"] == VERSION else scene

@@ -1,8 +1,8 @@
 // The playground, put together. A change to the store goes to the solver at once, and all that is
-// shown is drawn again from the two of them at the next frame.
+// shown is drawn again from the two of them: at the next frame, or as soon as an answer comes.
 
 import { dialPanel } from "./dial.js";
-import { draw, find, inputs } from "./dom.js";
+import { draw, find, inputs, remembered } from "./dom.js";
 import { Editor } from "./editing.js";
 import { kernelControls } from "./kernel.js";
 import { firstLine, linePanel } from "./line.js";
@@ -59,6 +59,7 @@ export function mount(parent, host) {
 class App {
   #size = { width: 0, height: 0, em: 0 };
   #due = false;
+  #layOut = remembered(layOut);
 
   /**
    * @param {HTMLElement} root
@@ -70,10 +71,15 @@ class App {
     const store = new Store(opening, () => this.#ask(), keep);
     this.root = root;
     this.store = store;
-    this.solver = new Solver(host.ask, () => this.#showSoon());
+    this.solver = new Solver(host.ask, () => this.#show());
     this.editor = new Editor(root, store, () => this.#layout);
     this.price = new Price(root, store);
-    this.always = [sources(root, store, host), kernelControls(root, store), kktTable(root, store)];
+    this.always = [
+      picture(root),
+      sources(root, store, host),
+      kernelControls(root, store),
+      kktTable(root, store),
+    ];
     /** @type {Record<string, (shown: Shown) => void>} */
     this.panels = {
       map: dialPanel(root, store),
@@ -84,8 +90,8 @@ class App {
     for (const radio of inputs(root, "#modes")) {
       radio.onchange = () => store.set({ mode: radio.value, selected: null, notice: "" });
     }
-    // A slider has no sure sign of its own that a gesture is over.
-    for (const end of ["pointerup", "pointercancel", "keyup"])
+    // Any of these ends a gesture.
+    for (const end of ["pointerup", "pointercancel", "keyup", "change"])
       root.addEventListener(end, () => store.finish());
     new ResizeObserver(
       ([
@@ -101,7 +107,7 @@ class App {
   }
 
   get #layout() {
-    return layOut(this.store.state, this.#size);
+    return this.#layOut(this.store.state.frame, this.store.state.mode, this.#size);
   }
 
   #ask() {
@@ -125,7 +131,7 @@ class App {
 
   #showSoon() {
     this.root.ariaBusy = "true";
-    if (!this.#due) requestAnimationFrame(() => this.#show());
+    if (!this.#due) requestAnimationFrame(() => this.#due && this.#show());
     this.#due = true;
   }
 
@@ -139,9 +145,9 @@ class App {
 
     root.ariaBusy = `${!solver.current}`;
     root.classList.toggle("stale", stale);
-    root.dataset.mode = state.mode;
+    if (root.dataset.mode !== state.mode) root.dataset.mode = state.mode;
     for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
-    draw(find(root, "#picture"), picture(shown));
+
     draw(find(root, "#sentence"), state.notice || (!stale && (sentence || doubt)));
     showReadout(root, shown, stale);
     this.editor.show(shown);

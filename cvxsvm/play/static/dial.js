@@ -82,7 +82,8 @@ export function dialPanel(root, store) {
       h("g", { class: "answer" }, tip && arrow(tip)),
       A.map((row) => h("path", { class: "handle", d: disc(toDial(row), 8) })),
     );
-    const meaning = ["A is 0, and so is z.", "Rank 1: z is confined to a line."][rank ?? 2];
+    const confined = scene.kernel.name === "linear" ? "z is" : "Ax is";
+    const meaning = ["A is 0.", `Rank 1: ${confined} confined to a line.`][rank ?? 2];
     const stand = given.length === 2 ? "" : ` This A acts as your ${given.length} × 2 one does.`;
     draw(
       find(root, "#rank"),

@@ -4,40 +4,77 @@
 export const h = (tag, attributes = {}, ...children) => ({ tag, attributes, children });
 
 /**
- * Make an element's children like these, keeping those that are already there.
+ * What each element was last given. Reading that back from the document would be far slower.
+ * @type {WeakMap<Element, { node: ChildNode, as: Sketch | string }[]>}
+ */
+const drawn = new WeakMap();
+
+/**
+ * Make an element's children like these, changing only what differs from the last time.
  * @param {Element} parent
  * @param {Child[]} children
  */
 export function draw(parent, ...children) {
-  const wanted = flattened(children);
-  wanted.forEach((child, i) => {
-    let node = /** @type {Node | undefined} */ (parent.childNodes[i]);
-    const isText = typeof child === "string";
-    if (node?.nodeName.toLowerCase() !== (isText ? "#text" : child.tag)) {
-      const made = isText ? new Text() : document.createElementNS(parent.namespaceURI, child.tag);
-      if (node) parent.replaceChild(made, node);
-      else parent.append(made);
-      node = made;
-    }
-    if (!isText) update(/** @type {Element} */ (node), child);
-    else if (node.nodeValue !== child) node.nodeValue = child;
+  const before = drawn.get(parent) ?? [];
+  const now = flattened(children).map((as, i) => {
+    const old = before[i];
+    if (old?.as === as) return old;
+    if (old && tagOf(old.as) === tagOf(as)) return { node: updated(old.node, as, old.as), as };
+    const made =
+      typeof as === "string" ? new Text() : document.createElementNS(parent.namespaceURI, as.tag);
+    if (old) old.node.replaceWith(made);
+    else parent.append(made);
+    return { node: updated(made, as, ""), as };
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+  for (const { node } of before.slice(now.length)) node.remove();
+  drawn.set(parent, now);
 }
 
-/** @type {(children: Child[]) => (Sketch | string)[]} */
-const flattened = (children) =>
-  children.flatMap((child) => (Array.isArray(child) ? flattened(child) : child ? [child] : []));
+/** @param {Sketch | string} child */
+const tagOf = (child) => (typeof child === "string" ? "" : child.tag);
 
-/** @type {(element: Element, sketch: Sketch) => void} */
-function update(element, { attributes, children }) {
-  for (const name of element.getAttributeNames()) {
-    if (!(name in attributes)) element.removeAttribute(name);
+/** @type {(children: Child[], found?: (Sketch | string)[]) => (Sketch | string)[]} */
+function flattened(children, found = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) flattened(child, found);
+    else if (child) found.push(child);
   }
-  for (const [name, value] of Object.entries(attributes)) {
-    if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, `${value}`);
+  return found;
+}
+
+/** @type {(node: ChildNode, as: Sketch | string, was: Sketch | string) => ChildNode} */
+function updated(node, as, was) {
+  if (typeof as === "string") {
+    node.nodeValue = as;
+    return node;
   }
-  draw(element, children);
+  const [element, old] = [
+    /** @type {Element} */ (node),
+    typeof was === "string" ? {} : was.attributes,
+  ];
+  for (const name in old) if (!(name in as.attributes)) element.removeAttribute(name);
+  for (const name in as.attributes) {
+    if (old[name] !== as.attributes[name]) element.setAttribute(name, `${as.attributes[name]}`);
+  }
+  draw(element, as.children);
+  return node;
+}
+
+/**
+ * A function that is not worked out again while its arguments are the very same.
+ * @template {unknown[]} Arguments
+ * @template Result
+ * @param {(...given: Arguments) => Result} work
+ * @returns {(...given: Arguments) => Result}
+ */
+export function remembered(work) {
+  /** @type {{ given: Arguments, result: Result } | undefined} */
+  let last;
+  return (...given) => {
+    if (!last?.given.every((value, i) => value === given[i]))
+      last = { given, result: work(...given) };
+    return last.result;
+  };
 }
 
 /**
@@ -49,6 +86,16 @@ export const find = (root, selector) => /** @type {Kind} */ (root.querySelector(
 
 /** @type {(root: Element, selector: string) => HTMLInputElement[]} */
 export const inputs = (root, selector) => [...find(root, selector).querySelectorAll("input")];
+
+/**
+ * Set those of an element's properties that differ. Setting the others would lay it out again.
+ * @type {(element: Element, properties: Record<string, string | number | boolean>) => void}
+ */
+export function assign(element, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (`${Reflect.get(element, name)}` !== `${value}`) Reflect.set(element, name, value);
+  }
+}
 
 /**
  * Show a value in a field, but leave alone what the user is typing there.
@@ -79,6 +126,8 @@ export function onDrag(svg, press, release) {
   svg.addEventListener("pointermove", (event) => {
     if (drag?.id === event.pointerId) drag.move(positionIn(svg, event));
   });
+  // Or a quick drag would count as a flick, and the browser would swallow the tap after it.
+  svg.addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
   svg.addEventListener("lostpointercapture", (event) => {
     if (drag?.id !== event.pointerId) return;
     drag = null;

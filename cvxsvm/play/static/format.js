@@ -47,6 +47,6 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
  * @param {string} text
  */
 export const maths = (text) =>
-  text.split(/(ᵢⱼ|[ᵢⱼᵀᵖ])/).map((part, i) => {
-    return i % 2 ? h("ᵀᵖ".includes(part) ? "sup" : "sub", {}, part.normalize("NFKC")) : part;
+  text.split(/(ᵢⱼ|[ᵢⱼᵀᵖ†])/).map((part, i) => {
+    return i % 2 ? h("ᵀᵖ†".includes(part) ? "sup" : "sub", {}, part.normalize("NFKC")) : part;
   });

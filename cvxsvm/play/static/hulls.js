@@ -32,7 +32,7 @@ export function hulls(pane, places, { points, bias, kernel }, witness, r) {
     return [
       h("path", { class: `hull ${y ? side(y) : ""}`, d: `${pathOf(pane, [corners(members)])}z` }),
       h("path", { class: "spoke", d: pathOf(pane, spokes) }),
-      h("path", { class: "common", d: star(toScreen(pane, common), 2 * r) }),
+      h("path", { class: "common", d: star(toScreen(pane, common), 2.8 * r) }),
     ];
   });
   return [[0, 1, 2].map((layer) => groups.map((group) => group[layer])), marked];

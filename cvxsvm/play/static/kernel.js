@@ -1,9 +1,9 @@
 // The choice of kernel, its parameters, and the bias.
 
-import { draw, find, h } from "./dom.js";
+import { assign, draw, find, h } from "./dom.js";
 import { maths, number, shortened } from "./format.js";
 import { Decades, squaredSpread } from "./ranges.js";
-import { dot, midpoint } from "./vectors.js";
+import { dot, midpoint, snapped } from "./vectors.js";
 
 /** @type {(x: string) => string} */
 const inner = (x) => (x === "x" ? "xᵀx′" : `(${x})ᵀ${x}′`);
@@ -45,17 +45,18 @@ export function kernelControls(root, store) {
     const middle = Math.round(Math.log10(usual(kernel.name, state).gamma ?? 1));
     range.cover(middle - 2, middle + 2, gamma);
     const sliders = {
-      gamma: { min: range.low, max: range.high, step: 0.1, value: Math.log10(gamma) },
+      gamma: { min: range.low, max: range.high, step: 0.1, value: snapped(Math.log10(gamma), 0.1) },
       degree: { min: 1, max: Math.max(MOST_DEGREE, degree), step: 1, value: degree },
       coef0: { min: 0, max: Math.max(MOST_COEF0, coef0), step: 0.25, value: coef0 },
     };
     for (const name of names) {
       const text = number(kernel[name] ?? 0);
-      find(root, `#${name}`).hidden = !(name in kernel);
-      Object.assign(find(root, `#${name} input`), sliders[name], { ariaValueText: text });
+      assign(find(root, `#${name}`), { hidden: !(name in kernel) });
+      assign(find(root, `#${name} input`), { ...sliders[name], ariaValueText: text });
       draw(find(root, `#${name} output`), text);
     }
-    [menu.value, bias.checked] = [kernel.name, state.scene.bias];
+    assign(menu, { value: kernel.name });
+    bias.checked = state.scene.bias;
     const formula = FORMULAS[kernel.name]?.(state.scene.A ? "Ax" : "x");
     draw(find(root, "#formula"), formula ? maths(formula) : shortened(givenKernel ?? "", 50));
   };

@@ -33,7 +33,8 @@ function entries({ state, solved, fit }, r) {
   const { witness, rival, run } = solved?.answer ?? {};
   const [drawing, kinds] = [fit?.drawings[0], fit?.numbers.kinds ?? []];
   const cost = scene.points.some(({ weight }) => weight !== 1) ? "Cs" : "C";
-  const common = scene.bias ? "a point in both hulls" : "0, in the hull of the yx";
+  const meeting = scene.A ? "means with the same Ax" : "a point in both hulls";
+  const common = scene.bias ? meeting : `in the hull of the yx, ${scene.A ? "mapped to" : "at"} 0`;
   const free = scene.C === null ? "α > 0" : `0 < α < ${cost}`;
   /** @type {[unknown, Sketch, string][]} */
   const possible = [

@@ -6,12 +6,15 @@ import { plus } from "./vectors.js";
 
 // With more support vectors than this, only the free ones have their α written beside them.
 const MOST_LABELS = 14;
+// More points than this are drawn smaller, with finer marks, and their α is left to the table.
+export const CROWD = 50;
 
 /**
  * A point's radius, which is less in a crowd.
  * @type {(count: number, em: number) => number}
  */
-export const radiusOf = (count, em) => em * (count > 150 ? 0.26 : count > 50 ? 0.33 : 0.42);
+export const radiusOf = (count, em) =>
+  em * (count > 3 * CROWD ? 0.26 : count > CROWD ? 0.33 : 0.42);
 
 /** @type {(at: Vec, r: number) => string} */
 export const disc = ([x, y], r) =>
@@ -59,11 +62,12 @@ export function supportMarks(places, points, { alpha, kinds }, r) {
   const few = support.length <= MOST_LABELS;
   const named = few ? support : support.filter((i) => kinds[i] === "free");
   const most = Math.max(...alpha);
-  const halos = support.map((i) => {
+  const halos = (points.length <= CROWD ? support : []).map((i) => {
     const d = disc(places[i], r * Math.sqrt(1 + ((few ? 11 : 4) * alpha[i]) / most));
     return h("path", { class: `halo ${side(points[i].y)}`, d });
   });
-  const labels = labelsAt(named.length <= MOST_LABELS ? named : [], places, alpha, r);
+  const legible = named.length <= MOST_LABELS && points.length <= CROWD;
+  const labels = legible ? labelsAt(named, places, alpha, r) : [];
   const marks = support.map((i) => kindMark(places[i], kinds[i], r));
   return [halos, marks, labels].map((layer) => h("g", {}, layer));
 }

@@ -1,6 +1,6 @@
 // The slider for C. It is logarithmic, its last stop is the hard margin, and it marks the breakpoints.
 
-import { draw, fill, find, h } from "./dom.js";
+import { assign, draw, fill, find, h } from "./dom.js";
 import { counted, number } from "./format.js";
 import { Decades, squaredSpread } from "./ranges.js";
 
@@ -57,10 +57,8 @@ export class Price {
   show({ state, breakpoints, layout }, tracing) {
     const { C } = state.scene;
     const { low, high } = this.#range;
-    const slider = find(this.root, "#C-slider");
-    slider.max = `${this.#stopOf(null)}`;
-    slider.value = `${this.#stopOf(C)}`;
-    slider.ariaValueText = number(C);
+    const stops = { max: this.#stopOf(null), value: Math.round(this.#stopOf(C)) };
+    assign(find(this.root, "#C-slider"), { ...stops, ariaValueText: number(C) });
     fill(find(this.root, "#C-number"), number(C));
 
     /** @param {number | null} value */
@@ -73,7 +71,9 @@ export class Price {
     const bends = (breakpoints ?? []).filter((value) => value >= 10 ** low);
     draw(
       find(this.root, "#C-marks"),
-      [...powers, null].map((value) => h("text", { x: x(value), y: "88%" }, number(value))),
+      [...powers.filter((value) => stride === 1 || value < 10 ** high), null].map((value) =>
+        h("text", { x: x(value), y: "88%" }, number(value)),
+      ),
       bends.map((value) => h("line", { x1: x(value), x2: x(value), y1: "8%", y2: "58%" })),
     );
     const all = breakpoints ?? [];

@@ -1,6 +1,6 @@
 // What the sliders span, which follows the size of the data.
 
-import { minus } from "./vectors.js";
+import { minus, snapped } from "./vectors.js";
 
 // A frame's diagonal is about this many times a typical point's distance from its centre.
 const DIAGONAL = 5;
@@ -26,7 +26,8 @@ export class Decades {
     if (this.#usual !== `${[low, high]}`)
       [this.#usual, this.low, this.high] = [`${[low, high]}`, low, high];
     if (value === null) return;
-    this.low = Math.min(this.low, Math.floor(Math.log10(value)));
-    this.high = Math.max(this.high, Math.ceil(Math.log10(value)));
+    const power = snapped(Math.log10(value), 1e-9);
+    if (power < this.low) this.low = Math.floor(power) - 1;
+    if (power > this.high) this.high = Math.ceil(power) + 1;
   }
 }

@@ -99,10 +99,10 @@ function weights({ A }, { w, z, b, bInterval, margin }) {
   const texts = [
     w && w.length <= 3 && `w = (${listed(w)})`,
     z && A && `z = (${listed(z)})`,
-    `margin = ${number(margin)}`,
     high - low > 1e-9 * scale
       ? `any b in [${listed(bInterval, scale)}]`
       : `b = ${listed([b], scale)}`,
+    `margin = ${number(margin)}`,
   ];
   return texts.map((text) => text && h("span", {}, text));
 }

@@ -1,6 +1,6 @@
 // Where a scene comes from: the examples, a file, or the history.
 
-import { draw, find, h } from "./dom.js";
+import { assign, draw, find, h } from "./dom.js";
 import { shortened } from "./format.js";
 
 /** @type {(root: HTMLElement, store: import("./store.js").Store, host: Host) => (shown: Shown) => void} */
@@ -41,7 +41,7 @@ export function sources(root, store, host) {
   });
 
   return ({ state }) => {
-    menu.value = `${texts.indexOf(JSON.stringify(state.scene))}`;
+    assign(menu, { value: texts.indexOf(JSON.stringify(state.scene)) });
     undo.ariaDisabled = `${!store.past.length}`;
     redo.ariaDisabled = `${!store.future.length}`;
   };

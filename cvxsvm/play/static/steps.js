@@ -1,6 +1,6 @@
 // Stepping through SMO, with the dual value's climb to the optimum.
 
-import { draw, find, h } from "./dom.js";
+import { assign, draw, find, h } from "./dom.js";
 import { number } from "./format.js";
 import { disc } from "./marks.js";
 import { clamp } from "./vectors.js";
@@ -19,7 +19,7 @@ export function stepsPanel(root, store) {
   return ({ state, solved }) => {
     const { run, optimum } = solved?.answer ?? {};
     last = run ? run.history.length - 1 : 0;
-    Object.assign(slider, { max: last, value: state.step });
+    assign(slider, { max: last, value: state.step });
     back.ariaDisabled = `${!run || state.step === 0}`;
     forward.ariaDisabled = `${state.step >= last}`;
     draw(find(root, "#climb"), run && optimum && climb(run, optimum.numbers.primal ?? 1));

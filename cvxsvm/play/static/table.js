@@ -1,10 +1,12 @@
 // The KKT table. Support vectors come first, and the selected point before them.
 
-import { draw, find, h } from "./dom.js";
+import { draw, find, h, remembered } from "./dom.js";
 import { number, sign } from "./format.js";
 import { side } from "./marks.js";
 
 const KINDS = ["free", "bound", "none"];
+// In ems, a little less than the height of a row.
+const ROW = 1.4;
 
 /** @type {(root: Element, store: import("./store.js").Store) => (shown: Shown) => void} */
 export function kktTable(root, store) {
@@ -14,15 +16,31 @@ export function kktTable(root, store) {
     const index = Number(row);
     if (index in store.state.scene.points) store.set({ selected: { kind: "point", index } });
   };
-  return ({ state: { selected }, solved, fit }) => {
+  const contents = remembered(contentsOf);
+  const box = find(root, "#conditions");
+  let fold = 0;
+  box.onscroll = () => (fold = box.scrollTop + box.clientHeight);
+  new ResizeObserver(() => (fold = box.scrollTop + box.clientHeight)).observe(box);
+  return ({ state: { selected }, solved, layout }) => {
     const chosen = selected?.kind === "point" ? selected.index : -1;
-    const [points = [], witness] = [solved?.question.scene.points, solved?.answer.witness];
-    draw(table, fit ? conditions(points, fit.numbers, chosen) : witness && shares(points, witness));
+    // During a drag, the rows below the fold would cost more time than all the rest.
+    const most = store.editing ? Math.ceil(fold / (ROW * layout.em)) : Infinity;
+    draw(table, solved && contents(solved, chosen, most));
   };
 }
 
-/** @type {(points: Point[], numbers: Numbers, chosen: number) => Child} */
-function conditions(points, { alpha, yf, xi, mu, kinds }, chosen) {
+/** @type {(solved: Solved, chosen: number, most: number) => Child} */
+function contentsOf(
+  { question: { scene }, answer: { optimum, rival = optimum, witness } },
+  chosen,
+  most,
+) {
+  if (witness) return shares(scene.points, witness);
+  return rival && conditions(scene.points, rival.numbers, chosen, most);
+}
+
+/** @type {(points: Point[], numbers: Numbers, chosen: number, most: number) => Child} */
+function conditions(points, { alpha, yf, xi, mu, kinds }, chosen, most) {
   const weighted = points.some(({ weight }) => weight !== 1);
   /** @type {[string, string, unknown, (i: number) => string][]} */
   const all = [
@@ -40,6 +58,7 @@ function conditions(points, { alpha, yf, xi, mu, kinds }, chosen) {
   const rank = (i) => (i === chosen ? -1 : kinds ? KINDS.indexOf(kinds[i]) : Number(!xi[i]));
   const rows = [...points.keys()]
     .sort((i, j) => rank(i) - rank(j))
+    .slice(0, most)
     .map((i) => {
       const look = `${side(points[i].y)} is-${kinds?.[i] ?? "any"}${i === chosen ? " chosen" : ""}`;
       return h(
@@ -61,7 +80,7 @@ function shares(points, witness) {
     const cells = [`${i}`, sign(points[i].y), number(share, 3)].map((text) => h("td", {}, text));
     return share > 0 && h("tr", { class: side(points[i].y), "data-row": i }, cells);
   });
-  const heads = ["point", "y", "share in the mean"].map((name) => h("th", {}, name));
+  const heads = ["point", "y", "share"].map((name) => h("th", {}, name));
   return [h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows)];
 }
 

@@ -34,11 +34,12 @@ export const contains = ([low, high], x) => x.every((v, k) => low[k] <= v && v <
 
 /**
  * Where the panes go in a picture of this size. The second has the inputs' view until it is solved.
- * @param {State} state
+ * @param {View} frame
+ * @param {string} mode
  * @param {{ width: number, height: number, em: number }} size
  * @returns {Layout}
  */
-export function layOut({ frame, mode }, size) {
+export function layOut(frame, mode, size) {
   const { em } = size;
   const count = mode === "map" ? 2 : 1;
   const legendRows = Math.ceil((48 * em) / size.width);
@@ -89,6 +90,9 @@ export function place(pane, at) {
 /** @type {(pane: Pane, curves: Curves) => string} */
 export function pathOf(pane, curves) {
   /** @param {Vec} x */
-  const text = (x) => toScreen(pane, x).map((value) => value.toFixed(1));
+  function text(x) {
+    const at = toScreen(pane, x);
+    return `${Math.round(10 * at[0]) / 10},${Math.round(10 * at[1]) / 10}`;
+  }
   return curves.map((curve) => `M${curve.map(text).join("L")}`).join("");
 }

@@ -1,0 +1,294 @@
+"""``cvxsvm play``, used as an instructor would use it."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from driving import Playground, numbers
+from matplotlib.image import imread
+from playwright.sync_api import expect
+
+from cvxsvm import SVM, full_path, optimum, smo
+from cvxsvm.kernels import RBF, Polynomial
+from cvxsvm.play.presets import presets
+
+FIRST = next(iter(presets().values())).svm()
+PLAY = ["cvxsvm", "play", "--no-browser"]
+
+
+@pytest.fixture(scope="module")
+def address(serve, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("page"), *PLAY) as (_, found):
+        yield found
+
+
+@pytest.fixture
+def play(tab, address):
+    return Playground(tab(address))
+
+
+def with_point(svm, row, x):
+    X = svm.X.copy()
+    X[row] = x
+    return svm.replace(X=X)
+
+
+def assert_near(play, svm):
+    """It shows the optimum of this SVM, but for where a pixel put each point."""
+    found = play.exported()
+    np.testing.assert_allclose(found.X, svm.X, atol=0.03)
+    play.assert_shows(svm.replace(X=found.X))
+
+
+def type_in(play, selector, text):
+    play[selector].fill(text)
+    play[selector].press("Enter")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
+def test_each_preset_shows_its_optimum_and_fits_the_screen(tab, address, width, height):
+    play = Playground(tab(address, width, height))
+    for title, scene in presets().items():
+        play["#presets"].select_option(label=title)
+        if title != "No line separates them":
+            play.assert_shows(scene.svm())
+        size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+        assert play.settle().page.evaluate(size) == [width, height]
+
+
+def test_the_mouse_drags_adds_flips_and_deletes_and_each_is_undone(play):
+    play.drag(FIRST.X[7], [-2, 1])
+    dragged = with_point(FIRST, 7, [-2, 1])
+    assert_near(play, dragged)
+    play.page.mouse.click(*play.at([1, -2.5]))
+    added = SVM([*dragged.X, [1, -2.5]], [*FIRST.y, 1])
+    assert_near(play, added)
+    play.page.mouse.dblclick(*play.at([1, -2.5]))
+    flipped = added.replace(y=[*FIRST.y, -1])
+    assert_near(play, flipped)
+    play.page.mouse.click(*play.at(FIRST.X[2]))
+    play["#delete"].click()
+    assert_near(play, SVM(np.delete(flipped.X, 2, 0), np.delete(flipped.y, 2)))
+    for before in (flipped, added, dragged, FIRST):
+        play["#undo"].click()
+        assert_near(play, before)
+    play["#redo"].click()
+    assert_near(play, dragged)
+
+
+def test_the_keyboard_does_the_same(play):
+    while not play["#picture:focus"].count():
+        play.page.keyboard.press("Tab")
+    expect(play["#hint"]).to_contain_text("Arrows")
+    step = 10 / (play.at([1, 0])[0] - play.at([0, 0])[0])
+    for key in ["p", "ArrowRight", "ArrowRight", "ArrowUp", "n", "f", "n", "Delete"]:
+        play.page.keyboard.press(key)
+    X = with_point(FIRST, -1, FIRST.X[-1] + [2 * step, step]).X
+    assert_near(play, SVM(np.delete(X, 1, 0), [1, *FIRST.y[2:]]))
+    play["#picture"].press("a")
+    assert len(play.table()["y"]) == len(X)
+    for _ in range(6):
+        play.page.keyboard.press("Control+z")
+    play.assert_shows(FIRST)
+
+
+def test_a_finger_does_the_same(tab, address):
+    play = Playground(tab(address, has_touch=True))
+    screen = play.page.context.new_cdp_session(play.page)
+    start, end = play.at(FIRST.X[7]), play.at([-2, 1])
+    for kind, points in [("Start", [start]), ("Move", [end]), ("End", [])]:
+        touches = [{"x": x, "y": y} for x, y in points]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    play["#adding [value='-1']"].tap()
+    play.page.touchscreen.tap(*play.at([1, -2.5]))
+    svm = SVM([*with_point(FIRST, 7, [-2, 1]).X, [1, -2.5]], [*FIRST.y, -1])
+    assert_near(play, svm)
+    play["#flip"].tap()
+    assert_near(play, svm.replace(y=[*FIRST.y, 1]))
+
+
+def test_the_slider_marks_the_breakpoints_and_ends_at_the_hard_margin(play):
+    bends = full_path(FIRST, max_C=1000).breakpoints
+    expect(play["#bends"]).to_have_text(f"{len(bends)} breakpoints")
+    marks = [numbers(line.get_attribute("x1"))[0] for line in play["#C-marks line"].all()]
+    one, ten = (
+        numbers(play[f"#C-marks text:text-is('{C}')"].get_attribute("x"))[0] for C in (1, 10)
+    )
+    assert 10 ** ((np.array(marks) - one) / (ten - one)) == pytest.approx(bends)
+    play["#earlier"].click()
+    before = play.exported().C
+    assert before == pytest.approx(bends[bends < 1].max())
+
+    play["#C-slider"].press("End")
+    assert "both hulls" in play.text("#verdict")
+    assert not play[".boundary"].count()
+    rows, _, shares = (np.array(numbers(" ".join(cells))) for cells in play.table().values())
+    star, rows = play.curve(".common").mean(axis=0), rows.astype(int)
+    for sign in (-1, 1):
+        assert (shares * (FIRST.y[rows] == sign)) @ FIRST.X[rows] == pytest.approx(star, abs=0.01)
+    play["#C-slider"].press("ArrowLeft")
+    play.assert_shows(FIRST.replace(C=1000))
+    type_in(play, "#C-number", "-3")
+    expect(play["#sentence"]).to_contain_text("positive")
+    type_in(play, "#C-number", "0.05")
+    play.assert_shows(FIRST.replace(C=0.05))
+
+
+def test_kernels_their_parameters_and_the_bias(play):
+    play["#kernel"].select_option("rbf")
+    play["#gamma input"].fill("0")
+    play.assert_shows(FIRST.replace(kernel=RBF(1)))
+    play["#kernel"].select_option("poly")
+    for name, value in [("gamma", "-1"), ("degree", "2"), ("coef0", "0.5")]:
+        play[f"#{name} input"].fill(value)
+    play["#bias"].uncheck()
+    play.assert_shows(FIRST.replace(kernel=Polynomial(2, 0.1, 0.5), bias=False))
+
+
+def test_a_bias_interval_is_stated_and_drawn(play):
+    play["#presets"].select_option(label="A bias that is not unique")
+    best = optimum(presets()["A bias that is not unique"].svm())
+    assert numbers(play.text("#weights"))[-2:] == pytest.approx(best.b_interval, rel=1e-3)
+    biases = -play.curve(".biases") @ best.w
+    assert [biases.min(), biases.max()] == pytest.approx(best.b_interval, abs=1e-3)
+
+
+def test_dragging_the_ellipse_reshapes_a_down_to_rank_one(play):
+    def centre(locator):
+        box = locator.bounding_box()
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+    play["#modes [value=map]"].check()
+    handles, origin = play.settle()["#dial .handle"], centre(play["#dial"])
+    unit = (centre(handles.first) - origin)[0]
+    play.drag_on_screen(centre(handles.first), origin + unit * np.array([1.2, -0.5]))
+    svm = FIRST.replace(A=[[1.2, 0.5], [0, 1]])
+    play.assert_shows(svm)
+    best = optimum(svm)
+    assert play.curve(".boundary", 1) @ best.w + best.b == pytest.approx(0, abs=0.01)
+    play.drag_on_screen(centre(handles.last), origin + 1)
+    play.assert_shows(FIRST.replace(A=[[1.2, 0.5], [0, 0]]))
+    assert "confined to a line" in play.text("#rank")
+    type_in(play, "#matrix input:last-child", "2")
+    play.assert_shows(FIRST.replace(A=[[1.2, 0.5], [0, 2]]))
+
+
+def test_your_line_has_the_objective_of_what_is_drawn(play):
+    play["#modes [value=line]"].check()
+    box = play.settle()["#picture .handle"].first.bounding_box()
+    play.drag_on_screen([box["x"] + 8, box["y"] + 8], play.at([1.5, -2]))
+    line, margins = play.curve(".boundary"), play.curve(".margins")
+    assert np.ptp(line[:, 0]) > 1
+    *z, b = np.linalg.solve(np.column_stack([[*line, margins[-1]], [1, 1, 1]]), [0, 0, 1])
+    yours = np.dot(z, z) / 2 + np.maximum(0, 1 - FIRST.y * (FIRST.X @ z + b)).sum()
+    expected = [yours, optimum(FIRST).objective]
+    assert numbers(play.text("#verdict b")) == pytest.approx(expected, rel=3e-3)
+    assert "Certified" not in play.text("#verdict")
+
+
+def test_smo_is_stepped_through(play):
+    run = smo(FIRST)
+    play["#modes [value=smo]"].check()
+    for alpha, dual in zip(run.iterates[:3], run.history, strict=False):
+        play.settle()["#forward"].click()
+        assert numbers(" ".join(play.table()["α"])) == pytest.approx(alpha, rel=6e-3)
+        assert numbers(play.text("#verdict b"))[1] == pytest.approx(dual, rel=1e-4)
+    play["#step"].press("End")
+    assert f"Step {len(run.history)} of {len(run.history)}" in play.text("#verdict")
+
+
+def test_the_data_and_the_picture_are_saved_and_the_data_open_again(play, tmp_path):
+    play.drag(FIRST.X[7], [-2, 1])
+    svm = play.exported()
+    for kind in ("csv", "svg", "png"):
+        with play.page.expect_download() as download:
+            play.settle()[f"#{kind}"].click()
+        download.value.save_as(tmp_path / f"saved.{kind}")
+    drawn = ElementTree.parse(tmp_path / "saved.svg").findall(
+        ".//*[@class='points']/*[@class='point positive']"
+    )
+    assert [path.get("fill") for path in drawn] == ["rgb(213, 94, 0)"] * (svm.y > 0).sum()
+    pixels = (255 * imread(tmp_path / "saved.png")).round()
+    assert (pixels == [213, 94, 0, 255]).all(axis=2).sum() > 1000
+    play["#clear"].click()
+    play["#file"].set_input_files(tmp_path / "saved.csv")
+    expect(play["#verdict"]).to_contain_text("Certified")
+    play.assert_shows(svm)
+
+
+def test_one_class_or_none_is_a_sentence_and_a_reload_loses_nothing(play, tab, address):
+    play["#clear"].click()
+    assert "no points" in play.text("#sentence")
+    play.page.mouse.click(*play.at([1, 1]))
+    play.page.reload()
+    assert "class -1" in play.text("#sentence")
+    assert not play[".boundary"].count()
+    play["#adding [value='-1']"].check()
+    play.page.mouse.click(*play.at([-0.5, 0]))
+    play.page.reload()
+    assert_near(play, SVM([[1, 1], [-0.5, 0]], [1, -1]))
+    Playground(tab(address)).assert_shows(FIRST)
+
+
+def test_a_late_answer_never_overwrites_a_newer_one_nor_looks_current(play):
+    held = []
+
+    def hold_back(route):
+        message = json.loads(route.request.post_data)
+        if message["ask"] == "solve" and message["scene"]["C"] == 0.01:
+            held.append(route)
+        else:
+            route.continue_()
+
+    play.page.route("**/ask", hold_back)
+    # What is newer may need an answer of its own, or be what was shown before.
+    for newer in (50, 50):
+        type_in(play, "#C-number", "0.01")
+        expect(play["#verdict"]).to_contain_text("out of date")
+        expect(play["#picture .answer"]).to_have_css("opacity", "0.25")
+        type_in(play, "#C-number", str(newer))
+        play.assert_shows(FIRST.replace(C=newer))
+        watch = """verdict => {
+            window.seen = [];
+            const note = () => seen.push(verdict.textContent);
+            new MutationObserver(note).observe(verdict, {subtree: true, characterData: true});
+        }"""
+        play["#verdict"].evaluate(watch)
+        with play.page.expect_request_finished(lambda request: '"C":0.01' in request.post_data):
+            held.pop().continue_()
+        play.page.wait_for_timeout(500)
+        play.assert_shows(FIRST.replace(C=newer))
+        assert play.page.evaluate("seen") == []
+
+
+def test_a_file_far_from_zero_keeps_its_labels_as_text_and_outlives_python(serve, tab, tmp_path):
+    markup = "<img src=x>"
+    X, y = FIRST.X * [1, 500] + [1.7e9, 0], np.where(FIRST.y > 0, "b", markup)
+    rows = [f"{label},{u!r},{v!r}" for label, (u, v) in zip(y, X.tolist(), strict=True)]
+    (tmp_path / "data.csv").write_text("\n".join([f"kind,{markup},pay", *rows]))
+    with serve(tmp_path, *PLAY, "data.csv", "--label", "kind", "--C", "3") as (process, address):
+        page, asked = tab("about:blank"), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(address)
+        play = Playground(page)
+        play.assert_shows(SVM(X, y, C=3))
+        assert markup in play.text("#adding")
+        assert play["#picture"].text_content().count(markup) == 2
+        assert not play["img"].count()
+        assert all(url.startswith(address) for url in asked)
+        process.terminate()
+        process.wait()
+        play.drag(X[7], X[7] + [1, 0])
+        assert "does not answer" in play.text("#sentence")
+        assert not re.search("Certified|primal", play.text("#verdict"))
+        assert play["[data-view] .point"].count() == len(y)
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(tab, address):
+    play = Playground(tab(address, color_scheme="dark"))
+    for is_dark in (True, False):
+        colour = play["#root"].evaluate("root => getComputedStyle(root).backgroundColor")
+        assert (sum(numbers(colour)) < 128) == is_dark
+        play["#theme"].click()
