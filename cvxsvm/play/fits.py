@@ -11,6 +11,7 @@ from cvxsvm.homework.conditions import Conditions
 from cvxsvm.model import samples, weights
 from cvxsvm.play.scene import Json
 from cvxsvm.reference.answers import certify
+from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.sequential import smo
 from cvxsvm.solution import Solution, inaccuracies
@@ -86,6 +87,14 @@ def best(svm: SVM) -> Fit:
         raise SolveError(
             f"No answer could be certified: the duality gap is still {solution.gap:.1e}. "
             "Lower C, or change the kernel."
+        )
+    # The value can be certain though the scores, which are what is drawn, have lost their digits.
+    excess = svm.y * solution.decision_function(svm.X) - 1
+    amiss = np.where(excess > 0, solution.kinds != "none", solution.kinds != "bound")
+    if (np.abs(excess) > NEAR)[amiss & (weights(svm) > 0)].any():
+        raise SolveError(
+            f"The optimum is {solution.objective:.6g}, but rounding spoils its scores. "
+            "Lower C, change the kernel, or standardise the features."
         )
     return replace(_of(svm, solution), gap=solution.gap)
 

@@ -17,8 +17,8 @@ from cvxsvm.kernels import RBF
 from cvxsvm.play.fits import Fit
 from cvxsvm.play.scene import Json
 
-# Grid lines each way under a kernel: enough for a smooth curve, and the most that a drag affords.
-_COARSE, _FINE = 64, 240
+# Grid lines each way: for a broad RBF, for any other kernel, and the most that a drag affords.
+_COARSE, _MEDIUM, _FINE = 64, 128, 240
 # An RBF's bump is 1/√γ wide, and needs about this many cells.
 _CELLS_TO_A_BUMP = 5
 # Scores that differ by less than this over the view are a constant, whose contours are rounding.
@@ -69,7 +69,7 @@ class Pane:
         """How many grid lines to take each way. A plane needs only the corners."""
         kernel = fit.svm.kernel
         if type(kernel) is not RBF:
-            return np.full(2, 2 if kernel is None else _COARSE)
+            return np.full(2, 2 if kernel is None else _MEDIUM)
         bumps = np.ptp(self.view, axis=0) * np.linalg.norm(A, axis=0) * math.sqrt(kernel.gamma)
         return np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE).astype(int)
 

@@ -10,7 +10,7 @@ from pytest import approx  # noqa: PT013
 
 from cvxsvm import SVM, full_path, optimum, smo
 from cvxsvm.homework import answer_key
-from cvxsvm.kernels import RBF
+from cvxsvm.kernels import RBF, Polynomial
 from cvxsvm.play.presets import presets
 
 LINE = [[0, -1], [1, 1], [2, 0]]  # f = (2x₁ − x₂ − 1)/3
@@ -132,6 +132,13 @@ def test_what_is_not_certified_is_not_shown():
         found = answer(SVM(close, [0, 1, 0, 1], C=1e15, kernel=RBF(1)))
     assert "optimum" not in found
     assert "Lower C" in found["sentence"]
+
+
+def test_scores_that_rounding_has_spoilt_are_not_shown():
+    svm = SVM(X + 1e6, WORDS, C=1000, kernel=Polynomial(3))
+    found = answer(svm)
+    assert "optimum" not in found
+    assert "rounding spoils its scores" in found["sentence"]
 
 
 def test_one_class_or_no_points_get_a_sentence():

@@ -36,7 +36,9 @@ export const sign = (y) => (y > 0 ? "+1" : "−1");
  */
 export function className(scene, y) {
   const name = scene.classes[Number(y > 0)];
-  return `${scene.classes.map(Number)}` === "-1,1" ? sign(y) : shortened(name, 14);
+  if (`${scene.classes.map(Number)}` === "-1,1") return sign(y);
+  // NumPy writes the label 1 as 1.000000000000000000e+00.
+  return shortened(/^-?\d\.\d{18}e[+-]\d+$/.test(name) ? `${Number(name)}` : name, 14);
 }
 
 /** @type {(count: number, noun: string) => string} */

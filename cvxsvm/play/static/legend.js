@@ -4,19 +4,23 @@ import { h } from "./dom.js";
 import { className, sign } from "./format.js";
 import { disc, kindMark, marker, square, star } from "./marks.js";
 
-// In ems: the width of a key with the space around it, and that of a typical letter.
-const [KEY, LETTER] = [2.8, 0.47];
+// In ems: the width of a key with the space around it.
+const KEY = 2.9;
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
 
 /** @param {Shown} shown */
 export function legend(shown) {
   const { width, height, em, legendRows } = shown.layout;
   const all = entries(shown, 0.33 * em);
+  ruler.font = `${0.92 * em}px system-ui, sans-serif`; // as in the style sheet
   const each = Math.ceil(all.length / legendRows);
   return Array.from({ length: legendRows }, (_, row) => {
     let length = 0;
     const items = all.slice(row * each, (row + 1) * each).map(([key, text]) => {
       const transform = `translate(${length + em},0)`;
-      length += em * (KEY + LETTER * text.length);
+      length += KEY * em + ruler.measureText(text).width;
       return h("g", { transform }, key, h("text", { x: em }, text));
     });
     const scale = Math.min(1, width / length);
