@@ -138,6 +138,7 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
     """SMO after this many steps, or at its end, and the ``Run`` of ``static/types.d.ts``."""
     with inaccuracies() as cut_short:
         run = smo(svm, steps=MOST_STEPS)
+    assert run.iterates is not None
     alphas = np.vstack([np.zeros(len(svm.y)), run.iterates])
     step = min(step, len(run.history))
     if step:

@@ -21,6 +21,10 @@ CELLS = [
     "%%html\n<style>* { letter-spacing: 1px } button { background: red !important }</style>",
     "pickle.dump(mine.svm, open('svm.pickle', 'wb'))\nprint('saved', len(mine.svm.y))",
 ]
+NOTE_COMMANDS = """() => {
+    window.executed = [];
+    jupyterapp.commands.commandExecuted.connect((_, { id }) => executed.push(id));
+}"""
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -67,14 +71,16 @@ def test_widgets_in_a_notebook(lab, tmp_path):
     mine.shell.scroll_into_view_if_needed()
     mine.assert_shows(SVM(X, Y, C=5))
 
-    # In JupyterLab, A adds a cell, DD and X delete one, and F, M and the arrows have uses too.
+    # Each of these keys is also a shortcut of JupyterLab's.
     mine.drag(X[4], [2, 0.2])
-    for key in ["a", "f", "ArrowUp", "ArrowUp", "d", "d", "x", "m", "b", "f", "Control+z"]:
+    lab.evaluate(NOTE_COMMANDS)
+    for key in ["a", "f", "ArrowUp", "d", "d", "x", "b", "f", "Control+z", "Control+b"]:
         lab.keyboard.press(key)
+    mine.settle()
+    assert lab.evaluate("executed") == []
     mine["#kernel"].select_option("rbf")
     mine["#gamma input"].fill("0")
     mine.settle()
-    expect(lab.locator(".jp-CodeCell")).to_have_count(len(CELLS))
 
     lab.locator(".jp-CodeCell .cm-content").last.click()
     lab.keyboard.press("Control+Enter")
