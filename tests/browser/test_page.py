@@ -79,8 +79,7 @@ def test_the_mouse_drags_adds_flips_and_deletes_and_each_is_undone(play):
 
 
 def test_the_keyboard_does_the_same(play):
-    while not play["#picture:focus"].count():
-        play.page.keyboard.press("Tab")
+    play["#fit"].press("Tab")
     expect(play["#hint"]).to_contain_text("Arrows")
     step = 10 / (play.at([1, 0])[0] - play.at([0, 0])[0])
     for key in ["p", "ArrowRight", "ArrowRight", "ArrowUp", "n", "f", "n", "Delete"]:
@@ -92,6 +91,8 @@ def test_the_keyboard_does_the_same(play):
     for _ in range(6):
         play.page.keyboard.press("Control+z")
     play.assert_shows(FIRST)
+    play.page.keyboard.press("Tab")
+    expect(play["#C-number"]).to_be_focused()
 
 
 def test_a_finger_does_the_same(tab, address):

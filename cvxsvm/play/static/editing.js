@@ -26,7 +26,7 @@ export class Editor {
     const svg = (this.svg = find(root, "#picture"));
     onDrag(svg, (at, event) => this.#press(at, event));
     svg.ondblclick = (event) => this.#pointAt(positionIn(svg, event), 1) >= 0 && this.#flip();
-    svg.onkeydown = (event) => this.#key(event) && event.preventDefault();
+    svg.addEventListener("keydown", (event) => this.#key(event) && event.preventDefault());
 
     svg.onfocus = svg.onblur = () => store.changed();
 
