@@ -59,4 +59,4 @@ def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
     units = f" ({stated.units})" if stated.units else ""
     columns = [name + units for name in stated.data.layout.columns]
     scene = replace(Scene.of(stated.svm), classes=stated.data.classes, columns=columns)
-    return {str(options.file): scene}
+    return {options.file.name: scene}

@@ -21,6 +21,8 @@ class _Job(threading.Thread):
     def run(self) -> None:
         try:
             self.outcome.set_result(self.work())
+        except KeyboardInterrupt:
+            self.outcome.cancel()
         except BaseException as error:
             self.outcome.set_exception(error)
 

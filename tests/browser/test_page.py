@@ -151,7 +151,9 @@ def test_kernels_their_parameters_and_the_bias(play):
 def test_a_bias_interval_is_stated_and_drawn(play):
     play["#presets"].select_option(label="A bias that is not unique")
     best = optimum(presets()["A bias that is not unique"].svm())
-    assert numbers(play.text("#weights"))[-2:] == pytest.approx(best.b_interval, rel=1e-3)
+    assert numbers(play.text("#weights :has-text('any b')")) == pytest.approx(
+        best.b_interval, rel=1e-3
+    )
     biases = -play.curve(".biases") @ best.w
     assert [biases.min(), biases.max()] == pytest.approx(best.b_interval, abs=1e-3)
 

@@ -6,13 +6,13 @@ import warnings
 import numpy as np
 import pytest
 from playing import PROBLEMS, SIGNS, WORDS, A, X, answer, ask, opened, view_of
-from pytest import approx  # noqa: PT013
 
 from cvxsvm import SVM, full_path, optimum, smo
 from cvxsvm.homework import answer_key
 from cvxsvm.kernels import RBF, Polynomial
 from cvxsvm.play.presets import presets
 
+approx = pytest.approx
 LINE = [[0, -1], [1, 1], [2, 0]]  # f = (2x₁ − x₂ − 1)/3
 
 

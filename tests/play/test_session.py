@@ -5,6 +5,7 @@ import gzip
 import json
 import sys
 import threading
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pandas as pd
@@ -106,7 +107,8 @@ def test_a_newer_question_ends_the_askers_own_older_work():
     first, others = jobs.start("one", 1, endless), jobs.start("another", 1, endless)
     assert jobs.start("one", 1, endless) is first
     assert jobs.start("one", 2, lambda: "newer").result(30) == "newer"
-    assert isinstance(first.exception(30), KeyboardInterrupt)
+    with pytest.raises(CancelledError):
+        first.result(30)
     done.set()
     assert others.result(30) == "finished"
 

@@ -35,7 +35,7 @@ export class Editor {
     }
     find(root, "#flip").onclick = () => this.#flip();
     find(root, "#delete").onclick = () => this.#delete();
-    find(root, "#clear").onclick = () => store.commit({ points: [] }, { selected: null });
+    find(root, "#clear").onclick = () => this.#keepOnly([]);
     find(root, "#wider").onclick = () => store.set({ frame: widened(store.state.frame, 1.5) });
     find(root, "#fit").onclick = () => store.set({ frame: frameOf(store.state.scene) });
   }
@@ -183,9 +183,12 @@ export class Editor {
   }
 
   #delete() {
-    if (this.#row < 0) return;
-    const points = this.store.state.scene.points.toSpliced(this.#row, 1);
+    if (this.#row >= 0) this.#keepOnly(this.store.state.scene.points.toSpliced(this.#row, 1));
+  }
+
+  /** @param {Point[]} points */
+  #keepOnly(points) {
     this.store.commit({ points }, { selected: null });
-    this.svg.focus(); // as the button is about to be disabled
+    this.svg.focus({ preventScroll: true }); // as the button is about to be disabled
   }
 }
