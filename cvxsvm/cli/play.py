@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,7 +55,4 @@ def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
     from cvxsvm.play.scene import Scene
 
     stated = problem.read(options)
-    units = f" ({stated.units})" if stated.units else ""
-    columns = [name + units for name in stated.data.layout.columns]
-    scene = replace(Scene.of(stated.svm), classes=stated.data.classes, columns=columns)
-    return {options.file.name: scene}
+    return {options.file.name: Scene.of_file(stated.svm, stated.data, stated.units)}

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from cvxsvm.kernels import RBF, Linear, Polynomial
 from cvxsvm.model import is_mapped, samples, weights
 from cvxsvm.svm import SVM, require_svm
 from cvxsvm.validation import as_matrix, as_positive, as_vector, dense
+
+if TYPE_CHECKING:
+    from cvxsvm.files.training import Dataset
 
 Json = dict[str, Any]
 
@@ -61,6 +64,13 @@ class Scene:
             classes=tuple(map(str, svm.classes)),
             columns=found.names or cls.columns,
         )
+
+    @classmethod
+    def of_file(cls, svm: SVM, data: "Dataset", units: str = "") -> Self:
+        """The same, with the names that the data had in their file."""
+        scene = cls.of(svm)
+        columns = [f"{name} ({units})" if units else name for name in data.layout.columns]
+        return replace(scene, classes=data.classes or scene.classes, columns=columns)
 
     @classmethod
     def from_json(cls, sent: Json, given_kernel: Any = None) -> Self:

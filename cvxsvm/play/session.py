@@ -4,7 +4,6 @@ import base64
 import re
 import tempfile
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -142,5 +141,4 @@ def _read(name: str, encoded: str) -> Scene:
         except InputError as error:
             cause = str(error).replace(str(path), name)
             raise InputError(f"{cause} (Flags are for the command cvxsvm play FILE.)") from None
-    scene = Scene.of(SVM(read.X, read.y))
-    return replace(scene, classes=read.classes, columns=read.layout.columns)
+    return Scene.of_file(SVM(read.X, read.y), read)
