@@ -19,7 +19,7 @@ def presets() -> dict[str, Scene]:
     corners = [[-2, -2], [2, 2]], [[-2, 2], [2, -2]]
     blobs = [[x + dx, y + dy] for x, y in np.concatenate(corners) for dx, dy in _ring(4, 0.8, 0.5)]
     return {
-        "Three kinds of point": _scene([*low, [0.9, -0.4]], [*high, [-0.9, 1.5], [0.3, -0.9]]),
+        "Three kinds of point": _scene([*low, [0.5, 0.1]], [*high, [-0.9, 1.5], [0.3, -0.7]]),
         "The widest margin": _scene(low, high, C=math.inf),
         "One outlier, and the price C": _scene([*low, [0.7, 1.1]], high, C=100.0),
         "A bias that is not unique": _scene(

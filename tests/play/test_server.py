@@ -96,7 +96,7 @@ def test_the_command_refuses_before_it_listens(arguments, cause, tmp_path, monke
 def test_the_command_opens_a_file_with_its_flags_and_stops_at_ctrl_c(tmp_path):
     (path := tmp_path / "data.csv").write_text("kind;id;u;v\nb;1;0,5;2\na;2;3;4\n")
     flags = ["--label", "kind", "--drop", "id", "--decimal", ",", "--C", "inf", "--no-browser"]
-    command = [sys.executable, "-X", "importtime", "-m", "cvxsvm", "play", str(path), *flags]
+    command = [sys.executable, "-m", "cvxsvm", "play", str(path), *flags]
     with (
         (tmp_path / "errors").open("w") as errors,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
@@ -112,4 +112,16 @@ def test_the_command_opens_a_file_with_its_flags_and_stops_at_ctrl_c(tmp_path):
             process.kill()
     assert [(point["x"], point["y"]) for point in scene["points"]] == [([0.5, 2], 1), ([3, 4], -1)]
     assert [scene["C"], scene["classes"], scene["columns"]] == [None, ["a", "b"], ["u", "v"]]
-    assert not re.search("Traceback|cvxpy", (tmp_path / "errors").read_text())
+    assert (tmp_path / "errors").read_text() == ""
+
+
+@pytest.mark.slow
+def test_a_drag_needs_no_cvxpy():
+    code = """if True:
+        import sys
+        from cvxsvm.play import answers, presets, session
+        scene, view = next(iter(presets.presets().values())), [[0, 0], [1, 1]]
+        assert "rival" in answers.answer(scene, {"view": view, "features": 1, "step": 2})
+        assert "cvxpy" not in sys.modules
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)

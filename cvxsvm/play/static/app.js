@@ -90,20 +90,18 @@ class App {
     for (const radio of inputs(root, "#modes")) {
       radio.onchange = () => store.set({ mode: radio.value, selected: null, notice: "" });
     }
-    // Any of these ends a gesture.
-    for (const end of ["pointerup", "pointercancel", "keyup", "change"])
-      root.addEventListener(end, () => store.finish());
-    new ResizeObserver(
-      ([
-        {
-          contentRect: { width, height },
-        },
-      ]) => {
-        if (!width) return; // a notebook hides the cells that are out of sight
-        this.#size = { width, height, em: parseFloat(getComputedStyle(root).fontSize) };
-        this.#ask();
-      },
-    ).observe(find(root, "#stage"));
+    for (const endOfAGesture of ["pointerup", "pointercancel", "keyup", "change"]) {
+      root.addEventListener(endOfAGesture, () => store.finish());
+    }
+    const resized = new ResizeObserver(([entry]) => this.#resize(entry.contentRect));
+    resized.observe(find(root, "#stage"));
+  }
+
+  /** @param {DOMRectReadOnly} stage */
+  #resize({ width, height }) {
+    if (!width) return; // a notebook hides the cells that are out of sight
+    this.#size = { width, height, em: parseFloat(getComputedStyle(this.root).fontSize) };
+    this.#ask();
   }
 
   get #layout() {
@@ -147,7 +145,6 @@ class App {
     root.classList.toggle("stale", stale);
     if (root.dataset.mode !== state.mode) root.dataset.mode = state.mode;
     for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
-
     draw(find(root, "#sentence"), state.notice || (!stale && (sentence || doubt)));
     showReadout(root, shown, stale);
     this.editor.show(shown);

@@ -16,8 +16,9 @@ export class Solver {
   #path = { text: "", breakpoints: null };
   /** The message that is out, if any. Only its reply is heeded. */
   #out = /** @type {{ text: string, time: number } | null} */ (null);
-  /** When the wanted question last changed, and when it first left the one that was last sent. */
-  #changed = 0;
+  /** When the wanted question last changed. */
+  #changedAt = 0;
+  /** When it first left the one that was last sent. */
   #changedSinceSent = Infinity;
   /** When the scene left the one that `solved` is of. */
   #outdatedSince = Infinity;
@@ -62,9 +63,9 @@ export class Solver {
     const text = JSON.stringify({ ask: "solve", ...question });
     const pathText = JSON.stringify({ ask: "path", scene: { ...question.scene, C: 1 }, most });
     if (text !== this.#wanted?.text) {
-      this.#changed = performance.now();
-      this.#changedSinceSent = Math.min(this.#changedSinceSent, this.#changed);
-      if (this.current || !this.#wanted) this.#outdatedSince = this.#changed;
+      this.#changedAt = performance.now();
+      this.#changedSinceSent = Math.min(this.#changedSinceSent, this.#changedAt);
+      if (this.current || !this.#wanted) this.#outdatedSince = this.#changedAt;
     }
     this.#wanted = { question, text, pathText };
     this.#next();
@@ -91,8 +92,9 @@ export class Solver {
         this.solved = { question, answer };
         this.#solvedText = text;
         this.#outdatedSince = this.#changedSinceSent;
+        this.#wasStale = false;
       });
-    } else if (this.tracing && now - this.#changed > REST) {
+    } else if (this.tracing && now - this.#changedAt > REST) {
       this.#send(pathText, ({ breakpoints = null }) => {
         this.#path = { text: pathText, breakpoints };
       });
