@@ -12,7 +12,7 @@ PYTHONS := 3.11 3.12 3.13 3.14
 PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin \
 	x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: run test slow equivalence floors wheels lint docs proofs bench
+.PHONY: run test slow browser equivalence floors wheels lint docs proofs bench
 
 run: .venv/has-package
 	@$(BIN)/cvxsvm
@@ -22,6 +22,10 @@ test: .venv/has-test
 
 slow: .venv/has-test
 	$(BIN)/pytest -n auto -m slow
+
+# The playground's installed page, and its widget in JupyterLab. It needs Chromium.
+browser: .venv/has-browser
+	$(BIN)/pytest tests/browser
 
 equivalence: .venv/has-package
 	$(BIN)/cvxsvm suite
@@ -44,10 +48,11 @@ wheels: .venv/has-installs
 		echo "$$platform, Python $$python: wheels alone"; \
 	done; done
 
-lint: .venv/has-lint
+lint: .venv/has-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 
 docs: .venv/has-docs
 	$(BIN)/sphinx-build -W --keep-going -b html docs docs/_build/html
@@ -55,7 +60,7 @@ docs: .venv/has-docs
 proofs:
 	$(MAKE) -C proofs
 
-bench: .venv/has-bench
+bench: .venv/has-bench .venv/has-browser
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/classic.py
 	$(BIN)/python benchmarks/growth.py
@@ -64,6 +69,10 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/crossover.py
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/playground.py
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 .venv/has-package: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \

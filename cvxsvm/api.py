@@ -20,6 +20,7 @@ from cvxsvm.formulations.formulation import Formulation
 from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
 from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
+from cvxsvm.play import playground
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
@@ -77,6 +78,7 @@ __all__ = [
     "nearest_hulls",
     "optimum",
     "path",
+    "playground",
     "primal",
     "regularized",
     "representer",

@@ -39,6 +39,9 @@ EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
 PATH = Limit(5000, "rows", "Use fewer rows, or cvxsvm.path at the values of C that you choose.")
 FILE = Limit(200_000_000, "bytes", "Load the data in Python and pass it to cvxsvm.SVM.")
 MODEL = Limit(200_000_000, "bytes", "Use fewer rows or features, or pickle the solution.")
+PLAYGROUND = Limit(500, "points", "Take a sample of the rows, or draw them with plot.boundary.")
+PLAYGROUND_MAP = Limit(100, "rows of A", "Pass metric=AᵀA, which gives the same margin.")
+PLAYGROUND_FILE = Limit(500_000, "bytes", "Name the file in the command: cvxsvm play FILE.")
 
 # Not a limit on the input: with more rows than this, a kernel's Gram matrix is not held whole.
 HELD = 5000

@@ -4,7 +4,9 @@ import html
 import inspect
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -235,8 +237,25 @@ def pivots(solution: Solution) -> int:
     return solution._pivots
 
 
+_HEARD: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+
+
+@contextmanager
+def inaccuracies() -> Iterator[list[str]]:
+    """List this thread's messages of inaccuracy, in place of warnings. Other threads still warn."""
+    heard: list[str] = []
+    token = _HEARD.set(heard)
+    try:
+        yield heard
+    finally:
+        _HEARD.reset(token)
+
+
 def warn_inaccurate(message: str) -> None:
     """Issue an ``InaccurateWarning`` that points at the first caller outside the package."""
+    if (heard := _HEARD.get()) is not None:
+        heard.append(message)
+        return
     package, frame, level = Path(__file__).parent, inspect.currentframe(), 1
     while frame and Path(frame.f_code.co_filename).is_relative_to(package):
         frame, level = frame.f_back, level + 1

@@ -28,6 +28,7 @@ LAYERS = [
     {"models"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
     {"sequential", "homework", "pairs", "whole_path"},
+    {"play"},
     {"api", "__init__"},
     {"estimators", "plot"},
     {"cli", "__main__"},

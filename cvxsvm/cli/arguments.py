@@ -21,6 +21,7 @@ SUBCOMMANDS = [
     "suite",
     "exercises",
     "mark",
+    "play",
 ]
 
 

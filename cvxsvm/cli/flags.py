@@ -15,10 +15,15 @@ _FORMATS = "CSV, LIBSVM, .xlsx, .arff, .mat or .npz, perhaps in .gz or .bz2"
 
 
 def declare_file(parser: ArgumentParser) -> None:
-    """FILE, --json, and a flag for each field of ``Reading``."""
+    """FILE, --json, and the flags for reading it."""
     parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
     parser.set_defaults(abrupt=True)
     output.declare_json(parser)
+    declare_reading(parser)
+
+
+def declare_reading(parser: ArgumentParser) -> None:
+    """A flag for each field of ``Reading``."""
     add = parser.add_argument_group("the file (a COLUMN is a name, or its number)").add_argument
     add("--label", metavar="COLUMN", help="the column of labels (default: the last)")
     add(

@@ -7,15 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cvxsvm.cli import flags, output
+from cvxsvm.files.writing import inert
 from cvxsvm.text import visible
 
 SUMMARY = "mark students' solvers; this runs their code, and is no sandbox"
 
 _NO_SANDBOX = "This runs each file with your own rights. It is no sandbox."
 _COLUMNS = ("file", "result", "causes", "explanation")
-
-# A spreadsheet takes a cell that starts with one of these for a formula.
-_FORMULA = ("=", "+", "-", "@")
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -60,8 +58,7 @@ def run(options: Namespace) -> bool:
             result, causes = "pass" if mark else "FAIL", " ".join(mark.causes)
             output.write(f"{name:<{width}}  {result:<6}  {causes}".rstrip())
             if table:
-                cell = f"'{name}" if name.lstrip().startswith(_FORMULA) else name
-                table.writerow([cell, result.lower(), causes, mark.explanation])
+                table.writerow([inert(name), result.lower(), causes, mark.explanation])
             marks.append(mark)
     for name, mark in zip(names, marks, strict=True):
         if not mark:

@@ -2,13 +2,13 @@
 
 import io
 import json
-import math
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from cvxsvm.files.writing import plain
 from cvxsvm.text import visible
 
 
@@ -39,7 +39,7 @@ def report(options: Namespace, text: object, fields: Mapping[str, Any]) -> None:
 
 
 def write_json(fields: Mapping[str, Any]) -> None:
-    print(json.dumps(_plain(fields)), flush=True)
+    print(json.dumps(plain(fields)), flush=True)
 
 
 @contextmanager
@@ -51,13 +51,3 @@ def utf8() -> Iterator[None]:
                 undo.callback(stream.reconfigure, encoding=stream.encoding, errors=stream.errors)
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         yield
-
-
-def _plain(value: Any) -> Any:
-    """A value that JSON can hold. It has no infinity, so that becomes null."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, Mapping):
-        return {name: _plain(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
