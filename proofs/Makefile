@@ -1,48 +1,37 @@
-# Compile the Coq proofs, then check that none of them assumes anything.
+# Compile the Coq proofs and check that they assume nothing, or check one certificate.
 
-SOURCES := $(sort $(wildcard coq/*.v))
-MODULES := $(basename $(notdir $(SOURCES)))
-KEYWORDS := Theorem|Lemma|Example|Corollary|Proposition|Fact|Remark|Definition
 INSTALL := sudo apt-get install coq libcoq-mathcomp-algebra libcoq-mathcomp-algebra-tactics
 
-.PHONY: check compile tools clean
+# The name reaches the script as it was typed, whatever it holds.
+override FILE := $(value FILE)
+export FILE
 
-# coqc accepts Admitted and Axiom, and only Print Assumptions reveals them. It
-# runs once, on a term that mentions every name stated in the sources: that term
-# is closed exactly when each of them is, and the library is searched only once.
+.PHONY: check verify compile checker tools clean
+
 check: compile
-	@{ echo 'From SVM Require $(MODULES).'; \
-	   echo 'Definition everything :='; \
-	   for module in $(MODULES); do \
-	     sed -nE "s/^ *(Local +)?($(KEYWORDS)) +([A-Za-z0-9_']+).*/  let _ := @SVM.$$module.\3 in/p" \
-	       coq/$$module.v; \
-	   done; \
-	   echo '  tt.'; \
-	   echo 'Print Assumptions everything.'; } > build/Assumptions.v
-	@coqc -w none -Q coq SVM build/Assumptions.v > build/assumptions.txt
-	@if [ "$$(cat build/assumptions.txt)" != 'Closed under the global context' ]; then \
-	   cat build/assumptions.txt >&2; \
-	   echo 'The statements above are assumed, not proved.' >&2; \
-	   exit 1; \
-	 fi
-	@echo "Checked $$(cat $(SOURCES) | grep -c '^Theorem ') theorems," \
-	  "$$(cat $(SOURCES) | grep -c '^Lemma ') lemmas and" \
-	  "$$(cat $(SOURCES) | grep -c '^Example ') examples: no axiom, nothing admitted."
+	@sh audit.sh
+
+verify:
+	@sh verify.sh "$$FILE"
 
 compile: coq/Makefile.coq
 	@$(MAKE) --no-print-directory -C coq -f Makefile.coq
 
-coq/Makefile.coq: coq/_CoqProject | tools
-	@cd coq && coq_makefile -f _CoqProject -o Makefile.coq
+# Only what a certificate needs.
+checker: coq/Makefile.coq
+	@$(MAKE) --no-print-directory -C coq -f Makefile.coq Audit.vo Checker.vo Summary.vo
 
-tools:
-	@command -v coqc > /dev/null || { \
-	   echo 'Coq is not installed. On Debian 12, run: $(INSTALL)' >&2; exit 1; }
+coq/Makefile.coq: coq/_CoqProject | tools
 	@mkdir -p build
 	@echo 'From mathcomp Require all_algebra ring.' > build/Probe.v
 	@coqc -w none build/Probe.v || { \
 	   echo 'Coq cannot load MathComp and its algebra tactics. On Debian 12, run: $(INSTALL)' >&2; \
 	   exit 1; }
+	@cd coq && coq_makefile -f _CoqProject -o Makefile.coq
+
+tools:
+	@command -v coqc > /dev/null || { \
+	   echo 'Coq is not installed. On Debian 12, run: $(INSTALL)' >&2; exit 1; }
 
 clean:
 	@rm -rf build
