@@ -1,0 +1,156 @@
+"""A problem and its answer, in Coq's syntax."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from cvxsvm.reference.exact import as_text
+
+# The fields of a record of Claims.v. Each is a fraction, an array of them, a flag or None.
+Record = dict[str, Any]
+
+_MODULUS = 1_000_003  # as in Summary.v
+_WIDTH, _INDENT = 100, " " * 4
+
+_FILE = """\
+(** A certificate written by cvxsvm. To check it, run: make verify FILE=<this file>
+    Its terms are defined in proofs/coq/Claims.v and proofs/coq/Definitions.v. *)
+
+From Coq Require Import QArith.
+From mathcomp Require Import all_ssreflect all_algebra.
+From SVM Require Import Definitions Claims Checker Summary.
+Local Open Scope Q_scope.
+
+(** Every number is exact. Each row of X is a sample x, with the features Ax.
+    {names} *)
+Definition problem : svm := {problem}.
+
+{answer}.
+
+(** A digit that is changed above fails here, even if the theorem survives it. *)
+Example unchanged : checksum problem answer = {checksum}.
+Proof. vm_compute. reflexivity. Qed.
+
+Local Open Scope ring_scope.
+
+(** Over any ordered field R, such as the reals:
+    {meaning} *)
+Theorem certified : well_formed problem answer /\\ forall R : realFieldType,
+  let phi := features R problem in
+  let y := by_row R problem (y problem) in
+{claim}.
+Proof. run_checker problem answer. Qed.
+"""
+
+_OPTIMUM = """\
+  let w := by_feature R problem (w answer) in
+  let b := number R (b answer) in
+  let alpha := by_row R problem (alpha answer) in
+"""
+_SOFT = (
+    "no plane has a lower objective than (w, b), whose objective is [value],\n"
+    "    and alpha solves the dual. A row's cost is C times its weight.",
+    _OPTIMUM
+    + """\
+  let costs := costs R problem in
+  [/\\ soft_optimum (bias problem) phi y costs w b,
+      soft_objective phi y costs w b = number R (value answer)
+    & dual_optimum (bias problem) phi y costs alpha]""",
+)
+_HARD = (
+    "(w, b) has the hard margin's least objective, which is [value], and alpha\n"
+    "    solves the dual. A row is present unless its weight is zero.",
+    _OPTIMUM
+    + """\
+  [/\\ kept_optimum (bias problem) phi y (present R problem) w b,
+      sqnorm w / 2 = number R (value answer)
+    & kept_dual_optimum (bias problem) phi y (present R problem) alpha]""",
+)
+_INSEPARABLE = (
+    "every plane (w, b) has a row on it or on its wrong side, so the data are\n"
+    "    not separable. A row is present unless its weight is zero.",
+    """\
+  forall w b, bias_allowed (bias problem) b ->
+  exists2 i, present R problem i & margin phi y w b i <= 0""",
+)
+
+
+def written(
+    problem: Record, answer: Record, classes: Sequence[Any], columns: Sequence[str] | None
+) -> str:
+    """The whole file. The answer is a witness if it has ``mu``, and a C of None is infinite."""
+    if "mu" in answer:
+        heading = "(** Weighted by mu, the rows' y Ax sum to zero. *)\nDefinition answer : witness"
+        meaning, claim = _INSEPARABLE
+    else:
+        heading = "(** The weights, the bias, the optimal value and the multipliers. *)\n"
+        heading += "Definition answer : optimum"
+        meaning, claim = _HARD if problem["C"] is None else _SOFT
+    names = "The negative class is {}, and the positive class is {}.".format(*map(_quoted, classes))
+    if columns:
+        names += f"\n{_INDENT}The columns are {', '.join(map(_quoted, columns))}."
+    data = {name: _literals(value, _decimal) for name, value in problem.items() if name != "bias"}
+    found = {name: _literals(value, as_text) for name, value in answer.items()}
+    fields = {name: _field(name, value) for name, value in data.items()}
+    return _FILE.format(
+        names=names,
+        problem=_record(fields | {"bias": str(problem["bias"]).lower()}),
+        answer=f"{heading} := {_record({name: _listed(v) for name, v in found.items()})}",
+        checksum=sum(_parts([*data.values(), *found.values()])) % _MODULUS,
+        meaning=meaning,
+        claim=claim,
+    )
+
+
+def _quoted(name: Any) -> str:
+    """As Python would write it, with nothing that could open or end a Coq comment or string."""
+    return repr(name).replace('"', r"\x22").replace("*", r"\x2a")
+
+
+def _literals(value: Any, write: Any) -> Any:
+    return None if value is None else np.frompyfunc(write, 1, 1)(value)
+
+
+def _decimal(q: Fraction) -> str:
+    """In decimals if they end, and otherwise as a fraction."""
+    places = q.denominator.bit_length()  # at least as many as its factors of 2 or of 5
+    scaled = abs(q) * 10**places
+    if q.denominator == 1 or scaled.denominator != 1:
+        return as_text(q)
+    digits = as_text(scaled).zfill(places + 1)
+    return f"{'-' * (q < 0)}{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def _parts(fields: list[Any]) -> Iterator[int]:
+    """Each numerator and denominator as Coq holds it, where 0.50 is 50/100."""
+    for literal in np.concatenate([np.ravel(field) for field in fields if field is not None]):
+        top, _, bottom = literal.partition("/")
+        whole, _, decimals = top.partition(".")
+        yield int(Decimal(whole + decimals))  # int alone refuses a long string
+        yield int(Decimal(bottom or 1)) * 10 ** len(decimals)
+
+
+def _field(name: str, literals: Any) -> str:
+    if name == "C":
+        return "Hard" if literals is None else f"Soft ({literals})"
+    if name in ("A", "sample_weight"):
+        return "None" if literals is None else f"Some {_listed(literals)}"
+    return _listed(literals)
+
+
+def _listed(literals: Any) -> str:
+    """A number, a vector, or a matrix with each row on a line."""
+    if np.ndim(literals) == 0:
+        return literals
+    if np.ndim(literals) == 2:
+        return "[::" + ";".join(f"\n{_INDENT}[:: {'; '.join(row)}]" for row in literals) + "]"
+    lines = textwrap.wrap("; ".join(literals), _WIDTH - 2 * len(_INDENT), break_long_words=False)
+    return "[::" + (f"\n{_INDENT}" if len(lines) > 1 else " ") + f"\n{_INDENT}".join(lines) + "]"
+
+
+def _record(fields: dict[str, str]) -> str:
+    return "{|" + ";".join(f"\n  {name} := {text}" for name, text in fields.items()) + " |}"
