@@ -31,7 +31,7 @@ def coq_certificate(svm: SVM) -> str:
 
     Raises:
         NotApplicableError: For another model, a kernel, a metric, or an A that is not a matrix.
-        TooLargeError: If Coq would take more than a few minutes.
+        InputError: If Coq would take more than a few minutes.
     """
     return with_names(svm, None, None)
 
