@@ -77,7 +77,8 @@ def test_what_cannot_be_stated_is_refused_with_a_remedy(model, remedy):
     [
         (sparse.eye_array(4000), "numbers in one table"),
         (np.zeros((5001, 1)), "rows or columns"),
-        ([[0], [1 + Fraction(1, 3**3000)]], "digits"),
+        ([[0], [1 + Fraction(1, 3**3000)]], "digits in one number"),
+        (np.outer([0, 1 + Fraction(1, 3**900)], np.arange(1000)), "products of digits"),
     ],
 )
 def test_what_coq_could_not_finish_is_refused(X, unit):

@@ -1,5 +1,6 @@
 """From an SVM to its data and its answer in fractions, and so to a certificate."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -20,6 +21,9 @@ from cvxsvm.svm import SVM, is_hard
 from cvxsvm.validation import dense
 
 _WHAT = "A Coq certificate"
+# Coq reads a number of k digits in the time of this many times k² products of two digits,
+# by `coqc -time` on the breast cancer data.
+_READING = 5
 
 
 def coq_certificate(svm: SVM) -> str:
@@ -36,20 +40,23 @@ def coq_certificate(svm: SVM) -> str:
     return with_names(svm, None, None)
 
 
-def with_names(svm: SVM, classes: Sequence[Any] | None, columns: Sequence[str] | None) -> str:
+def with_names(model: Model, classes: Sequence[Any] | None, columns: Sequence[str] | None) -> str:
     """The certificate, for an SVM whose classes and columns may have other names in a file."""
-    _require_statable(require_model(svm))
-    svm, entries = svm.replace(kernel=None), samples(svm).entries
+    svm = _linear(require_model(model))
+    entries = samples(svm).entries
     limits.COQ_ENTRIES.check(entries, _WHAT)
     limits.COQ_SIDE.check(max(len(svm.y), *samples(svm).map.shape), _WHAT)
     problem, answer = _problem(svm), _answer(svm)
     longest = max(map(_digits, answer.values()))
     limits.COQ_DIGITS.check(longest, _WHAT)
-    limits.COQ_WORK.check(entries * longest * _digits(problem["X"]), _WHAT)
-    return written(problem, answer, classes or svm.classes.tolist(), columns or samples(svm).names)
+    text = written(problem, answer, classes or svm.classes.tolist(), columns or samples(svm).names)
+    reading = _READING * sum(len(number) ** 2 for number in re.findall(r"[\d.]+", text))
+    limits.COQ_WORK.check(reading + entries * longest * _digits(problem["X"]), _WHAT)
+    return text
 
 
-def _require_statable(svm: Model) -> None:
+def _linear(svm: Model) -> SVM:
+    """The same SVM with no kernel, if Claims.v can state it."""
     if not isinstance(svm, SVM):
         cause, remedy = f"the model {type(svm).__name__}", "Use exact, which proves it in Python"
     elif svm.kernel is not None and type(svm.kernel) is not Linear:
@@ -59,7 +66,7 @@ def _require_statable(svm: Model) -> None:
     elif not has_matrix(samples(svm)):
         cause, remedy = "an operator as A", "Pass A as a matrix, such as bank.matrix()"
     else:
-        return
+        return svm.replace(kernel=None)
     raise NotApplicableError(f"{_WHAT} states a linear SVM, and cannot state {cause}. {remedy}.")
 
 

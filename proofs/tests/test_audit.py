@@ -33,7 +33,7 @@ LEAKS = {
     "polymorphic": "Polymorphic Lemma hidden (T : Type) : T. Admitted.",
     "library's axiom": "Require Classical. Definition hidden := Classical_Prop.classic.",
     "guard": "Unset Guard Checking. Fixpoint hidden (n : nat) : False := hidden n.",
-    "positivity": "Unset Positivity Checking. Inductive hidden := bad : (hidden -> False) -> hidden.",
+    "positivity": "Unset Positivity Checking. Inductive hidden := c : (hidden -> nat) -> hidden.",
     "universes": "Unset Universe Checking. Definition hidden : Set := Type.",
 }
 
