@@ -1,7 +1,7 @@
 BIN := .venv/bin
 # An environment that works is kept, unless PYTHON names another version.
 PYTHON ?= $(if $(wildcard .venv/has-package),$(BIN)/python,python3)
-ifneq ($(shell $(PYTHON) -V 2>&1),$(shell $(BIN)/python -V 2>&1))
+ifneq ($(shell $(PYTHON) -V 2>&1),$(shell $(BIN)/python -V 2>&1 || true))
 .PHONY: .venv/has-package
 AFRESH := --clear
 endif
@@ -12,7 +12,7 @@ PYTHONS := 3.11 3.12 3.13 3.14
 PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin \
 	x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: run test slow browser equivalence floors wheels lint docs proofs bench
+.PHONY: run test slow browser equivalence floors wheels lint docs proofs verify test-coq bench
 
 run: .venv/has-package
 	@$(BIN)/cvxsvm
@@ -59,6 +59,18 @@ docs: .venv/has-docs
 
 proofs:
 	$(MAKE) -C proofs
+
+# The name reaches the script as it was typed, whatever it holds.
+override FILE := $(value FILE)
+export FILE
+
+verify:
+	@sh proofs/verify.sh "$$FILE"
+
+# That `make proofs` and `make verify` refuse what they should. These tests need Coq.
+test-coq: .venv/has-test
+	$(MAKE) -C proofs checker
+	$(BIN)/pytest -n auto proofs/tests
 
 bench: .venv/has-bench .venv/has-browser
 	$(BIN)/python benchmarks/speed.py

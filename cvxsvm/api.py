@@ -1,6 +1,7 @@
 """The public names of ``cvxsvm``."""
 
 from cvxsvm import kernel_methods, kernels
+from cvxsvm.coq import coq_certificate
 from cvxsvm.diagnosis import Diagnosis, audit, diagnose
 from cvxsvm.equivalence import Comparison, Suite, compare, suite
 from cvxsvm.errors import (
@@ -64,6 +65,7 @@ __all__ = [
     "certify",
     "compare",
     "constrained",
+    "coq_certificate",
     "diagnose",
     "dual",
     "exact",

@@ -27,7 +27,7 @@ LAYERS = [
     {"formulations"},
     {"models"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
-    {"sequential", "homework", "pairs", "whole_path"},
+    {"sequential", "coq", "homework", "pairs", "whole_path"},
     {"play"},
     {"api", "__init__"},
     {"estimators", "plot"},
@@ -189,7 +189,7 @@ def test_the_table_of_proofs_names_what_exists():
     rows = re.findall(
         r"^\| (\d+)\. .*?\|(.*?)\|(.*?)\|(.*?)\|(.*?)\|$", read("proofs/README.md"), re.M
     )
-    assert [int(row[0]) for row in rows] == list(range(1, 20))
+    assert [int(row[0]) for row in rows] == list(range(1, 21))
     listed = []
     for number, page, coq, function, test in rows:
         assert f"## Theorem {number}:" in read("proofs/" + re.search(r"\((.*)\)", page)[1])

@@ -16,6 +16,7 @@ def declare(parser: ArgumentParser) -> None:
     add("--plot", type=Path, metavar="OUT.png", help="draw the boundary")
     add("--test", type=Path, metavar="FILE", help="report the error on these labelled rows")
     add("--save", type=Path, metavar="MODEL", help="write the model, for cvxsvm predict")
+    add("--coq", type=Path, metavar="OUT.v", help="write a proof of the answer, for make verify")
 
 
 def run(options: Namespace) -> bool:

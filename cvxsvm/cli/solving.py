@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.cli import drawing, flags, output, problem
+from cvxsvm.coq.certificate import with_names
 from cvxsvm.errors import InputError
 from cvxsvm.files import matching
-from cvxsvm.files.writing import check_writable
+from cvxsvm.files.writing import check_writable, write_whole
 from cvxsvm.homework.key import key_from
 from cvxsvm.model import Model, at_zero, parameters, samples
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
@@ -32,6 +33,9 @@ def solve(options: Namespace) -> bool:
     stated = problem.read(options)
     svm, data = stated.svm, stated.data
     test = _read_test(options, stated) if options.test else None
+    if options.coq:  # before the solve, which raises if the certificate is of inseparability
+        write_whole(options.coq, with_names(svm, data.classes, data.layout.columns).encode())
+        output.say(options, f"Wrote a Coq certificate in {options.coq}, for make verify.\n")
     key = exact(svm) if options.exact else None
     solution = optimum(svm)
     model = predictor.of_file(
@@ -88,7 +92,7 @@ def _check_outputs(options: Namespace) -> None:
     taken = [path for path in (options.file, options.test, options.features) if path]
     if options.plot:
         drawing.check_format(options.plot)
-    for path in filter(None, (options.plot, options.save)):
+    for path in filter(None, (options.plot, options.save, options.coq)):
         check_writable(path)
         if path.resolve() in [other.resolve() for other in taken]:
             raise InputError(f"Writing {path} would overwrite another file of this command.")
