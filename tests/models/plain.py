@@ -39,7 +39,7 @@ def by_cvxpy(model):
     has_b = model.bias or isinstance(model, OneClass)
     w, b, rho = cp.Variable(Phi.shape[1]), cp.Variable() if has_b else 0, cp.Variable()
     problem = cp.Problem(cp.Minimize(objective(model, w, b, rho, Phi)))
-    problem.solve("CLARABEL", tol_gap_abs=1e-13, tol_gap_rel=1e-12, tol_feas=1e-12)
+    problem.solve("CLARABEL", tol_gap_abs=1e-12, tol_gap_rel=1e-10, tol_feas=1e-10)
     return problem.objective.value
 
 
