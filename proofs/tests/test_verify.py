@@ -138,7 +138,7 @@ LESS = {
     "own claim": (WRONG_DATA + OWN_CLAIM + TRIVIAL, "expected to have type"),
     "own library": (
         f"{WRONG_DATA}Module SVM. Module Claims. {OWN_CLAIM} End Claims. End SVM.\n"
-        f"Import SVM.Claims. {TRIVIAL}",
+        f"Import Certificate.SVM.Claims. {TRIVIAL}",
         "expected to have type",
     ),
     "shadowed": (SOFT + "Definition soft_optimum := True.", "also declares soft_optimum"),
