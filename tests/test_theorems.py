@@ -406,3 +406,19 @@ def test_19_the_path_is_straight_between_breakpoints(bias):
     for left, right in pairwise([0, *knots]):
         assert_allclose(w(0.7 * left + 0.3 * right), 0.7 * w(left) + 0.3 * w(right), atol=1e-10)
     assert_allclose(w(100 * knots[-1]), w(knots[-1]))
+
+
+def test_20_checker_is_sound():
+    from test_coq import field
+
+    svm = problem("tall", bias=True)
+    text = cvxsvm.coq_certificate(svm)
+    X, A = field(text, "X").reshape(svm.X.shape), field(text, "A").reshape(svm.A.shape)
+    y, (C,), w, (b,), alpha = (field(text, name) for name in ["y", "C", "w", "b", "alpha"])
+    margins = y * (X @ A.T @ w + b)
+    assert all(w == (alpha * y) @ X @ A.T)
+    assert alpha @ y == 0 <= min(alpha) <= max(alpha) <= C
+    assert all(margins[alpha > 0] <= 1)
+    assert all(margins[alpha < C] >= 1)
+    primal = w @ w / 2 + C * sum(np.maximum(0, 1 - margins))
+    assert primal == sum(alpha) - w @ w / 2 == field(text, "value")[0]
