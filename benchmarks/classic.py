@@ -10,13 +10,13 @@ import warnings
 import numpy as np
 from measure import digits, head, overlapping, row, timed
 from scipy import sparse
-from sklearn import datasets
+from sklearn import datasets, svm
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, LinearSVC, NuSVC, OneClassSVM
 
-from cvxsvm import SVM, optimum
+from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, optimum
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import RBF
 
@@ -40,10 +40,10 @@ def moons(n, seed):
     return datasets.make_moons(n, noise=(0.2, 0.3, 0.25)[seed % 3], random_state=seed)
 
 
-def rare(seed):
+def rare(seed, d=2, share=0.06):
     random = np.random.default_rng(seed)
-    y = random.random(3000) < 0.06
-    return random.normal(size=(3000, 2)) + (0.3, 0.6, 1)[seed % 3] * y[:, None], y
+    y = random.random(3000) < share
+    return random.normal(size=(3000, d)) + (0.3, 0.6, 1)[seed % 3] * y[:, None], y
 
 
 def one_hot(seed):
@@ -63,12 +63,20 @@ def cancer(seed):
     return scale(X), y
 
 
+def surface(seed):
+    return datasets.make_friedman1(5000, noise=(0.5, 1, 2)[seed % 3], random_state=seed)
+
+
 def linear(C=1.0):
     return lambda X, y: optimum(SVM(X, y, C=C)).gap
 
 
-def rbf(X, y):
-    return optimum(SVM(X, y, kernel=RBF(1 / (X.shape[1] * X.var())))).gap
+def scaled_rbf(X):
+    return RBF(1 / (X.shape[1] * X.var()))
+
+
+def rbf(X, y, model=SVM):
+    return optimum(model(X, y, kernel=scaled_rbf(X))).gap
 
 
 def estimator(**arguments):
@@ -93,6 +101,22 @@ WORK = {
         lambda seed: digits(5000, seed),
         linear(0.1),
         LinearSVC(loss="hinge", C=0.1),
+    ),
+    "`SquaredHingeSVM`, tf-idf, 20,000 × 50,000": (
+        lambda seed: documents(20_000, seed),
+        lambda X, y: optimum(SquaredHingeSVM(X, y)).gap,
+        LinearSVC(),
+    ),
+    "`NuSVM`, RBF, two moons, 10,000 rows": (
+        lambda seed: moons(10_000, seed),
+        lambda X, y: rbf(X, y, NuSVM),
+        NuSVC(),
+    ),
+    "`SVR`, RBF, 5,000 × 10": (surface, lambda X, y: rbf(X, y, SVR), svm.SVR()),
+    "`OneClass`, RBF, 10,000 × 10": (
+        lambda seed: overlapping(10_000, 10, seed),
+        lambda X, _: optimum(OneClass(X, kernel=scaled_rbf(X))).gap,
+        OneClassSVM(),
     ),
 }
 

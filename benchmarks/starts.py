@@ -3,13 +3,12 @@
 from unittest.mock import patch
 
 import numpy as np
-from classic import linear, moons, rbf
+from classic import linear, moons, rare, rbf
 from measure import digits, head, overlapping, row, timed
 
 from cvxsvm import SVM, optimum, path
 from cvxsvm.kernels import RBF
-from cvxsvm.qp import starts
-from cvxsvm.qp.starts import many_features, many_rows
+from cvxsvm.qp.starts import interior_point, libsvm, many_rows, plans, scaling
 
 
 def saving(start, work, run, module, name, value):
@@ -29,20 +28,24 @@ if __name__ == "__main__":
     X, y = overlapping(1500, 10)
     svm, Cs = SVM(X, y, kernel=RBF(0.1)), 1.02 ** np.arange(10)
     work = "RBF, 1,500 × 10, ten close values of C"
-    saving("Block pivots", work, lambda: path(svm, Cs), starts, "by_block_pivots", lambda *_: None)
+    saving("Block pivots", work, lambda: path(svm, Cs), plans, "by_block_pivots", lambda *_: None)
     for C in (1, 1000):
         run, work = solving(2500, 10, kernel=RBF(0.1), C=C), f"RBF, 2,500 × 10, C = {C}"
-        saving("LIBSVM", work, run, many_features, "suits_libsvm", lambda _: False)
-    for gamma in (1 / (10 * overlapping(4000, 10)[0].var()), 0.1):
-        run = solving(4000, 10, kernel=RBF(gamma), C=1000)
-        work = f"RBF({gamma:.2g}), 4,000 × 10, C = 1000"
-        saving("Its narrowing for a large C", work, run, many_features, "_EASY", np.inf)
+        saving("LIBSVM", work, run, plans, "by_libsvm", lambda _: None)
+    run, work = solving(4000, 10, kernel=RBF(0.1), C=1000), "RBF, 4,000 × 10, C = 1000"
+    saving("Its narrowing for a large C", work, run, libsvm, "_EASY", np.inf)
+    X, y = rare(21, 5, 0.03)
+    run, work = lambda: optimum(SVM(X, y, kernel=RBF(0.05))), "RBF(0.05), 3,000 × 5, 3% positives"
+    saving("Near rows", work, run, plans, "by_near_rows", lambda _, beta: (beta, False))
+    X, y = rare(21)
+    run, work = lambda: rbf(X, y), "RBF, 3,000 × 2, 6% positives"
+    saving("Leaving out faint features", work, run, interior_point, "_FAINT", -1)
     X, y = moons(4000, 21)
     run, work = lambda: rbf(X, y), "RBF, two moons, 4,000 rows"
-    saving("Low rank", work, run, starts, "low_rank_features", lambda *_: None)
+    saving("Low rank", work, run, plans, "low_rank_features", lambda *_: None)
     images = digits(5000, 21)
     run, work = lambda: linear(0.1)(*images), "5,000 MNIST images, C = 0.1"
-    saving("Proximal steps", work, run, starts, "_MANY_ROWS", np.inf)
+    saving("Proximal steps", work, run, plans, "_MANY_ROWS", np.inf)
     saving("Working set", "100,000 × 20", solving(100_000, 20), many_rows, "_LEAST_ROWS", np.inf)
     run = solving(20_000, 5, C=1e-12)
-    saving("Widening for a small C", "20,000 × 5, C = 1e-12", run, starts, "_OUT_OF_REACH", 0)
+    saving("Widening for a small C", "20,000 × 5, C = 1e-12", run, scaling, "_OUT_OF_REACH", 0)

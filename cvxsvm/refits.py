@@ -1,8 +1,9 @@
 """Many related optima, each started from a neighbour: the path in C, and leave-one-out."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import dropwhile, tee
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
 from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_model
-from cvxsvm.reference.posed import pose
+from cvxsvm.samples.base import Frame
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM, require_svm
 
@@ -29,16 +30,26 @@ def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
         raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
     problems = [require_svm(svm).replace(C=C) for C in Cs]
     solutions, last = [], None
-    for problem in track(problems, "Following the path"):
-        warm, frames = None, samples(svm).frames(kept_rows(svm), centred=svm.bias)
-        if last is not None:  # its frame is tried first, and its bound rows move with C
-            frames, before = chain([last.posed.frame], frames), last.posed.programme
-            warm, now = last.best.beta, pose(problem, last.posed.frame).programme
-            if now.boxed and np.any(~before.is_free(warm) & (warm != 0)):
-                warm = warm / (before.upper - before.lower) * (now.upper - now.lower)
+    shared = tee(samples(require_svm(svm)).frames(kept_rows(svm), centred=svm.bias), len(problems))
+    for problem, frames in zip(track(problems, "Following the path"), shared, strict=True):
+        warm = None
+        if last is not None:  # the frames before its own fell short
+            frames, warm = _from(last.posed.frame, frames), _carried(last, problem)
         last = solve_model(problem, warm, frames)
         solutions.append(reported(problem, last))
     return solutions
+
+
+def _from(first: Frame, frames: Iterator[Frame]) -> Iterator[Frame]:
+    return dropwhile(lambda frame: frame is not first, frames)
+
+
+def _carried(last: Reference, problem: SVM) -> np.ndarray:
+    """Its β, scaled with C if any row is at its bound, so that those rows are again."""
+    beta, before = last.best.beta, last.posed.programme
+    if math.inf == problem.C or not np.any(~before.is_free(beta) & (beta != 0)):
+        return beta
+    return beta / (before.upper - before.lower) * (problem.C * weights(problem)[kept_rows(problem)])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -208,6 +208,15 @@ def precision_of(value: Any) -> float:
     return max(float(np.finfo(t if t in (np.float16, np.float32) else float).eps) for t in types)
 
 
+def narrowed(table: Any, precision: float) -> Any:
+    """The table in the type that has this precision, if it loses nothing by that."""
+    types = [t for t in (np.float16, np.float32) if np.finfo(t).eps == precision]
+    if not types or isinstance(table, LinearOperator):
+        return table
+    narrow = table.astype(types[0])
+    return table if (narrow != table).sum() else narrow
+
+
 def unrounded(value: Any, rounded: Any) -> Any:
     """A copy of ``value`` if float64 would round a number in it, such as ⅓. Else ``rounded``."""
     is_typed = hasattr(value, "shape") and not sparse.issparse(value)

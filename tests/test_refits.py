@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import cvxsvm
 from cvxsvm import SVM, kernels, leave_one_out, optimum, path, subgradient_descent
-from cvxsvm.qp import starts
+from cvxsvm.qp.starts import plans
 
 
 def brute_force(svm):
@@ -89,8 +89,8 @@ def test_the_path_is_the_optimum_at_each_C(kernel):
 
 def test_refits_start_from_their_neighbours(monkeypatch):
     svm, cold = SVM(*cancer()), []
-    start = starts.by_working_set
-    monkeypatch.setattr(starts, "by_working_set", lambda *given: cold.append(1) or start(*given))
+    start = plans.by_working_set
+    monkeypatch.setattr(plans, "by_working_set", lambda *given: cold.append(1) or start(*given))
     path(svm, 1.01 ** np.arange(20))
     assert len(cold) <= 2
     leave_one_out(svm)

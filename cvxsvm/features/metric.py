@@ -9,33 +9,39 @@ from scipy.sparse.linalg import LinearOperator
 from cvxsvm import limits
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.maps import LinearMap
-from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
+from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.validation import dense, frozen
 
-_REMEDY = "so it is AᵀA for no A. Pass AᵀA, computed in float64, or pass A."
+_REMEDY = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
 
 
 class MetricMap(LinearMap):
     """Every A with AᵀA = M gives the same z. This one is a d × d root, formed on request."""
 
-    def __init__(self, M: Any) -> None:
-        self.M, self.shape = M, M.shape
+    precision = EPS  # of the type that M came in
+
+    def __init__(self, M: Any, precision: float = EPS) -> None:
+        self.M, self.shape, self.precision = M, M.shape, precision
 
     @cached_property
     def A(self) -> np.ndarray:
         limits.ROOT.check(self.shape[0], "The square root of the metric")
         M = self.M @ np.eye(self.shape[0]) if isinstance(self.M, LinearOperator) else dense(self.M)
-        level = negligible(np.linalg.norm(M), max(len(M), KERNEL_ROUNDING))
-        if not np.abs(M - M.T).max() <= level:
+        if not np.abs(M - M.T).max() <= self._rounding(np.linalg.norm(M)):
             raise InputError(f"metric is not symmetric, {_REMEDY}")
         # Scaled to a unit diagonal, so that an input in small units keeps its digits.
         sizes = np.sqrt(np.abs(M.diagonal()))
         sizes = np.where(sizes > 0, sizes, 1)
-        values, vectors = np.linalg.eigh(M / sizes / sizes[:, None])
-        if values[0] < -negligible(values[-1], max(len(M), KERNEL_ROUNDING)):
+        values, vectors = np.linalg.eigh((M + M.T) / 2 / sizes / sizes[:, None])
+        if values[0] < -self._rounding(values[-1]):
             raise InputError(f"metric is not positive semidefinite, {_REMEDY}")
         values[values <= negligible(values[-1], len(M))] = 0
         return frozen(vectors * np.sqrt(values) @ vectors.T * sizes)
+
+    def _rounding(self, size: float) -> float:
+        """What rounding can do to a matrix of this size, in float64 or in the type it came in."""
+        in_float64 = negligible(size, max(self.shape[0], KERNEL_ROUNDING))
+        return max(in_float64, negligible(size, 0) * self.precision / EPS)
 
 
 class ImplicitMetricMap(MetricMap):

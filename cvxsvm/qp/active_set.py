@@ -14,6 +14,7 @@ from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
 # Free rows outside the basis are sent to a bound, for a sparser β, when there are this few.
+# Each costs a factorisation, so the basis must be as small.
 _FEW = 200
 # A β this near to a bound, relatively, may be on it but for rounding.
 _HAIR = 1e-10
@@ -70,6 +71,8 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
         progress.step()
         if programme.is_cone and programme.targets @ beta > 0 and programme.space.vanishes(beta):
             raise Unbounded(beta)
+        if _is_at_zero(programme, beta):
+            return Vertex(beta, programme.space.combine(beta), basis, pivots)
         settled, point = basis.settle(beta)
         rows = basis.movable
         leaving = _move(programme, beta, rows, settled[rows] - beta[rows], whole=True)
@@ -95,6 +98,12 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
     return None
 
 
+def _is_at_zero(programme: Programme, beta: np.ndarray) -> bool:
+    """With no targets nothing beats w = 0, and on many free rows pivots would chase its rounding."""
+    crowded = not np.any(programme.targets != 0) and programme.is_free(beta).sum() > _FEW
+    return crowded and programme.space.vanishes(beta)
+
+
 def _entering(
     basis: Basis, beta: np.ndarray, point: np.ndarray, entries: np.ndarray
 ) -> tuple[int | None, int]:
@@ -111,7 +120,7 @@ def _entering(
         return worst, 1 if residuals[worst] > 0 else -1
     loose = can_rise & can_fall & (entries == 0)
     loose[basis.rows] = False
-    if not 0 < np.count_nonzero(loose) <= _FEW:
+    if not 0 < np.count_nonzero(loose) <= _FEW or len(basis.rows) > _FEW:
         return None, 0
     first = int(loose.argmax())
     return first, -1 if programme.rises[first] else 1

@@ -113,7 +113,7 @@ def _as_metric(metric: Any, d: int, A: Any) -> LinearMap:
     if M.shape != (d, d):
         raise InputError(f"metric must be {d} × {d}, as X has {d} columns, but is {M.shape}.")
     if d > limits.ROOT.most:
-        return ImplicitMetricMap(M)
-    feature_map = MetricMap(M)
+        return ImplicitMetricMap(M, precision_of(metric))
+    feature_map = MetricMap(M, precision_of(metric))
     _ = feature_map.A  # forming the root tests that there is one
     return feature_map

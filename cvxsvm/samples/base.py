@@ -11,12 +11,13 @@ from scipy import sparse
 from cvxsvm import waiting
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.features.maps import Identity, LinearMap
+from cvxsvm.features.metric import MetricMap
 from cvxsvm.features.rank import gram_factor
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.solution import Rule
 from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import Names, dense, frozen, full_columns
+from cvxsvm.validation import Names, dense, frozen, full_columns, narrowed
 
 # Up to this many entries, exact arithmetic is quick enough to be used unasked.
 QUICK_IN_FRACTIONS = 50_000
@@ -128,6 +129,11 @@ class Samples:
     def stored_X(self) -> np.ndarray:
         """The X that states the same samples again."""
         return self.given_X
+
+    @property
+    def stored_metric(self) -> Any:
+        """Likewise, in the type that it came in, as that says how far it may be from valid."""
+        return narrowed(self.map.M, self.map.precision) if isinstance(self.map, MetricMap) else None
 
     @property
     def inputs(self) -> Callable[[np.ndarray], np.ndarray]:

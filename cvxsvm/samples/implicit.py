@@ -16,7 +16,7 @@ from cvxsvm.solution import Centred, Expansion
 from cvxsvm.spaces.gram import GramSpace
 from cvxsvm.spaces.on_demand import KernelSpace
 from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import dense
+from cvxsvm.validation import dense, narrowed
 
 # Up to this many rows, forming K takes less time than keeping track of its parts.
 _FEW_ROWS = 1200
@@ -105,9 +105,7 @@ class PrecomputedSamples(KernelSamples):
 
     @property
     def stored_X(self) -> np.ndarray:
-        types = [t for t in (np.float16, np.float32) if np.finfo(t).eps == self.precision]
-        narrow = self.X.astype(types[0]) if types else self.X
-        return narrow if np.array_equal(narrow, self.X) else self.X
+        return narrowed(self.X, self.precision)
 
     @property
     def _is_held(self) -> bool:

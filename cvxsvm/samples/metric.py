@@ -54,10 +54,9 @@ class MetricSamples(Samples):
         M = self.map.M
         return M @ (dense(columns, "X") if isinstance(M, LinearOperator) else columns)
 
-    @staticmethod
-    def _valid(K: np.ndarray) -> np.ndarray:
+    def _valid(self, K: np.ndarray) -> np.ndarray:
         try:
-            return gram_matrix("precomputed", (K + K.T) / 2)
+            return gram_matrix("precomputed", (K + K.T) / 2, self.map.precision)
         except InvalidKernelError as error:
             raise InputError(
                 "metric is not positive semidefinite on these rows, so it is AᵀA for no A. "

@@ -49,8 +49,8 @@ class Implicit:
         return self.gram(), {"kernel": "precomputed"}
 
     def subset(self, rows: np.ndarray) -> Space:
-        if len(rows) > max(len(self.squared_lengths), _SMALL):
-            return Repeated(self, rows)
+        if self._is_no_smaller(rows):
+            return Picked(self, rows)
         return GramSpace(self.inner(rows, rows), self.rounding)
 
     def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -79,6 +79,10 @@ class Implicit:
             return (K @ point)[rows]
         return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
 
+    def _is_no_smaller(self, rows: np.ndarray) -> bool:
+        """Whether a subset would be about as large, as with one row left out or each taken twice."""
+        return len(rows) >= max(len(self.squared_lengths) - 1, _SMALL)
+
     @cached_property
     def _lengths(self) -> np.ndarray:
         return np.sqrt(self.squared_lengths)
@@ -100,8 +104,8 @@ class GramSpace(Implicit):
         return self.K
 
 
-class Repeated(Implicit):
-    """Rows of another space that repeat, so that no kernel value is computed or held twice."""
+class Picked(Implicit):
+    """Rows of another space, which may repeat. No kernel value is computed or held twice."""
 
     def __init__(self, base: Any, rows: np.ndarray) -> None:
         self.base, self.rows, self.rounding = base, rows, base.rounding
@@ -121,8 +125,11 @@ class Repeated(Implicit):
         limits.GRAM.check(len(self.rows), "The Gram matrix")
         return self.base.gram()[np.ix_(self.rows, self.rows)]
 
-    def for_libsvm(self) -> None:
-        return None
+    def for_libsvm(self) -> tuple[Any, dict[str, Any]] | None:
+        if (found := self.base.for_libsvm()) is None:
+            return None
+        square = found[1]["kernel"] == "precomputed"
+        return found[0][np.ix_(self.rows, self.rows) if square else self.rows], found[1]
 
     def subset(self, rows: np.ndarray) -> Space:
         whole = np.array_equal(self.rows[rows], np.arange(len(self.base.squared_lengths)))

@@ -29,7 +29,9 @@ def low_rank_features(space: Space, most: float, tolerance: float) -> np.ndarray
     for L, mismatch, unrelated in _rounds(space, most, tolerance):
         # The mismatch falls ever more slowly, so a steady rate understates the rank to come.
         fallen = np.log(np.clip(mismatch.mean() / lengths.mean(), tolerance, 0.9))
-        if unrelated or L.shape[1] * np.log(tolerance) / fallen > most:
+        # But if rows repeat, each pivot matches all of its copies at a stroke.
+        matched = np.count_nonzero(mismatch <= tolerance * lengths.max()) / len(lengths)
+        if unrelated or L.shape[1] > most * max(fallen / np.log(tolerance), matched):
             return None
     return L
 
@@ -54,7 +56,7 @@ def _rounds(
     columns, rank, everything = np.empty((int(most) + _CANDIDATES + 2, n)), 0, np.arange(n)
     while (worst := mismatch.max()) > floor:
         progress.step()
-        half, L = _CANDIDATES // 2, columns[:rank].T
+        half, L = min(_CANDIDATES // 2, n), columns[:rank].T
         rows = np.union1d(np.argpartition(mismatch, -half)[-half:], _spread(n, half, rank))
         left = space.inner(rows, rows) - L[rows] @ L[rows].T
         order, factor = pivoted_cholesky(left, 0, max(floor, _ROUND * worst))

@@ -63,7 +63,7 @@ class KernelSpace(Implicit):
         return None
 
     def subset(self, rows: np.ndarray) -> Space:
-        if self._held is not None or len(rows) > self.Z.shape[0]:
+        if self._held is not None or self._is_no_smaller(rows):
             return super().subset(rows)
         return KernelSpace(self.kernel, self.Z[rows], self.rounding)
 

@@ -1,15 +1,16 @@
 """Spaces with a ridge, whose inner products are K + diag(d), without that matrix being formed."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Number, Rows, Solver, Space
 
 # Passes over a tall face. Its γ is a difference over d, so the first leaves Σγφ short of w.
-_REFINEMENTS = 3
+_PASSES = 3
 
 
 class Ridged:
@@ -21,8 +22,8 @@ class Ridged:
 
     coordinates = None
 
-    def __init__(self, base: Any, ridge: np.ndarray) -> None:
-        self.base, self.ridge = base, ridge
+    def __init__(self, base: Any, ridge: np.ndarray, passes: int = _PASSES) -> None:
+        self.base, self.ridge, self._passes = base, ridge, passes if base.precision else 1
         self.precision, self.resolution = base.precision, base.resolution
 
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
@@ -89,7 +90,7 @@ class Ridged:
         self,
         rows: np.ndarray,
         anchors: np.ndarray | None,
-        F: np.ndarray,
+        F: Any,
         penalty: np.ndarray,
         normal_solver: Callable[[np.ndarray, np.ndarray, np.ndarray], Solver],
     ) -> FaceSolver:
@@ -99,14 +100,15 @@ class Ridged:
         minimises Σ penalty·w² + Σ (r − wᵀφ − b)²/d, and then γ = (r − wᵀφ − b)/d.
         """
         every, members = with_anchors(rows, anchors)
-        columns, weights = np.vstack([F[every].T, members]), 1 / self.ridge[every]
+        stack = partial(sparse.vstack, format="csr") if sparse.issparse(F) else np.vstack
+        columns, weights = stack([F[every].T, members]), 1 / self.ridge[every]
         penalty = np.append(penalty, np.zeros(len(members), dtype=int))
         solve = normal_solver(columns, weights, penalty)
 
         def face(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             gamma = np.append(residual, np.zeros(len(members), dtype=int)) * weights
             plane = 0 * penalty
-            for _ in range(_REFINEMENTS if self.precision else 1):
+            for _ in range(self._passes):
                 step = solve(columns @ gamma - penalty * plane)
                 plane, gamma = plane + step, gamma - weights * (step @ columns)
             return gamma[: len(rows)], self.point_of(plane[: F.shape[1]], gamma, every)

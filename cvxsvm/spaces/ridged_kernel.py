@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cvxsvm.spaces.explicit import FeatureSpace
+from cvxsvm.spaces.explicit import FeatureSpace, RidgedFeatures
 from cvxsvm.spaces.gram import face_by_cholesky
 from cvxsvm.spaces.linear_systems import by_iteration
 from cvxsvm.spaces.low_rank import leading_features
@@ -15,8 +15,9 @@ from cvxsvm.spaces.ridged import Ridged, with_anchors
 _FACTORISED_ROWS, _RANK = 1000, 300
 # The kernel's values among up to this many free rows are held, in 800 MB.
 _HELD_ROWS = 10_000
-# A mismatch is slight below this share of the ridge.
-_SLIGHT = 1e-6
+# What the leading features miss is slight below this many times the ridge. Past the second
+# constant, the ridge is faint.
+_SLIGHT, _FAINT = 1e-6, 5
 
 
 class RidgedKernel(Ridged):
@@ -37,11 +38,17 @@ class RidgedKernel(Ridged):
         """Whether the leading features miss so little that a solve takes a product or two."""
         return bool(np.all(self.leading[1] <= (1 + _SLIGHT) * self.ridge))
 
+    @property
+    def _is_faint(self) -> bool:
+        """Whether the ridge is so far below what they miss that iteration would be slow."""
+        return bool(np.mean(self.leading[1] / self.ridge) > _FAINT)
+
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
-        if len(rows) <= _FACTORISED_ROWS:
+        if len(rows) <= (_HELD_ROWS if self._is_faint else _FACTORISED_ROWS):
             return face_by_cholesky(self, rows, anchors)
         (features, ridge), (every, members) = self.leading, with_anchors(rows, anchors)
-        roughly, part = features.ridged(ridge).factor(rows, anchors)[1], self.base.subset(every)
+        roughly = RidgedFeatures(features, ridge, passes=1).factor(rows, anchors)[1]
+        part = self.base.subset(every)
         if len(every) <= _HELD_ROWS and not self.is_matched:
             part.gram()  # which it keeps
 

@@ -12,12 +12,14 @@ from scipy.sparse.linalg import LinearOperator
 from cvxsvm import limits
 from cvxsvm.features.rank import EPS, negligible
 from cvxsvm.spaces.gram import face_by_cholesky
-from cvxsvm.spaces.linear_systems import by_iteration
+from cvxsvm.spaces.linear_systems import by_iteration, normal_solver
 from cvxsvm.spaces.protocol import ALL, FaceSolver, Rows, Space
-from cvxsvm.spaces.ridged import with_anchors
+from cvxsvm.spaces.ridged import Ridged, with_anchors
 
 # A face of up to this many rows is factorised. Past it, the factor would outweigh the features.
 _FACTORISED_ROWS = 600
+# With a ridge and up to this many columns, a face of any size is factorised in the columns.
+_NARROW = 1000
 # Rows are copied out if they have at most this many entries, which take 12 MB, or this share.
 _BAND, _FEW = 2**20, 1 / 6
 
@@ -84,6 +86,8 @@ class SparseSpace:
         return point
 
     def ridged(self, ridge: np.ndarray) -> Space:
+        if self.F.shape[1] <= _NARROW:
+            return _RidgedNarrow(self, ridge)
         return SparseSpace(sparse.hstack([self.F, sparse.diags_array(ridge**0.5).tocsr()], "csr"))
 
     def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
@@ -103,6 +107,20 @@ class SparseSpace:
         for _, squares in _squares(self.F):
             np.maximum.at(sizes, squares.indices, squares.data)
         return np.sqrt(sizes)
+
+
+class _RidgedNarrow(Ridged):
+    """Few sparse features with a ridge, so that every face can be factorised."""
+
+    def __init__(self, base: SparseSpace, ridge: np.ndarray) -> None:
+        super().__init__(base, ridge)
+        self.resolution = 0.0
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        F, p = self.base.F, self.base.F.shape[1]
+        if len(rows) <= p:
+            return face_by_cholesky(self, rows, anchors)
+        return rows, self.tall_face(rows, anchors, F, np.ones(p), normal_solver)
 
 
 def some_rows(F: Any, rows: np.ndarray) -> Any:

@@ -108,3 +108,17 @@ def test_each_form_can_be_saved_keyed_and_diagnosed(form, kernel, tmp_path):
     assert float(homework.answer_key(svm).objective) == pytest.approx(best.objective)
     halved = optimum(plain.replace(C=0.5))
     assert cvxsvm.diagnose(svm, alpha=halved.alpha, b=halved.b).causes == ("missing_half",)
+
+
+@pytest.mark.parametrize("d", [30, 2001])
+def test_a_float32_metric_of_low_rank_is_judged_at_its_own_precision(d):
+    random = np.random.default_rng(0)
+    A = (random.normal(size=(3, d)) / d**0.5).astype(np.float32)
+    X, y = random.normal(size=(40, d)), np.arange(40) % 2
+    svm, expected = SVM(X, y, metric=A.T @ A), optimum(SVM(X, y, A=A))
+    for same in (svm, pickle.loads(pickle.dumps(svm)), svm.replace(X=X)):
+        assert optimum(same).objective == pytest.approx(expected.objective, rel=1e-5)
+    assert optimum(svm).z == pytest.approx(expected.z, abs=1e-4)
+    for invalid in ((A.T @ A).astype(float), A.T @ A - np.float32(1e-3 / d) * np.eye(d, dtype="f")):
+        with pytest.raises(InputError, match="not positive semidefinite"):
+            optimum(SVM(X, y, metric=invalid))

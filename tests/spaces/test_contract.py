@@ -7,7 +7,7 @@ from scipy import sparse
 
 from cvxsvm.kernels import Linear
 from cvxsvm.spaces.explicit import FeatureSpace
-from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.spaces.gram import GramSpace, Picked
 from cvxsvm.spaces.on_demand import KernelSpace
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.spaces.rational import RationalFeatures, RationalGram, as_stored
@@ -25,6 +25,7 @@ SPACES = {
     "gram": (lambda: GramSpace(K), np.asarray),
     "sparse": (lambda: SparseSpace(sparse.csr_array(F)), np.asarray),
     "on demand": (lambda: KernelSpace(Linear(), F), np.asarray),
+    "picked": (lambda: Picked(GramSpace(K[::-1, ::-1]), np.arange(7)[::-1]), np.asarray),
     "rational features": (lambda: RationalFeatures(as_stored(M), as_stored(c)), as_stored),
     "rational gram": (lambda: RationalGram(as_stored(K)), as_stored),
 }
@@ -104,6 +105,23 @@ def test_a_subset_may_repeat_rows_and_its_points_lift(space, numbers):
 def test_a_ridge_goes_on_the_diagonal(space, numbers):
     ridged = space.ridged(numbers(np.arange(1.0, 8)))
     same(ridged.scores(ridged.combine(numbers(BETA))), (K + np.diag(np.arange(1, 8))) @ BETA)
+
+
+@pytest.mark.parametrize("rows", [[2], [1, 2, 3], [2, 3, 4, 5, 6]])
+@pytest.mark.parametrize("pins", [None, [0], [0, 1]])
+def test_a_ridged_face_is_solved_with_fewer_rows_than_features_or_more(space, numbers, rows, pins):
+    ridge, rows = np.arange(1.0, 8), np.setdiff1d(rows, pins or [])
+    ridged, whole = space.ridged(numbers(ridge)), np.hstack([F, np.diag(ridge**0.5)])
+    anchor_of = np.resize(pins or [0], 7)
+    kept, solve = ridged.factor(rows, pins and anchor_of[rows])
+    assert sorted(kept) == rows.tolist()
+    D = whole[kept] - (whole[anchor_of[kept]] if pins else 0)
+    gamma, point = solve(numbers(BETA[: len(rows)]))
+    gamma = gamma.astype(float)
+    same(D @ D.T @ gamma, BETA[: len(rows)])
+    if point is not None:
+        same(ridged.scores(point), whole @ D.T @ gamma)
+        same(ridged.squared_norm(point), np.sum((D.T @ gamma) ** 2))
 
 
 def test_noise_is_of_the_size_of_rounding_or_is_zero(space, numbers):

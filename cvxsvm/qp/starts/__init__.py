@@ -9,10 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.starts import plans
 from cvxsvm.qp.starts.scaling import well_scaled
-from cvxsvm.qp.starts.start import WHEN_SETTLED, Start, pivot_allowance
+from cvxsvm.qp.starts.start import AS_IT_STANDS, WHEN_SETTLED, Start, pivot_allowance, pivots_worth
 
 __all__ = ["pivot_allowance", "starts"]
 
@@ -39,9 +40,26 @@ def _in_order(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
     easy, factor = well_scaled(programme)
     plan = plans.on_a_kernel if easy.space.coordinates is None else plans.on_features
     for beta, pivots in plan(easy):
-        if programme.is_cone and len(beta) > _FEW_ROWS and _at_the_far_bound(easy, beta):
+        many = len(beta) > _FEW_ROWS
+        if many and programme.is_cone and _at_the_far_bound(easy, beta):
             yield Start(_FAR * beta, WHEN_SETTLED)
+        if many and _lost_in_rounding(programme, beta):
+            yield Start(beta, pivots_worth(programme))
+            yield Start(beta, AS_IT_STANDS)
+            return
         yield Start(beta / factor, pivots)
+
+
+def _lost_in_rounding(programme: Programme, beta: np.ndarray) -> bool:
+    """Whether a kernel's optimum is too near 0 for any start to certify it.
+
+    With no targets it lies between 0 and −½‖Σβφ‖², for any feasible β.
+    """
+    space = programme.space
+    if programme.targets.any() or space.coordinates is not None:
+        return False
+    beta = programme.feasible(beta)
+    return bool(CERTIFIED * space.squared_norm(beta) < np.abs(beta) @ space.score_noise(beta))
 
 
 def _at_the_far_bound(programme: Programme, beta: np.ndarray) -> bool:

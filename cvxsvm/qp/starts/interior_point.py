@@ -20,7 +20,7 @@ from scipy import sparse
 
 from cvxsvm import progress
 from cvxsvm.qp.programme import Programme
-from cvxsvm.spaces.linear_systems import cholesky_solver, normal_solver
+from cvxsvm.spaces.linear_systems import cholesky_solver, conjugate_gradients, normal_solver
 from cvxsvm.spaces.protocol import Solver
 
 _MAX_STEPS = 100
@@ -30,6 +30,8 @@ _TOLERANCE = 1e-12
 _SHORT = 1.005
 # Passes of refinement after rows are put on their bounds.
 _MENDINGS = 3
+# Without a factorisation, each system is solved this far, with at most this many products.
+_REDUCTION, _MOST_PRODUCTS = 1e-3, 500
 # Features are faint while together they add this little to the penalty of 1.
 _FAINT = 0.2
 # A step gets one more corrector for each this many unknowns, as its factorisation grows dearer.
@@ -94,11 +96,42 @@ def _but_for_faint_features(
 
 def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray:
     """β from the Gram matrix, in O(n³) a step."""
-    K, members = programme.space.gram(), programme.members.astype(float)
+    K = programme.space.gram()
+    return _in_beta(
+        programme, K.dot, lambda D: cholesky_solver(K.copy(), D), tolerance, len(K) // 3
+    )
+
+
+def dual_side_by_products(programme: Programme) -> np.ndarray:
+    """The same for features too many to factorise, with each step by conjugate gradients."""
+    space = programme.space
+
+    def times(beta: np.ndarray) -> np.ndarray:
+        return space.scores(space.combine(beta))
+
+    def solver(D: np.ndarray) -> Solver:
+        diagonal = D + space.squared_lengths
+        return lambda right: conjugate_gradients(
+            lambda x: times(x) + D * x, right, _REDUCTION, _MOST_PRODUCTS, lambda r: r / diagonal
+        )[0]
+
+    return _in_beta(programme, times, solver, _TOLERANCE, 0)
+
+
+def _in_beta(
+    programme: Programme,
+    times: Callable[[np.ndarray], np.ndarray],
+    solver: Callable[[np.ndarray], Solver],
+    tolerance: float,
+    order: int,
+) -> np.ndarray:
+    """The dual side, given products with K and a solver of K + D for each diagonal D."""
+    members = programme.members.astype(float)
 
     def linearise(D: np.ndarray, beta: np.ndarray, scores: np.ndarray, _: Any) -> Newton:
-        solve = cholesky_solver(K.copy(), D)
-        drift, response = scores - K @ beta, solve(members.T)
+        solve = solver(D)
+        response = np.reshape([solve(group) for group in members], members.shape).T
+        drift = scores - times(beta)
         to_biases = np.linalg.inv(members @ response)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
@@ -108,7 +141,7 @@ def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray
 
         return newton
 
-    return _follow_path(programme, linearise, np.zeros(0), tolerance, len(K) // 3)[0]
+    return _follow_path(programme, linearise, np.zeros(0), tolerance, order)[0]
 
 
 @dataclass(frozen=True, eq=False)

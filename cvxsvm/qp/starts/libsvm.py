@@ -17,7 +17,7 @@ from cvxsvm.validation import dense
 _EASY, _NARROWED = 40, 20
 # Its steps for each row in those two cases. A large problem gets more: as many as cost one
 # Cholesky factorisation, which is n³ over the third constant.
-_STEPS_IF_EASY, _STEPS_IF_NARROWED, _STEP_COST = 5, 1.5, 200_000
+_STEPS_IF_EASY, _STEPS_IF_NARROWED, _STEP_COST = 5, 1.5, 300_000
 _MOST_STEPS = 10**7
 # Its own tolerance: near the limit of its float32 cache, or its default if it computes the kernel.
 _TIGHT, _LOOSE = 1e-6, 1e-3

@@ -9,10 +9,11 @@ from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.starts.block_pivots import SMALL_RESIDUAL, by_block_pivots
 from cvxsvm.qp.starts.interior_point import dual_side
 
-# A round takes the free rows, the misplaced ones, and this many more. Then it solves to this gap.
+# A round takes the free rows, the misplaced ones, and this many more for each round so far, as
+# otherwise it can circle. Then it solves to this gap.
 _SPARE, _GAP = 200, 1e-10
 # Two or three rounds are usual.
-_ROUNDS = 10
+_ROUNDS = 8
 # Block pivots are tried once fewer rows are misplaced than this number and this share of the free.
 _FEW, _FEW_SHARE = 20, 1 / 20
 
@@ -20,7 +21,7 @@ _FEW, _FEW_SHARE = 20, 1 / 20
 def by_near_rows(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bool]:
     """A better guess than β, and whether it settled for less than all the rows at once cost."""
     budget, solved = len(programme) ** 3, False
-    for _ in range(_ROUNDS):
+    for rounds in range(1, _ROUNDS + 1):
         scores, pull = pulls(programme, beta)
         free = programme.is_free(beta)
         n_free, misplaced = np.count_nonzero(free), np.count_nonzero(pull[~free] > SMALL_RESIDUAL)
@@ -28,7 +29,7 @@ def by_near_rows(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bo
             settled = by_block_pivots(programme, beta)
             if settled is not None or not misplaced:
                 return (beta if settled is None else settled), True
-        count = n_free + min(misplaced, max(_SPARE, n_free // 2)) + _SPARE
+        count = n_free + min(misplaced, max(_SPARE, n_free // 2)) + _SPARE * rounds
         budget -= count**3
         if budget < 0 or count > limits.HELD:
             break

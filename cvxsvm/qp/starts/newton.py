@@ -15,18 +15,21 @@ from cvxsvm.qp.programme import Programme
 # About six steps are usual, and a ridge that is nearly nothing takes ten times that.
 _MAX_STEPS = 100
 
+# A β with its scores and biases.
+Plane = tuple[np.ndarray, ...]
 
-def by_newton(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bool]:
-    """A better guess than β, and whether its free rows have stopped changing."""
+
+def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
+    """A better guess than β."""
     features, ridge, targets = programme.features, programme.ridge, programme.targets
     assert ridge is not None
     free = programme.is_free(beta)
     free = free if free.any() else ~free
-    aim, plane = beta, None
+    aim, plane, passes = beta, None, 1
     for _ in range(_MAX_STEPS):
         progress.step()
         basis = Basis(programme, np.flatnonzero(free))
-        aim, point = basis.settle(aim, passes=1)
+        aim, point = basis.settle(aim, passes)
         scores = programme.space.scores(point) - ridge * aim
         biases = (targets - scores - ridge * aim)[basis.anchors]
         ahead = aim, scores, biases
@@ -34,13 +37,14 @@ def by_newton(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bool]
         beta = programme.clipped((targets - plane[1] - programme.of_group(plane[2])) / ridge)
         free, before = programme.is_free(beta), free
         if plane is ahead and np.array_equal(free, before):
-            return np.where(free, aim, beta), True
-        aim = np.where(free, plane[0], beta)
-    return beta, False
+            return np.where(free, aim, beta)
+        # Once a step falls short, a rough solve may no longer lead downhill.
+        aim, passes = np.where(free, plane[0], beta), passes if plane is ahead else 2
+    return beta
 
 
-def _downhill(programme: Programme, here: tuple, ahead: tuple) -> tuple:
-    """The lowest plane between these two, each given as its β, its scores and its biases."""
+def _downhill(programme: Programme, here: Plane, ahead: Plane) -> Plane:
+    """The lowest plane between these two."""
     beta, scores, biases = here
     d_beta, d_scores, d_biases = changes = [new - old for old, new in zip(here, ahead, strict=True)]
     residuals = programme.targets - scores - programme.of_group(biases)

@@ -11,7 +11,7 @@ from cvxsvm import limits
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.starts.block_pivots import by_block_pivots
 from cvxsvm.qp.starts.decomposition import by_decomposition
-from cvxsvm.qp.starts.interior_point import dual_side
+from cvxsvm.qp.starts.interior_point import dual_side, dual_side_by_products
 from cvxsvm.qp.starts.libsvm import by_libsvm
 from cvxsvm.qp.starts.many_rows import by_working_set
 from cvxsvm.qp.starts.near_rows import by_near_rows
@@ -35,6 +35,8 @@ from cvxsvm.spaces.ridged_kernel import RidgedKernel
 _FEW_ROWS = 300
 # Up to this many rows, the whole Gram matrix is cheaper than looking for a factor of it.
 _ROWS_FOR_A_FACTOR = 1200
+# On up to this many free rows block pivots overshoot, and single pivots are cheap.
+_FEW_FREE_ROWS = 100
 # With more rows than this for each feature, a step on the primal side beats the Gram matrix.
 _ROWS_FOR_EACH_FEATURE = 4
 # From this many rows and features, products with the features beat forming any matrix. They stop
@@ -60,22 +62,26 @@ def from_a_neighbour(programme: Programme, warm: np.ndarray) -> Iterator[Start]:
         yield Start(warm, IF_LUCKY)
     if (settled := by_block_pivots(programme, warm)) is not None:
         yield Start(settled, WHEN_SETTLED)
+    elif len(programme) > _FEW_ROWS and programme.is_free(warm).sum() <= _FEW_FREE_ROWS:
+        yield Start(warm, 2 * WHEN_SETTLED)
 
 
 def with_a_ridge(programme: Programme) -> Iterator[Start]:
     """Newton's method, on a kernel's leading features before the kernel itself."""
     beta, space = programme.home, programme.space
     if sparse.issparse(space.coordinates):
-        beta, settled = _by_products(well_scaled(programme)[0], patient=False)
+        easy = well_scaled(programme)[0]
+        guess, settled = _by_products(easy, patient=True)
         if settled:
-            yield Start(beta, WHEN_SETTLED)
+            yield Start(guess, WHEN_SETTLED)
     if isinstance(space, RidgedKernel):
         features, ridge = space.leading
+        beta = by_newton(replace(programme, features=features, ridge=ridge), beta)
         if len(programme) <= limits.HELD and not space.is_matched:
             programme.features.gram()  # which it keeps
-        beta = by_newton(replace(programme, features=features, ridge=ridge), programme.home)[0]
-    beta, settled = by_newton(programme, beta)
+    beta = by_newton(programme, beta)
     yield Start(beta, pivot_allowance(programme))
+    yield Start(beta, AS_IT_STANDS)
 
 
 def on_features(programme: Programme) -> Iterator[Start]:
@@ -85,9 +91,12 @@ def on_features(programme: Programme) -> Iterator[Start]:
     factorisable = min(n, p) <= (_SPARSE_ORDER if is_sparse else limits.GRAM.most)
     if is_sparse or (p >= _MANY_FEATURES and n > _MANY_ROWS):
         beta, settled = _by_products(programme, patient=not factorisable)
-        if settled or not factorisable:
-            yield Start(beta, WHEN_SETTLED if settled else AS_IT_STANDS)
+        if settled:
+            yield Start(beta, WHEN_SETTLED)
     if not factorisable:
+        beta = dual_side_by_products(programme)
+        yield Start(beta, WHEN_SETTLED)
+        yield Start(beta, AS_IT_STANDS)
         return
     if p >= n or (not is_sparse and _FEW_ROWS < n <= min(_ROWS_FOR_EACH_FEATURE * p, limits.HELD)):
         on_gram = replace(programme, features=GramSpace(programme.space.gram()))

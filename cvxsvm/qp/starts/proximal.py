@@ -32,7 +32,8 @@ _FACTORISED_ROWS = 700
 _ROOM, _SHIFT_TO = 0.5, 0.01
 # Conjugate gradients take about one more product for each of this many outsized columns.
 _FEW_COLUMNS = 20
-_MAX_STEPS = 200
+# Past either of these it is cycling, as it may on repeated rows.
+_MAX_STEPS, _MOST_SETBACKS = 200, 20
 
 
 def by_proximal_steps(
@@ -50,7 +51,7 @@ def by_proximal_steps(
         worst, size = state.miss(length)
         if worst <= max(resolution * min(state.largest_score, 1), negligible(largest, 0)):
             return state.beta, True
-        if not budget > 0:
+        if not budget > 0 or setbacks > _MOST_SETBACKS:
             break
         setback = not size < last * (_LENIENCE if setbacks < _FEW_SETBACKS else 1)
         shrunk = rho / (_FACTOR**3 if settled else _FACTOR)
