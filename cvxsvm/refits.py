@@ -7,6 +7,7 @@ from itertools import dropwhile, tee
 
 import numpy as np
 
+from cvxsvm import limits
 from cvxsvm.errors import InputError, SolveError
 from cvxsvm.model import kept_rows, samples, weights
 from cvxsvm.progress import track
@@ -74,6 +75,8 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     """
     solution, solved = optimum(require_svm(svm)), reference(svm)
     programme, best = solved.posed.programme, solved.best
+    if programme.space.coordinates is None and len(programme) <= limits.HELD:
+        programme.space.gram()  # which it keeps for every refit
     scores = programme.space.scores(best.point)
     margins = programme.targets * (scores + midpoints(best.biases).sum())
     pinned = not svm.bias or programme.is_free(best.beta).any()

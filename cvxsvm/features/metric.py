@@ -38,7 +38,7 @@ class MetricMap(LinearMap):
         values[values <= negligible(values[-1], len(M))] = 0
         return frozen(vectors * np.sqrt(values) @ vectors.T * sizes)
 
-    def _rounding(self, size: float) -> float:
+    def _rounding(self, size: Any) -> float:
         """What rounding can do to a matrix of this size, in float64 or in the type it came in."""
         in_float64 = negligible(size, max(self.shape[0], KERNEL_ROUNDING))
         return max(in_float64, negligible(size, 0) * self.precision / EPS)

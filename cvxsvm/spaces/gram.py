@@ -80,7 +80,7 @@ class Implicit:
         return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
 
     def _is_no_smaller(self, rows: np.ndarray) -> bool:
-        """Whether a subset would be about as large, as with one row left out or each taken twice."""
+        """Whether a subset is about as large, as with one row left out or each taken twice."""
         return len(rows) >= max(len(self.squared_lengths) - 1, _SMALL)
 
     @cached_property

@@ -30,7 +30,7 @@ class Call:
     estimator: str
     arguments: dict[str, Any]
     space: Space
-    labels: np.ndarray | None
+    labels: np.ndarray
     widths: np.ndarray
 
 
@@ -69,7 +69,7 @@ def _call_for(programme: Programme) -> Call | None:
     if totals.any():
         share = {"nu": min(np.abs(totals).sum() / widths.sum(), 1)}
         if len(totals) == 1 and programme.rises.all() and not targets.any():
-            return Call("OneClassSVM", share, space, None, widths / widths.mean())
+            return Call("OneClassSVM", share, space, signs, widths / widths.mean())
         if len(totals) == 2 and not (totals.sum() or targets.any()):
             return Call("NuSVC", share, space, signs, widths / widths.mean())
     elif len(totals) <= 1 and np.ptp(signs):
@@ -85,7 +85,7 @@ def _call_for(programme: Programme) -> Call | None:
 
 def run_libsvm(
     table: Any,
-    labels: np.ndarray | None,
+    labels: np.ndarray,
     widths: np.ndarray,
     arguments: dict[str, Any],
     max_steps: float,

@@ -24,7 +24,7 @@ def by_near_rows(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bo
     for rounds in range(1, _ROUNDS + 1):
         scores, pull = pulls(programme, beta)
         free = programme.is_free(beta)
-        n_free, misplaced = np.count_nonzero(free), np.count_nonzero(pull[~free] > SMALL_RESIDUAL)
+        n_free, misplaced = int(free.sum()), int(np.sum(pull[~free] > SMALL_RESIDUAL))
         if solved and misplaced < _FEW + _FEW_SHARE * n_free:
             settled = by_block_pivots(programme, beta)
             if settled is not None or not misplaced:

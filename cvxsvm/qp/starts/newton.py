@@ -21,11 +21,12 @@ Plane = tuple[np.ndarray, ...]
 
 def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
     """A better guess than β."""
-    features, ridge, targets = programme.features, programme.ridge, programme.targets
+    ridge, targets = programme.ridge, programme.targets
     assert ridge is not None
     free = programme.is_free(beta)
     free = free if free.any() else ~free
-    aim, plane, passes = beta, None, 1
+    aim, passes = beta, 1
+    plane: Plane = ()
     for _ in range(_MAX_STEPS):
         progress.step()
         basis = Basis(programme, np.flatnonzero(free))
@@ -33,7 +34,7 @@ def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
         scores = programme.space.scores(point) - ridge * aim
         biases = (targets - scores - ridge * aim)[basis.anchors]
         ahead = aim, scores, biases
-        plane = ahead if plane is None else _downhill(programme, plane, ahead)
+        plane = _downhill(programme, plane, ahead) if plane else ahead
         beta = programme.clipped((targets - plane[1] - programme.of_group(plane[2])) / ridge)
         free, before = programme.is_free(beta), free
         if plane is ahead and np.array_equal(free, before):
