@@ -99,7 +99,7 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
 
 
 def _is_at_zero(programme: Programme, beta: np.ndarray) -> bool:
-    """With no targets nothing beats w = 0, and on many free rows pivots would chase its rounding."""
+    """With no targets nothing beats w = 0, and pivots on many free rows would chase rounding."""
     crowded = not np.any(programme.targets != 0) and programme.is_free(beta).sum() > _FEW
     return crowded and programme.space.vanishes(beta)
 

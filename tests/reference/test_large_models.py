@@ -132,6 +132,14 @@ def test_a_rare_class_under_a_kernel_of_high_rank(seed, monkeypatch):
     assert_optimal(SVM(X, y, kernel=RBF(0.05)), X, in_bands(gaussian(0.05), X))
 
 
+def test_a_kernel_with_w_near_zero_is_settled_on_its_factor(monkeypatch):
+    refuse(monkeypatch, "by_libsvm")
+    random = np.random.default_rng(3)
+    y = random.random(3000) < 0.06
+    X = random.normal(size=(3000, 2)) + 0.3 * y[:, None]
+    assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))
+
+
 def test_a_hard_margin_on_noise_is_refused_in_few_pivots(monkeypatch):
     monkeypatch.setattr("cvxsvm.qp.starts.plans.pivot_allowance", lambda _: 30)
     random = np.random.default_rng(0)

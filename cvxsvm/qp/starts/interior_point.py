@@ -71,16 +71,39 @@ def primal_side(
         return newton
 
     beta, plane, give = _follow_path(programme, linearise, np.zeros(g + p), tolerance, min(n, p))
-    # The rows that went to a bound took a little of w with them. The others make up for it.
     free = np.flatnonzero(give)
     some = columns[:, free]
-    with contextlib.suppress(np.linalg.LinAlgError):
-        solve = normal_solver(some, give[free], penalised)
+
+    def missing(found: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return columns @ found[0] - penalised * found[1] - totals
+
+    def mended(beta: np.ndarray, plane: np.ndarray, solve: Solver) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that went to a bound took a little of w with them. The others make up for it."""
+        beta = beta.copy()
         for _ in range(_MENDINGS):
-            d_plane = solve(columns @ beta - penalised * plane - totals)
+            d_plane = solve(missing((beta, plane)))
             beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
             plane = plane + d_plane
+        return beta, plane
+
+    with contextlib.suppress(np.linalg.LinAlgError):
+        roughly = normal_solver(some, give[free], penalised)
+        beta, plane = found = mended(beta, plane, roughly)
+        if graded:  # solving in full mends far more, unless it runs rows into their bounds
+            further = mended(beta, plane, _refined(roughly, some, give[free], penalised))
+            beta, plane = min(found, further, key=lambda pair: np.abs(missing(pair)).max())
     return beta, plane[g:], plane[:g]
+
+
+def _refined(
+    roughly: Solver, columns: np.ndarray, weights: np.ndarray, penalised: np.ndarray
+) -> Solver:
+    """A ``normal_solver`` made good on a kernel's features, on which a bias very nearly depends."""
+
+    def product(plane: np.ndarray) -> np.ndarray:
+        return columns @ (weights * (plane @ columns)) + penalised * plane
+
+    return lambda right: conjugate_gradients(product, right, _REDUCTION, _MENDINGS, roughly)[0]
 
 
 def _but_for_faint_features(
