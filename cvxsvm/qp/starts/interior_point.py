@@ -11,9 +11,8 @@ in the unknowns β on the dual side.
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -39,6 +38,9 @@ _ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS = 100, 3
 # They go on while a step is shorter than this. Each aims this much farther, and at products
 # within the last factor of μ.
 _LONG, _FARTHER, _BAND = 0.9, 0.3, 5
+
+# A change in α takes as much from the room above it.
+_OPPOSED = np.array([[1.0], [-1.0]])
 
 # From r to (Δβ, Δf, Δplane), where the plane is (biases, w) on the primal side alone.
 Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
@@ -167,8 +169,7 @@ def _in_beta(
     return _follow_path(programme, linearise, np.zeros(0), tolerance, order)[0]
 
 
-@dataclass(frozen=True, eq=False)
-class _Move:
+class _Move(NamedTuple):
     """A Newton direction from some duals and slacks, and how far it can be followed."""
 
     duals: np.ndarray
@@ -194,7 +195,7 @@ def _move(
     """The move that aims at these products of each dual with its slack."""
     aim = products / duals
     d_beta, d_scores, d_plane = newton(residuals + sign * (aim[0] - aim[1]))
-    d_duals = np.outer([1, -1], sign * d_beta)
+    d_duals = _OPPOSED * (sign * d_beta)
     shares = d_duals / duals
     d_slacks = aim - slacks - slacks * shares
     length = 1 / max(1, -_SHORT * min(shares.min(), (d_slacks / slacks).min()))
