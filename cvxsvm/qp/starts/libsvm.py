@@ -92,15 +92,15 @@ def run_libsvm(
     estimator: str = "SVC",
 ) -> np.ndarray:
     """Its coefficients for every row, laid out as ``dual_coef_`` is. They are 0 if it fails."""
-    from sklearn import config_context, svm
+    import sklearn.svm
 
     tolerance = _TIGHT if len(widths) <= limits.HELD else _LOOSE
-    model = getattr(svm, estimator)(**arguments, tol=tolerance, max_iter=int(max_steps))
+    model = getattr(sklearn.svm, estimator)(**arguments, tol=tolerance, max_iter=int(max_steps))
     model.random_state = 0  # even those with no such argument would draw on NumPy's global state
     coefficients = np.zeros((len(np.unique(labels)) - 1 if estimator == "SVC" else 1, len(widths)))
     with (
         process.quiet_solvers,
-        config_context(assume_finite=True, skip_parameter_validation=True),
+        sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
         contextlib.suppress(ValueError),  # its float32 cache overflowed, or w = 0 under a ν
     ):
         model.fit(table, labels, widths)
