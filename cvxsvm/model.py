@@ -160,7 +160,7 @@ def samples(model: Model) -> Samples:
 def given(model: Model) -> Terms:
     """The arguments that state the model again, with any fractions whole."""
     found = model._samples
-    values = found.stored_X, found.given_A, found.kernel, model.metric
+    values = found.stored_X, found.given_A, found.kernel, found.stored_metric
     return dict(zip(_OF_SAMPLES, values, strict=True)) | model._terms
 
 

@@ -57,7 +57,6 @@ def doubt(
     if basis is None or (programme.features.coordinates is None and by_the_gap.scores <= SLIGHT):
         return by_the_gap  # with no coordinates, only the scores are ever shown
     random = np.random.default_rng(0)
-    passes = 0 if space.resolution else 1  # an iterative solver cannot see errors this small
     (score_noise, point_noise), in_point, in_scores = noises, 0.0, 0.0
     total_noise = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
@@ -69,7 +68,9 @@ def doubt(
         while True:  # let go of rows that might be at a bound, until those that are left hold
             excess = np.bincount(holding.anchors, in_totals, len(beta)).astype(float)
             start = slip + space.combine(excess)
-            change, moved = holding.steer(excess, start, misread, passes)
+            # Iteration is dear, so it is spared on an error that is slight even without it.
+            spared = space.resolution and np.abs(space.scores(start)).max() < SLIGHT * unit / 2
+            change, moved = holding.steer(excess, start, misread, 0 if spared else 1)
             rows = holding.movable
             firm = room[rows] > _CLEAR * np.abs(change[rows])
             if firm.all():

@@ -1,6 +1,7 @@
 """The quadratic programme that every model is."""
 
 import math
+import statistics
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -101,7 +102,7 @@ class Programme:
         """The size of a score, in floats: a typical target, or else what the totals could make."""
         sizes = np.abs(self.targets[self.targets != 0])
         if sizes.size:
-            return float(np.median(sizes[:: 1 + len(sizes) // _TARGETS_FOR_A_UNIT]))
+            return statistics.median(sizes[:: 1 + len(sizes) // _TARGETS_FOR_A_UNIT].tolist())
         return float(np.abs(self.totals).sum() * self.features.squared_lengths.mean()) or 1.0
 
     def threshold(self, biases: np.ndarray) -> Number:
