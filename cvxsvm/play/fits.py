@@ -3,15 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
-from cvxsvm.homework.conditions import Conditions
 from cvxsvm.model import samples, weights
 from cvxsvm.play.scene import Json
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import NEAR
+from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.sequential import smo
 from cvxsvm.solution import Solution, inaccuracies
@@ -37,40 +38,35 @@ class Fit:
     alpha: np.ndarray | None = None
     gap: float | None = None
 
-    def conditions(self) -> Conditions:
-        """The numbers of an answer key, for its KKT table."""
+    @cached_property
+    def table(self) -> dict[str, np.ndarray]:
+        """The KKT table, as in an answer key."""
         svm = self.svm
         yf = svm.y * self.f(svm.X)
-        return Conditions(
-            objective=self.primal,
-            squared_norm=self.squared_norm,
-            w=self.w,
-            z=self.z,
-            b_interval=self.b_interval,
-            y=svm.y,
-            C=svm.C,
-            weights=weights(svm),
-            alpha=np.zeros(len(yf)) if self.alpha is None else self.alpha,
-            other_alpha=None,
-            yf=np.where(np.abs(yf - 1) <= ON_MARGIN, 1, yf),
-        )
+        yf[np.abs(yf - 1) <= ON_MARGIN] = 1
+        alpha = np.zeros(len(yf)) if self.alpha is None else self.alpha
+        return kkt_table(svm.y, alpha, yf, costs(weights(svm), svm.C))
+
+    @property
+    def slacks(self) -> np.ndarray:
+        """Each row's ξ, times its weight."""
+        return weights(self.svm) * self.table["ξ"]
 
     def numbers(self) -> Json:
         """The ``Numbers`` of ``static/types.d.ts``."""
-        found, half_norm = self.conditions(), self.squared_norm / 2
-        table, dual = found.columns, self.alpha is not None
-        loss = self.svm.C * (found.weights @ table["ξ"]) if math.isfinite(self.svm.C) else None
+        table, half_norm, dual = self.table, self.squared_norm / 2, self.alpha is not None
+        loss = self.svm.C * self.slacks.sum() if math.isfinite(self.svm.C) else None
         return {
             "primal": self.primal,
             "halfNorm": half_norm,
             "loss": loss,
-            "sumAlpha": found.alpha.sum() if dual else None,
-            "dual": found.alpha.sum() - half_norm if dual else None,
+            "sumAlpha": table["α"].sum() if dual else None,
+            "dual": table["α"].sum() - half_norm if dual else None,
             "gap": self.gap,
-            "margin": found.margin,
+            "margin": self.squared_norm**-0.5 if self.squared_norm else math.inf,
             "w": self.w,
             "z": self.z,
-            "b": found.b,
+            "b": sum(self.b_interval) / 2,
             "bInterval": self.b_interval,
             "yf": table["yf"],
             "xi": table["ξ"],
@@ -149,7 +145,7 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
         fit = Fit(
             svm=svm, f=lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal
         )
-    if math.isinf(svm.C) and fit.conditions().columns["ξ"][weights(svm) > 0].any():
+    if math.isinf(svm.C) and fit.slacks.any():
         fit = replace(fit, primal=math.inf)
     return replace(fit, alpha=alphas[step]), {
         "step": step,

@@ -75,11 +75,10 @@ class Pane:
 
     def _slacks(self, fit: Fit, A: np.ndarray, margins: dict[int, list]) -> list[Any]:
         """For each point with slack, the way to its own margin: along w, or else the nearest."""
-        found = fit.conditions()
-        xi = np.where(found.weights > 0, found.columns["ξ"], 0)
+        xi = fit.table["ξ"]
         segments: list[Any] = []
         for sign, curves in margins.items():
-            rows = np.flatnonzero((xi > 0) & (found.y == sign))
+            rows = np.flatnonzero((fit.slacks > 0) & (fit.svm.y == sign))
             starts = self.points[rows]
             if fit.w is not None and fit.squared_norm:
                 ends = starts + np.outer(
