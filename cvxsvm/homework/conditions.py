@@ -13,6 +13,7 @@ from cvxsvm.homework.uniqueness import another_alpha
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.model import given, is_mapped, kept_rows, samples, weights
 from cvxsvm.reference.exact import ExactSolution, exact
+from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.svm import SVM
 from cvxsvm.validation import dense
@@ -54,16 +55,7 @@ class Conditions:
     @cached_property
     def columns(self) -> dict[str, np.ndarray]:
         """The KKT table."""
-        cost = _costs(self.weights, self.C)
-        bound = np.where(self.alpha < cost, "free", "bound")
-        return {
-            "y": self.y,
-            "α": self.alpha,
-            "yf": self.yf,
-            "ξ": np.where(self.yf < 1, 1 - self.yf, 0 * self.alpha),
-            "μ": cost - self.alpha,
-            "kind": np.where(self.alpha > 0, bound, "none"),
-        }
+        return kkt_table(self.y, self.alpha, self.yf, costs(self.weights, self.C))
 
 
 def conditions(svm: SVM) -> Conditions:
@@ -101,14 +93,14 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
         C=C,
         weights=s,
         alpha=alpha,
-        other_alpha=_other_alpha(svm, alpha, _costs(s, C), rows, as_fractions(features)),
+        other_alpha=_other_alpha(svm, alpha, costs(s, C), rows, as_fractions(features)),
         yf=yf,
     )
 
 
 def _in_floats(svm: SVM) -> Conditions:
     solution, y = optimum(svm), svm.y.astype(int)
-    alpha, cost = solution.alpha, _costs(weights(svm), svm.C)
+    alpha, cost = solution.alpha, costs(weights(svm), svm.C)
     yf = y * solution.decision_function(svm.X)
     on_margin = np.abs(yf - 1) <= _ON_MARGIN
     rows = np.flatnonzero((on_margin | (solution.kinds == "free")) & (cost > 0))
@@ -128,13 +120,6 @@ def _in_floats(svm: SVM) -> Conditions:
         gap=solution.gap,
         certified=solution.certified,
     )
-
-
-def _costs(s: np.ndarray, C: Any) -> np.ndarray:
-    """C·s, the upper bound on each α."""
-    cost = s.copy()
-    cost[s > 0] *= C  # a row of weight zero costs nothing, even when C = ∞
-    return cost
 
 
 def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
