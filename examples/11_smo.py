@@ -171,10 +171,10 @@ def smo(K, y, C, tol=1e-6):
 # %%
 x, y = np.array([0, 4, 1, 3]), np.array([-1, 1, -1, 1])
 beta, b, values = smo(np.outer(x, x), y, C=0.4)
-print(f"After {len(values)} steps, β = {beta} and b = {b:.1f}. D rose through {values}.")
+print(f"After {len(values)} steps, β = {beta} and b = {b:.1f}.")
 
 best = cvxsvm.optimum(cvxsvm.SVM(x[:, None], y, C=0.4))
-assert len(values) == 4
+assert np.allclose(values, [0.125, 0.25, 0.375, 0.48])  # Σα − ½w² for each row of the table
 assert np.allclose(beta, [0, 0, -0.4, 0.4])
 assert np.allclose(beta, y * best.alpha)
 assert np.allclose(best.b_interval, [-1.8, -1.4])
@@ -225,5 +225,5 @@ plt.show()
 # 2. On paper: two samples are the same point, with opposite labels, and both have $\alpha = 0$.
 #    What are the slope and the curvature for this pair, and what is the best step? Does the
 #    function `smo` above take it?
-# 3. Show that a step which is not cut short gains $s^2 / 2\eta$. Keep the choice of $i$, but choose
-#    the $j$ that makes this gain greatest. Count the steps on the 200 samples.
+# 3. Show that a step which is not cut short gains $s^2 / (2\eta)$. Keep the choice of $i$, but
+#    choose the $j$ that makes this gain greatest. Count the steps on the 200 samples.

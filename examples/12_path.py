@@ -124,7 +124,7 @@ assert np.allclose(path.at(math.inf).w, 1)
 # finitely many pieces.
 #
 # The matrix can be singular, as when no sample is free or two free samples are equal. Then $b$ or
-# $\alpha$ is not unique, but $w$ is still straight. Theorem 19 in the proofs covers every case.
+# $\alpha$ may not be unique, but $w$ is still straight. Theorem 19 in the proofs covers every case.
 #
 # Where a piece ends
 # ------------------
@@ -173,6 +173,7 @@ assert np.isclose(end, path.breakpoints[path.breakpoints > C][0])
 
 theirs = SVC(kernel="linear", C=end, tol=1e-9).fit(X, y)
 assert np.allclose(now.w + (end - C) * w_rate, theirs.coef_[0], atol=1e-5)
+assert np.allclose(yf + (end - C) * yf_rate, y * theirs.decision_function(X), atol=1e-5)
 
 # %% [markdown]
 # One small linear system gave the optimum for a whole interval of $C$. `full_path` repeats this

@@ -122,8 +122,9 @@ assert np.isclose(primal, dual)  # no gap, so both are optimal
 # The ν-property
 # --------------
 #
-# A margin error has $\xi_i > 0$. The KKT condition $\mu_i \xi_i = 0$ then gives $\mu_i = 0$, so its
-# $\alpha_i$ is $1/n$. A support vector is any sample with $\alpha_i > 0$. Therefore
+# As in lesson 3, with $1/n$ in place of $C$, the KKT conditions include
+# $(1/n - \alpha_i)\, \xi_i = 0$. A margin error has $\xi_i > 0$, so its $\alpha_i$ is $1/n$. A
+# support vector is any sample with $\alpha_i > 0$. Therefore
 #
 # $$
 # \begin{aligned}

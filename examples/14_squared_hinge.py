@@ -92,7 +92,7 @@ assert np.allclose(smooth.x, [*best.w, best.b], atol=1e-4)
 # \begin{aligned}
 # w &= \textstyle\sum_i \alpha_i y_i x_i && \text{from } w \\
 # \textstyle\sum_i \alpha_i y_i &= 0 && \text{from } b \\
-# \xi_i &= \alpha_i / 2C && \text{from } \xi_i, \text{ as } 2C\xi_i - \alpha_i = 0.
+# \xi_i &= \alpha_i / (2C) && \text{from } \xi_i, \text{ as } 2C\xi_i - \alpha_i = 0.
 # \end{aligned}
 # $$
 #
@@ -133,19 +133,23 @@ assert alpha.max() > C
 #
 # $$
 # \frac{1}{4C} \sum_i \alpha_i^2
-# = \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j \frac{I_{ij}}{2C},
-# \qquad \text{so} \qquad
+# = \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j \frac{I_{ij}}{2C}.
+# $$
+#
+# Therefore
+#
+# $$
 # D(\alpha) = \sum_i \alpha_i
 #   - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j \Bigl( K + \frac{I}{2C} \Bigr)_{ij}.
 # $$
 #
 # This is the dual of lesson 2, with the same constraints. So **the squared hinge is the hard margin
-# on the Gram matrix** $K + I / 2C$.
+# on the Gram matrix** $K + I / (2C)$.
 #
 # Which features have that Gram matrix? Give every sample a new feature of its own, which is
-# $1 / \sqrt{2C}$ for it and 0 for all the others. That adds $1 / 2C$ to each sample's inner product
-# with itself, and changes no other. Now any data are separable, because a weight on that feature
-# moves one score alone. The slack of a sample is what its own feature adds to its $y_i f_i$.
+# $1 / \sqrt{2C}$ for it and 0 for all the others. That adds $1 / (2C)$ to each sample's inner
+# product with itself, and changes no other. Now any data are separable, because a weight on that
+# feature moves one score alone. A sample's slack is what its own feature adds to its $y_i f_i$.
 
 # %%
 widened = np.hstack([X, np.eye(n) / math.sqrt(2 * C)])
@@ -198,5 +202,5 @@ assert turns[1] > 2 * turns[0]
 #    one under the hinge?
 # 2. Suppose that you are told which samples are the support vectors. Show that $(w, b)$ then solves
 #    a system of linear equations, and solve it for the 100 samples.
-# 3. The hard margin on $K + I / 2C$ gets every training sample right. Yet the squared hinge
+# 3. The hard margin on $K + I / (2C)$ gets every training sample right. Yet the squared hinge
 #    misclassifies some of the 100. How can both be true? Which scores should judge the classifier?

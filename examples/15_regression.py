@@ -89,7 +89,7 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# As in lesson 3, minimise $L$ by setting each derivative to zero:
+# This is convex, so at its minimum each derivative is zero:
 #
 # $$
 # \begin{aligned}

@@ -72,7 +72,7 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# As in lesson 3, minimise $L$ by setting each derivative to zero:
+# This is convex, so at its minimum each derivative is zero:
 #
 # $$
 # \begin{aligned}
@@ -88,7 +88,7 @@ plt.show()
 #
 # $$
 # \begin{aligned}
-# \sum_i \alpha_i \lVert \phi_i - c \rVert^2
+# & \sum_i \alpha_i \lVert \phi_i - c \rVert^2 \\
 # &= \sum_i \alpha_i K_{ii} - 2 c^\top \sum_i \alpha_i \phi_i + \lVert c \rVert^2 \sum_i \alpha_i
 #    && \text{expanding the square} \\
 # &= \sum_i \alpha_i K_{ii} - \lVert c \rVert^2 && \text{as the two sums are } c \text{ and } 1 \\
@@ -132,7 +132,7 @@ plt.show()
 #
 # Picture a bump of height $\alpha_i$ on each sample. The bumps add up to a landscape, which is
 # flooded to the level $\rho$ ("rho"). The region is the dry land. A sample with
-# $0 < \alpha_i < 1 / (\nu n)$ is on the shore, by the KKT conditions, and so it gives $\rho$.
+# $0 < \alpha_i < 1 / (\nu n)$ is on the shore, like a free sample in lesson 3. It gives $\rho$.
 #
 # Let us solve this dual in CVXPY, and compare the scores with those of `OneClass`, and of
 # scikit-learn, whose scores are $\nu n$ times ours.
@@ -161,10 +161,10 @@ assert best.predict([[-2, -1], [0, 0], [2, 1]]).tolist() == [1, -1, 1]  # the mi
 #
 # The score is linear in $\phi(x)$, so among the features it is a plane, with $w = c$ and
 # $b = -\rho$. This is no accident. Every $\phi(x)$ has length 1, so all lie on a sphere, and a ball
-# meets a sphere in a cap that a plane could have cut off.
+# meets a sphere in a patch that a plane could have cut off.
 #
-# The best slack is $\xi_i = 2 \max(0, \rho - w^\top \phi_i)$, by the expansion above, and
-# $R^2 = 1 + \lVert w \rVert^2 - 2\rho$. So the ball's objective is 1 plus twice
+# The best slack is $\xi_i = 2 \max(0, \rho - w^\top \phi_i)$, by the expansion above. With
+# $R^2 = 1 + \lVert w \rVert^2 - 2\rho$, the ball's objective becomes 1 plus twice
 #
 # $$
 # \tfrac12 \lVert w \rVert^2 - \rho + \frac{1}{\nu n} \sum_i \max(0,\; \rho - w^\top \phi_i).
@@ -186,9 +186,9 @@ assert np.isclose(ball, 1 + 2 * best.objective)
 # What ν means
 # ------------
 #
-# A sample outside the ball has $\xi_i > 0$. The KKT condition $\mu_i \xi_i = 0$ then gives
-# $\mu_i = 0$, so its $\alpha_i$ is $1 / (\nu n)$. No $\alpha_i$ is larger, and together they sum
-# to 1. Therefore
+# A sample outside the ball has $\xi_i > 0$. As in lesson 3, the KKT conditions then put its
+# $\alpha_i$ at the cap, $1 / (\nu n)$. No $\alpha_i$ is larger, and together they sum to 1.
+# Therefore
 #
 # $$
 # \frac{\text{samples outside}}{\nu n} \le 1 \le \frac{\text{support vectors}}{\nu n}.

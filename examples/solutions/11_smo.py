@@ -66,7 +66,7 @@ assert np.allclose(run.history, [6])  # it gains 2C
 # Exercise 3
 # ----------
 #
-# Show that a full step gains $s^2 / 2\eta$, choose $j$ by that gain, and count the steps.
+# Show that a full step gains $s^2 / (2\eta)$, choose $j$ by that gain, and count the steps.
 #
 # **Solution.** Put $t = s / \eta$ into the parabola:
 #

@@ -83,7 +83,7 @@ assert np.allclose(plane, [*best.w, best.b])
 # Exercise 3
 # ----------
 #
-# How can the hard margin on $K + I / 2C$ be always right, when the squared hinge makes mistakes?
+# How can the hard margin on $K + I / (2C)$ be always right, when the squared hinge makes mistakes?
 #
 # **Solution.** They score a training sample differently. The hard margin's score is
 #
