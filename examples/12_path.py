@@ -137,13 +137,13 @@ assert np.allclose(path.at(math.inf).w, 1)
 # $$
 #
 # The piece ends at the least of these. There one sample changes its kind, and the next piece
-# begins. Let us predict the end of the piece that holds $C = 0.1$, for 30 samples in the plane.
+# begins. Let us predict the end of the piece that holds $C = 1$, for 30 samples in the plane.
 
 # %%
 rng = np.random.default_rng(1)
 y = np.repeat([-1, 1], 15)
 X = rng.normal(size=(30, 2)) + np.outer(y, [1.0, 0.5])
-K, C = X @ X.T, 0.1
+K, C = X @ X.T, 1.0
 
 svm = cvxsvm.SVM(X, y, C=C)
 now = cvxsvm.optimum(svm)
@@ -172,6 +172,7 @@ print(f"The piece ends at C = {end:.6f}. The path has {len(path.breakpoints)} br
 assert np.isclose(end, path.breakpoints[path.breakpoints > C][0])
 
 theirs = SVC(kernel="linear", C=end, tol=1e-9).fit(X, y)
+assert not np.allclose(now.w, theirs.coef_[0], atol=0.01)  # w does move along this piece
 assert np.allclose(now.w + (end - C) * w_rate, theirs.coef_[0], atol=1e-5)
 assert np.allclose(yf + (end - C) * yf_rate, y * theirs.decision_function(X), atol=1e-5)
 
@@ -182,9 +183,11 @@ assert np.allclose(yf + (end - C) * yf_rate, y * theirs.decision_function(X), at
 # The whole path
 # --------------
 #
-# The axis for $C$ is logarithmic here, so the straight pieces look curved. On the right, each row
-# is one sample. All start bound. Most become free as the margin narrows past them, and then drop
-# out. A few change their kind several times, so a sample that has left may come back.
+# The axis for $C$ is logarithmic here, so the straight pieces look curved. Many are flat: three
+# free samples give three equations $y_i f_i = 1$, and those fix both weights and $b$.
+#
+# On the right, each row is one sample. All start bound. Most become free as the margin narrows past
+# them, and then drop out. A few change their kind several times, so one that has left may return.
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(11, 5))
