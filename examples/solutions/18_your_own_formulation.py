@@ -92,6 +92,7 @@ print(result)
 # `loss="hinge"` undoes. It also takes the lesson's shortcut, and appends to each sample a constant
 # $s$, its `intercept_scaling`. The weight of that constant is $b/s$, so the bias costs
 # $b^2/(2s^2)$. A large $s$ makes this price small, but never zero, and it slows the solver down.
+# On these data, $s = 100$ is enough to pass.
 
 # %%
 patient = {"loss": "hinge", "tol": 1e-8, "max_iter": 10**7, "random_state": 0}
@@ -114,3 +115,4 @@ assert found["SVC, small tol"] == {"optimal"}
 assert found["LinearSVC"] == {"wrong", "squared_hinge", "penalized_bias"}
 assert found["LinearSVC, hinge"] == {"wrong", "penalized_bias"}
 assert found["LinearSVC, hinge, s = 100"] == {"optimal"}
+assert models["LinearSVC, hinge, s = 100"].n_iter_ > 10 * models["LinearSVC, hinge"].n_iter_
