@@ -146,7 +146,8 @@ solution
 # It is tempting to swap the inverse for the pseudo-inverse and stop there. But the pseudo-inverse
 # is zero on the discarded directions. Without the constraint, $z$ may use them, and pays nothing.
 #
-# We state that problem in CVXPY, with its first term as
+# We state that problem in CVXPY, the library in which cvxsvm's formulations are written. Each
+# `cp.Variable` is an unknown, and `solve` fills in its `value`. The first term is written as
 # $\tfrac12 \lVert S^{-1} V^\top z \rVert^2$. The function `cp.pos(t)` is $\max(0, t)$.
 
 # %%

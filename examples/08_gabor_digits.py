@@ -23,7 +23,7 @@ the core lessons, this needs complex numbers. The Fourier transform is introduce
 # $$
 #
 # where an index below 0 wraps round to the other end. So each pixel is replaced by a weighted sum
-# of its neighbours, with the same weights everywhere. For a real image, $p$ and $q$ are pairs of a
+# of its neighbours, with the same weights everywhere. In two dimensions, $p$ and $q$ are pairs of a
 # row and a column, and nothing else changes.
 #
 # A *Gabor filter* is a wave that fades away from its centre. It responds to stripes and edges of
@@ -80,7 +80,8 @@ plt.show()
 #
 # Here $\mathrm{i}^2 = -1$, and the *frequency* $\omega$ is one of $0, 1/d, \dots, (d-1)/d$ cycles a
 # pixel. Subtracting 1 from a frequency gives the same wave, so pictures show them from $-1/2$ to
-# $1/2$. A real image has one frequency across and one down, and NumPy's `fft2` transforms it.
+# $1/2$. In two dimensions there is one frequency across and one down, and NumPy's `fft2` computes
+# the transform.
 #
 # We need two facts. The first is that a filter only rescales and shifts each wave:
 #
@@ -205,6 +206,6 @@ assert errors["Gabor bank"] >= errors["Pixels"]
 # 2. Make this lesson's bank with `zero_mean=True`, so that the entries of each filter sum to 0.
 #    Where is its spectrum zero, and what must the pixels of $z$ then sum to? Its matrix is still
 #    tall, so why does `cvxsvm.weighted_norm`, the formulation of lesson 5, refuse it?
-# 3. Put every filter into the bank twice, with `cvxsvm.FilterBank([*filters, *filters], shape)`.
-#    What happens to the spectrum? Which $C$ brings back the template of this lesson, which had
-#    $C = 1$?
+# 3. Move every filter three pixels to the right, with `np.roll(filters, 3, axis=2)`, and make a
+#    `cvxsvm.FilterBank` of the result. The responses no longer line up with the image. Predict what
+#    happens to $w$ and to $z$, and then check.

@@ -77,7 +77,8 @@ plt.show()
 # $$
 #
 # Unless $v = 0$, dropping it lowers $J$. So **the best weights lie in the span of the samples**,
-# whatever the loss is. This is the *representer theorem*, theorem 14 of the proofs.
+# whatever the loss is. This is the *representer theorem*, theorem 14 of the proofs. Lesson 4 met it
+# for the hinge alone.
 #
 # We may therefore put $w = \sum_i \beta_i \phi(x_i)$, and search for $\beta$. With the Gram matrix
 # $K_{ij} = k(x_i, x_j)$,
@@ -127,9 +128,9 @@ plt.show()
 # ----------------------------------------
 #
 # *Principal component analysis*, or PCA, looks for the unit vector $u$ along which the features
-# vary most. Let $\mu = \frac1n \sum_i \phi(x_i)$ be their mean. Put the centred features
-# $\phi(x_i) - \mu$ in the rows of a matrix $F$. The samples' positions along $u$ are then $Fu$, and
-# their variance is $\lVert Fu \rVert^2 / n$.
+# vary most. Let $\bar\phi = \frac1n \sum_i \phi(x_i)$ be their mean. Put the centred features
+# $\phi(x_i) - \bar\phi$ in the rows of a matrix $F$. The samples' positions along $u$ are then
+# $Fu$, and their variance is $\lVert Fu \rVert^2 / n$.
 #
 # A part of $u$ at right angles to every row of $F$ uses up length and adds no variance. So, as
 # before, the best $u$ is a combination of the rows, $u = F^\top \beta$. With $G = F F^\top$,
@@ -173,7 +174,7 @@ assert inner.min() > outer.max() or inner.max() < outer.min()
 # The inner product of $\phi(x)$ with the mean feature needs only the kernel too:
 #
 # $$
-# \phi(x)^\top \mu = \frac1n \sum_i k(x, x_i) .
+# \phi(x)^\top \bar\phi = \frac1n \sum_i k(x, x_i) .
 # $$
 #
 # With the RBF kernel and $\gamma = 1/(2h^2)$, each term is a bell of width $h$ around one sample.
@@ -211,6 +212,6 @@ plt.show()
 #    `kernel_methods.ridge` on the heights, with the kernel `kernels.RBF(1.0)`.
 # 2. With the cubic kernel, find two very different $\beta$ that give the same curve. Why is that
 #    possible, when the best $w$ is unique?
-# 3. On paper. Let $\mu_+$ and $\mu_-$ be the mean features of two classes. A simple classifier
-#    gives $x$ the class whose mean is nearer to $\phi(x)$. Write its rule with the kernel alone.
-#    Then try it on the two rings, with the linear kernel and with `kernels.RBF(1.0)`.
+# 3. On paper. Let $\bar\phi_+$ and $\bar\phi_-$ be the mean features of two classes. A simple
+#    classifier gives $x$ the class whose mean is nearer to $\phi(x)$. Write its rule with the
+#    kernel alone. Then try it on the two rings, with the linear kernel and with `kernels.RBF(1.0)`.

@@ -199,7 +199,7 @@ plt.show()
 # Primal against dual
 # -------------------
 #
-# A solver of quadratic programmes gives all the digits, and we can hand it either the primal or the
+# A general convex solver gives all the digits, and we can hand it either the primal or the
 # dual. With $n$ samples of $d$ features, the primal has the $d + 1$ unknowns $w$ and $b$. The dual
 # has $n$ unknowns, one $\alpha_i$ for each sample. Their optima are equal. So as a rule, take the
 # primal when the samples outnumber the features. Take the dual when the features outnumber the

@@ -61,8 +61,8 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# So it solves a *neighbouring problem*, in which the bias has a price. That pulls the line towards
-# the origin.
+# So it solves a *neighbouring problem*, in which the bias has a price. That pulls $b$ towards 0,
+# and $w$ has to follow.
 #
 # The judge
 # ---------
@@ -162,8 +162,8 @@ print(result)
 # much nearer to one of those optima than to the true one, it names that slip.
 #
 # Its verdict is *optimal*, *close* (the right problem, but too few digits) or *wrong*. Here are
-# four students' answers. Ada is right, Bo took the shortcut, Cy averaged the hinge losses where
-# they should be summed, and Di rounded the right answer.
+# four answers that a class might hand in. The first is right, and the second takes the shortcut.
+# The third averages the hinge losses where it should sum them. The last is the right one, rounded.
 
 # %%
 w, b = cp.Variable(2), cp.Variable()
@@ -171,31 +171,31 @@ mean_hinge = cp.mean(cp.pos(1 - (y[:, None] * X) @ w - y * b))
 cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + svm.C * mean_hinge)).solve(solver="CLARABEL")
 
 answers = {
-    "Ada": (best.w, best.b),
-    "Bo": (shortcut.w[:2], shortcut.w[2]),
-    "Cy": (w.value, b.value),
-    "Di": (best.w.round(1), round(best.b, 1)),
+    "right": (best.w, best.b),
+    "shortcut": (shortcut.w[:2], shortcut.w[2]),
+    "averaged": (w.value, b.value),
+    "rounded": (best.w.round(1), round(best.b, 1)),
 }
 found = {}
-for student, (weights, bias) in answers.items():
+for name, (weights, bias) in answers.items():
     diagnosis = cvxsvm.diagnose(svm, w=weights, b=bias)
-    found[student] = (diagnosis.verdict, *diagnosis.causes)
-    print(f"{student}:", diagnosis.explanation.replace(". ", ".\n").replace("\n", "\n    "))
+    found[name] = (diagnosis.verdict, *diagnosis.causes)
+    print(f"{name}:", diagnosis.explanation.replace(". ", ".\n").replace("\n", "\n    "))
 
 assert found == {
-    "Ada": ("optimal",),
-    "Bo": ("wrong", "penalized_bias"),
-    "Cy": ("wrong", "mean_loss"),
-    "Di": ("close", "not_optimal"),
+    "right": ("optimal",),
+    "shortcut": ("wrong", "penalized_bias"),
+    "averaged": ("wrong", "mean_loss"),
+    "rounded": ("close", "not_optimal"),
 }
 
 # %% [markdown]
 # Exercises
 # ---------
 #
-# 1. On paper. Cy's answer is the optimum of an ordinary SVM with another $C$. Which? Do the same
-#    for a student who sums the hinge losses, but writes $\lVert w \rVert^2$ without the half. For
-#    how many samples $n$ could no marker tell these two slips apart by $w$ and $b$?
+# 1. On paper. The averaged answer is the optimum of an ordinary SVM with another $C$. Which? Do the
+#    same for a student who sums the hinge losses, but writes $\lVert w \rVert^2$ without the half.
+#    For how many samples $n$ could no marker tell these two slips apart by $w$ and $b$?
 # 2. Delete `svm.C *` from `absolute`. Does `compare` notice, on this lesson's problem? Does
 #    `suite`? Explain.
 # 3. Fit scikit-learn's `SVC(kernel="linear")` and `LinearSVC()` to this lesson's data, and give

@@ -103,28 +103,28 @@ plt.show()
 # Exercise 3
 # ----------
 #
-# Put every filter into the bank twice. What happens to the spectrum? Which $C$ brings back the
-# template of the lesson, which had $C = 1$?
+# Move every filter three pixels to the right, and make a bank of the result. Predict what happens
+# to $w$ and to $z$, and then check.
 #
-# **Solution.** The spectrum is a sum over the filters, so it doubles, and the price of every
-# template halves. Write $Q(z)$ for the old price $\tfrac12 z^\top (A^\top A)^{-1} z$, and $L(z, b)$
-# for the sum of the hinge losses. The new objective is
+# **Solution.** The moved filter has the entries $g_{p-3}$. Writing $p = s + 3$, its transform is
 #
 # $$
-# \tfrac12 Q(z) + C \, L(z, b) = \tfrac12 \bigl( Q(z) + 2C \, L(z, b) \bigr) .
+# \sum_p g_{p-3} \, e^{-2\pi \mathrm{i} \omega p}
+#   = e^{-2\pi \mathrm{i} \omega \cdot 3} \sum_s g_s \, e^{-2\pi \mathrm{i} \omega s}
+#   = e^{-2\pi \mathrm{i} \omega \cdot 3} \, \hat g(\omega) .
 # $$
 #
-# With $C = 1/2$ that is half the old objective, and so it has the same minimiser. Adding filters
-# can therefore act like raising $C$. A fair comparison of two banks tunes $C$ for each.
+# The new factor has modulus 1, so the spectrum is as it was. The SVM sees the bank only through its
+# spectrum, so $z$ and every score stay the same. Each response has moved three pixels to the right,
+# and its weights in $w$ move with it.
 
 # %%
 bank = cvxsvm.gabor_bank(shape, frequencies=frequencies, orientations=8)
 filters = np.concatenate([bank.filters.real, bank.filters.imag])
-twice = cvxsvm.FilterBank([*filters, *filters], shape)
-assert np.allclose(twice.spectrum, 2 * bank.spectrum)
+moved = cvxsvm.FilterBank(np.roll(filters, 3, axis=2), shape)
+assert np.allclose(moved.spectrum, bank.spectrum)
 
-old = cvxsvm.optimum(cvxsvm.SVM(X, y, A=bank, C=1))
-new = cvxsvm.optimum(cvxsvm.SVM(X, y, A=twice, C=1 / 2))
+old, new = (cvxsvm.optimum(cvxsvm.SVM(X, y, A=A)) for A in (bank, moved))
 assert np.allclose(new.z, old.z)
-assert np.isclose(new.objective, old.objective / 2)
-assert not np.allclose(cvxsvm.optimum(cvxsvm.SVM(X, y, A=twice, C=1)).z, old.z)
+assert not np.allclose(new.w, old.w)
+assert np.allclose(new.w, np.roll(old.w.reshape(-1, *shape), 3, axis=2).ravel())

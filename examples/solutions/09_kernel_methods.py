@@ -77,19 +77,19 @@ assert np.allclose(cubic(grid, X) @ other, cubic(grid, X) @ beta)
 # Exercise 3
 # ----------
 #
-# Let $\mu_+$ and $\mu_-$ be the mean features of two classes. A simple classifier gives $x$ the
-# class whose mean is nearer to $\phi(x)$. Write its rule with the kernel alone. Then try it on the
-# two rings, with the linear kernel and with `kernels.RBF(1.0)`.
+# Let $\bar\phi_+$ and $\bar\phi_-$ be the mean features of two classes. A simple classifier gives
+# $x$ the class whose mean is nearer to $\phi(x)$. Write its rule with the kernel alone. Then try it
+# on the two rings, with the linear kernel and with `kernels.RBF(1.0)`.
 #
 # **Solution.** Let the class $+1$ have $n_+$ samples, and let the sums run over those. Then
 #
 # $$
 # \begin{aligned}
-# \lVert \phi(x) - \mu_+ \rVert^2
-#   &= \phi(x)^\top \phi(x) - 2 \, \phi(x)^\top \mu_+ + \mu_+^\top \mu_+
+# \lVert \phi(x) - \bar\phi_+ \rVert^2
+#   &= \phi(x)^\top \phi(x) - 2 \, \phi(x)^\top \bar\phi_+ + \bar\phi_+^\top \bar\phi_+
 #     && \text{multiplying out} \\
 #   &= k(x, x) - \frac{2}{n_+} \sum_i k(x, x_i) + \frac{1}{n_+^2} \sum_i \sum_j k(x_i, x_j)
-#     && \text{putting in } \mu_+ .
+#     && \text{putting in } \bar\phi_+ .
 # \end{aligned}
 # $$
 #

@@ -22,7 +22,7 @@ svm = cvxsvm.SVM(X, y, C=1.0)
 # Exercise 1
 # ----------
 #
-# Cy averaged the hinge losses. That answer is the optimum of an ordinary SVM with another $C$.
+# The answer that averages the hinge losses is the optimum of an ordinary SVM with another $C$.
 # Which? Do the same for a student who writes $\lVert w \rVert^2$ without the half. For how many
 # samples $n$ could no marker tell these two slips apart by $w$ and $b$?
 #
@@ -36,8 +36,8 @@ svm = cvxsvm.SVM(X, y, C=1.0)
 # \end{aligned}
 # $$
 #
-# Doubling an objective does not move its minimiser. So Cy has solved the SVM at $C/n$, and the
-# other student the SVM at $C/2$. When $n = 2$, those are the same problem.
+# Doubling an objective does not move its minimiser. So the first is the SVM at $C/n$, and the
+# second is the SVM at $C/2$. When $n = 2$, those are the same problem.
 
 # %%
 w, b = cp.Variable(2), cp.Variable()
