@@ -96,7 +96,7 @@ assert np.allclose(cubic(grid, X) @ other, cubic(grid, X) @ beta)
 # The same holds for the other class, and the rule takes the smaller of the two. The term $k(x, x)$
 # is in both, so it can be dropped.
 #
-# With the linear kernel, both rings have their mean near the origin, and the rule does little
+# With the linear kernel, both rings have their mean near the origin, and the rule does no
 # better than a coin. With the RBF kernel, the means are far apart, and every sample is right.
 
 # %%
