@@ -1,8 +1,9 @@
-"""The manual: Markdown pages, the written proofs, and the lessons, which each build runs."""
+"""The manual: Markdown pages, the written proofs, and the lessons and solutions, which it runs."""
 
 import html
 import re
 import shutil
+import textwrap
 import tomllib
 import warnings
 from pathlib import Path
@@ -50,13 +51,56 @@ sphinx_gallery_conf = {
     "ignore_repr_types": r"matplotlib\.",
     "write_computation_times": False,
     "show_signature": False,
+    "backreferences_dir": "lessons/backreferences",  # minigallery warns without one
 }
+suppress_warnings = ["sphinx_gallery.duplicate_filename"]  # a solution is named after its lesson
 warnings.filterwarnings("error", category=cvxsvm.InaccurateWarning)
 
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["manual.css"]
 html_show_copyright = False
+
+# What follows each folder's README on its page. The gallery alone would group by folder.
+CONTENTS = {
+    "lessons/index": """
+The core
+--------
+
+.. minigallery:: ../examples/0[1-6]_*.py
+
+Further topics
+--------------
+
+.. minigallery:: ../examples/0[7-9]_*.py ../examples/[1-9]*.py
+
+The :doc:`worked solutions <solutions/index>` have pages of their own. You can also download
+:download:`every notebook <lessons_jupyter.zip>`, with the solutions in a separate folder.
+
+.. toctree::
+   :hidden:
+   :glob:
+
+   [0-9]*
+   solutions/index
+""",
+    "lessons/solutions/index": """
+.. toctree::
+   :titlesonly:
+   :glob:
+
+   [0-9]*
+""",
+}
+
+DOLLARS = re.compile(
+    r"""
+    ^\.\.[ ].*(?:\n+[ ].*)* | `[^`]+`  # a directive with its body, or code: both stay as they are
+    | ^(?P<indent>[ ]*)\$\$\n (?P<display>(?s:.+?)) \n[ ]*\$\$$
+    | \$(?P<inline>[^$]+)\$ (?P<suffix>\w?)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def copy_proofs(app):
@@ -77,6 +121,26 @@ def link_within_site(app, name, source):
         source[0] = re.sub(in_repository, on_site, source[0])
 
 
+def list_lessons(app, name, source):
+    if name in CONTENTS:
+        folder = ROOT / "examples" / Path(name).parent.relative_to("lessons")
+        source[0] = (folder / "README.rst").read_text("utf-8") + CONTENTS[name]
+
+
+def typeset_lessons(app, name, source):
+    """A lesson writes mathematics between dollars, as a notebook does. Its page is reST."""
+
+    def as_rest(match):
+        if match["display"]:
+            return f"{match['indent']}.. math::\n\n{textwrap.indent(match['display'], '   ')}"
+        if match["inline"]:  # a role cannot touch a letter, as in "the $i$th"
+            return f":math:`{match['inline']}`" + (match["suffix"] and rf"\ {match['suffix']}")
+        return match[0]
+
+    if name.startswith("lessons/"):
+        source[0] = DOLLARS.sub(as_rest, source[0])
+
+
 def formulation_as_html(form):
     """The gallery captures HTML but not LaTeX, so wrap what a notebook would show."""
     latex = form._repr_latex_()
@@ -88,3 +152,5 @@ def setup(app):
     app.set_html_assets_policy("always")  # Sphinx cannot see the mathematics in a lesson's output
     app.connect("builder-inited", copy_proofs)
     app.connect("source-read", link_within_site)
+    app.connect("source-read", list_lessons)
+    app.connect("source-read", typeset_lessons)
