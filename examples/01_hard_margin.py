@@ -3,98 +3,232 @@
 Lesson 1. The hard margin
 =========================
 
-**Claim.** Of all the planes that separate two classes, the one with the shortest w is the farthest
-from its nearest sample. That distance, the margin γ = 1/‖w‖, is half the distance between the
-classes' convex hulls (theorems 6 and 10).
+Many lines separate two classes. Which is best?
 
-A plane is the set where f(x) = wᵀx + b is zero. Scaling w and b together leaves it in place, so we
-may ask that every sample has yf(x) ≥ 1, where y = ±1 is its label. An infinite C says that no
-sample may break this rule.
+We have $n$ *samples* $x_1$ to $x_n$, each a vector of $d$ numbers. Each has a *label* $y_i$, which
+is $+1$ or $-1$ and names its class. We want a rule that predicts the label of a new point. Here are
+four samples in the plane, which we shall follow through three lessons:
+
+- $x_1 = (1, 1)$, with $y_1 = -1$;
+- $x_2 = (3, 1)$, $x_3 = (1, 3)$ and $x_4 = (4, 3)$, with $y_2 = y_3 = y_4 = +1$.
+
+In code, the samples are the rows of `X`, and `cvxsvm.SVM` holds a problem: the data of a *support
+vector machine*. For now, read `C=np.inf` as "every sample must be on its own side". In pictures, x₁
+and x₂ on the axes stand for the two entries of a point, and not for samples.
 """
 
 # %%
-import math
-
 import matplotlib.pyplot as plt
 import numpy as np
 
 import cvxsvm
 from cvxsvm import plot
 
-rng = np.random.default_rng(3)
-y = np.repeat([-1, 1], 15)
-X = 0.7 * rng.normal(size=(30, 2)) + np.outer(y, [2.0, 1.0])
+X = np.array([[1, 1], [3, 1], [1, 3], [4, 3]])
+y = np.array([-1, 1, 1, 1])
+svm = cvxsvm.SVM(X, y, C=np.inf)
 
-svm = cvxsvm.SVM(X, y, C=math.inf)
-form = cvxsvm.hard_margin(svm)
-form
+lines = {"P": ([1, 2], -4), "Q": ([3, 1], -5), "R": ([2, 2], -7)}  # the next section reads these
 
-# %% [markdown]
-# Here φ(x) is x itself. `form.problem` is an ordinary CVXPY problem, and `solve` returns its
-# answer with a certificate, which lesson 3 explains.
-
-# %%
-solution = form.solve()
-solution
-
-# %% [markdown]
-# Three routes to one number
-# --------------------------
-#
-# Measure the distance from the plane to each sample. Then solve two problems that never mention
-# w: push the plane as far from the samples as it will go, and find the hulls' nearest points.
-
-# %%
-distances = np.abs(X @ solution.w + solution.b) / np.linalg.norm(solution.w)
-
-widest, nearest = cvxsvm.max_margin(svm), cvxsvm.nearest_hulls(svm)
-widest.solve()
-nearest.solve()
-between_hulls = np.linalg.norm((nearest.variables["mu"].value * y) @ X)
-
-routes = {
-    "distance to the nearest sample": distances.min(),
-    "the greatest γ": widest.variables["gamma"].value,
-    "half the distance between the hulls": between_hulls / 2,
-}
-for route, margin in routes.items():
-    print(f"{margin:.6f}  {route}")
-    assert np.isclose(margin, solution.margin)
-
-# %% [markdown]
-# The ringed samples hold the plane in place. They are the *support vectors*, and the nearest
-# points of the hulls are weighted means of them.
-
-# %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5))
-plot.boundary(svm, solution, ax=left).set_title("The widest slab")
-plot.hulls(svm, ax=right).set_title("The nearest points of the hulls")
+fig, ax = plt.subplots(figsize=(6, 5.5))
+ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="Three lines that separate the classes")
+for name, (w, b) in lines.items():
+    plot.boundary(svm, w=w, b=b, label=f"line {name}", margins=False, ax=ax)
 plt.show()
 
 # %% [markdown]
+# All three lines get every sample right. But each passes close to a sample, so a new point that is
+# almost the same as that sample could get the other label. A safer line would keep as far from the
+# samples as it can. This lesson turns that wish into a problem that we can solve.
+#
+# Lines and scores
+# ----------------
+#
+# Choose a vector of *weights* $w \ne 0$ and a number $b$, the *bias*. The *score* of a point $x$ is
+#
+# $$
+# f(x) = w^\top x + b.
+# $$
+#
+# We predict $+1$ where the score is positive, and $-1$ elsewhere. The *boundary* is the set where
+# $f(x) = 0$. It is a line when $d = 2$, and we call it a *plane* in any dimension. Line P above has
+# $w = (1, 2)$ and $b = -4$.
+#
+# Sample $i$ is strictly on its own side when its score has the sign of its label, that is, when
+# $y_i f(x_i) > 0$. If some plane does that for every sample, the data are *separable*.
+#
+# The distance to a plane
+# -----------------------
+#
+# If $p$ and $q$ are both on the plane, then $w^\top (p - q) = f(p) - f(q) = 0$. So $w$ is
+# perpendicular to the plane, and the shortest way from a point $x$ to the plane runs along $w$.
+# Write $\lVert w \rVert = \sqrt{w^\top w}$ for its length. Step back from $x$ by $t$ in the
+# direction of $w$, and see what happens to the score:
+#
+# $$
+# \begin{aligned}
+# f\Bigl(x - t \frac{w}{\lVert w \rVert}\Bigr)
+# &= w^\top x + b - t \frac{w^\top w}{\lVert w \rVert} && \text{by the definition of } f \\
+# &= f(x) - t \lVert w \rVert && \text{as } w^\top w = \lVert w \rVert^2.
+# \end{aligned}
+# $$
+#
+# We reach the plane when this is zero, at $t = f(x) / \lVert w \rVert$. The distance is
+# $\lvert t \rvert$. For a sample on its own side, $\lvert f(x_i) \rvert = y_i f(x_i)$. The *margin*
+# $\gamma$ of a separating plane is its distance from the nearest sample:
+#
+# $$
+# \gamma = \min_i \frac{y_i f(x_i)}{\lVert w \rVert}.
+# $$
+
+
+# %%
+def margin(w, b):
+    return np.min(y * (X @ w + b)) / np.linalg.norm(w)
+
+
+for name, (w, b) in lines.items():
+    print(f"line {name}: scores {X @ w + b}, margin {margin(w, b):.3f}")
+    assert margin(w, b) > 0
+
+# %% [markdown]
+# Line P is the best of the three. We want the best of all: the $w$ and $b$ that maximise $\gamma$.
+#
+# Fixing the scale
+# ----------------
+#
+# A minimum inside a ratio is awkward to maximise, but we have some freedom to spend. Multiply $w$
+# and $b$ by the same positive number. Every score is multiplied by it, and so is $\lVert w \rVert$.
+# The plane and its margin stay as they were. So we lose no plane if we agree to scale each one
+# until its smallest $y_i f(x_i)$ is 1. Then
+#
+# $$
+# \min_i y_i f(x_i) = 1 \quad \text{gives} \quad \gamma = \frac{1}{\lVert w \rVert}.
+# $$
+#
+# Two more steps tidy the problem.
+#
+# 1. The largest $1 / \lVert w \rVert$ comes from the smallest $\lVert w \rVert$, and so from the
+#    smallest $\tfrac12 \lVert w \rVert^2$. The square removes a root, and the half will cancel
+#    when we differentiate.
+# 2. It is enough to ask that every $y_i f(x_i) \ge 1$. If the smallest were above 1, we could
+#    divide $w$ and $b$ by it and get a shorter $w$. So at the best answer the smallest is 1 anyway.
+#
+# The result is the **hard-margin SVM** (theorem 6 in the proofs):
+#
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & \tfrac12 \lVert w \rVert^2 \\
+# \text{subject to} \quad & y_i (w^\top x_i + b) \ge 1 \quad \text{for every } i.
+# \end{aligned}
+# $$
+#
+# What we minimise is the *objective*, and the inequalities are the *constraints*. A pair $(w, b)$
+# that meets them all is *feasible*, and a feasible pair with the least objective is *optimal*. The
+# objective is a bowl and the constraints are linear, so the problem is *convex*: it has no false
+# valley in which a search could get stuck.
+#
+# The example by hand
+# -------------------
+#
+# Write $w = (w_1, w_2)$. Each sample gives one constraint:
+#
+# $$
+# \begin{aligned}
+# -w_1 - w_2 - b &\ge 1 && \text{sample 1} \\
+# 3 w_1 + w_2 + b &\ge 1 && \text{sample 2} \\
+# w_1 + 3 w_2 + b &\ge 1 && \text{sample 3} \\
+# 4 w_1 + 3 w_2 + b &\ge 1 && \text{sample 4.}
+# \end{aligned}
+# $$
+#
+# Adding the constraints of two samples from opposite classes cancels $b$:
+#
+# $$
+# \begin{aligned}
+# 2 w_1 &\ge 2 && \text{samples 1 and 2} \\
+# 2 w_2 &\ge 2 && \text{samples 1 and 3.}
+# \end{aligned}
+# $$
+#
+# So no feasible $w$ is shorter than $(1, 1)$. Try that one. Sample 1 then needs $b \le -3$, samples
+# 2 and 3 need $b \ge -3$, and sample 4 needs $b \ge -6$. One bias meets all four, and so
+#
+# $$
+# w = (1, 1), \qquad b = -3, \qquad \gamma = 1 / \sqrt2 \approx 0.707.
+# $$
+#
+# `hard_margin` states the same problem for CVXPY, a library for convex problems, and solves it.
+
+# %%
+solution = cvxsvm.hard_margin(svm).solve()
+print("w =", solution.w.round(4), f" b = {solution.b:.4f}  margin = {solution.margin:.4f}")
+print("y f(x) =", (y * solution.decision_function(X)).round(4))
+
+assert np.allclose(solution.w, [1, 1])
+assert np.isclose(solution.b, -3)
+assert np.isclose(margin(solution.w, solution.b), 1 / np.sqrt(2))
+assert all(margin(w, b) < solution.margin for w, b in lines.values())
+
+fig, ax = plt.subplots(figsize=(6, 5.5))
+ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="The widest slab")
+plot.boundary(svm, solution, show=["numbers", "w", "width"], ax=ax)
+for text in ax.get_legend().get_texts():  # the legend's own name for the rings needs lesson 3
+    if text.get_text().startswith("free"):
+        text.set_text("support vector")
+plt.show()
+
+# %% [markdown]
+# The lines $f(x) = -1$ and $f(x) = +1$ are also called *the margins*. Between them lies an empty
+# slab, $2 \gamma$ wide. Samples 1, 2 and 3 touch it and hold it in place, so they are called
+# *support vectors*. Sample 4 has $y_4 f(x_4) = 4$, with room to spare. It played no part in the
+# answer. Lesson 2 measures how hard each sample pushes.
+#
 # When there is no such plane
 # ---------------------------
 #
-# Give one sample the wrong label, and the hulls meet. The error carries the proof: weights that
-# make the same point out of each class. No plane can have that point on both of its sides.
+# A *weighted mean* of some points adds them up with shares that are at least 0 and sum to 1. The
+# set of all their weighted means is their *convex hull*: in the plane, the shape inside a rubber
+# band stretched around them.
+#
+# The score of a weighted mean is the weighted mean of the scores. So if $f \ge 1$ at every positive
+# sample, then $f \ge 1$ on their whole hull. Likewise $f \le -1$ on the negative hull. Two things
+# follow.
+#
+# - The slab fits between the hulls, so they are at least $2 \gamma$ apart. For the widest slab it
+#   is exactly $2 \gamma$ (theorem 10). Our hulls are nearest at $(1, 1)$ and $(2, 2)$.
+# - If the hulls meet, no plane separates the data, since one point cannot have both scores.
+#
+# Add a negative sample at $(3, 2)$, inside the positive hull. The solver refuses, and its error
+# holds the proof: shares that make the same point out of each class.
 
 # %%
-mislabelled = y.copy()
-mislabelled[X[:, 0].argmin()] = 1
-tangled = svm.replace(y=mislabelled)
+assert np.isclose(np.linalg.norm((X[1] + X[2]) / 2 - X[0]), 2 * solution.margin)
 
+X_more, y_more = np.vstack([X, [3, 2]]), np.append(y, -1)
+tangled = cvxsvm.SVM(X_more, y_more, C=np.inf)
 try:
     cvxsvm.hard_margin(tangled).solve()
 except cvxsvm.NotSeparableError as error:
-    weights = error.weights
-assert np.allclose((weights * mislabelled) @ X, 0)
+    shares = error.weights
 
-plot.hulls(tangled).set_title("Hulls that meet")
+means = [np.average(X_more, axis=0, weights=shares * (y_more == label)) for label in (-1, 1)]
+print("A point in both hulls:", means[0].round(3))
+assert np.allclose(*means)
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
+plot.hulls(svm, ax=left).set_title("Hulls that are apart")
+plot.hulls(tangled, ax=right).set_title("Hulls that meet")
 plt.show()
 
 # %% [markdown]
-# Exercise
-# --------
+# Real classes usually overlap like this. Lesson 3 deals with them.
 #
-# Keep only the rows in `solution.support` and solve again. What happens to the plane? Next,
-# multiply `X` by 10. Predict w, b and the margin before you run it.
+# Exercises
+# ---------
+#
+# 1. On paper. With $d = 1$, take the samples 1, 4 and 6, labelled $-1$, $+1$ and $+1$. Write down
+#    the constraints, and find $w$, $b$ and the margin. Which are the support vectors?
+# 2. Multiply the four samples of this lesson by 10. Predict $w$, $b$ and the margin, then check.
+# 3. Remove sample 4 and solve again, by hand and in code. Then put it back and remove sample 3.
+#    Why can removing a sample never narrow the margin?

@@ -1,15 +1,13 @@
 # %% [markdown]
 """
-Lesson 3. Duality and certificates
-==================================
+Lesson 2. Duality and the KKT conditions
+========================================
 
-**Claim.** Every feasible α gives a value D(α) below the optimum, and every (w, b) gives a value
-P(w, b) above it. The two meet at the optimum, so the gap P − D proves how good an answer is,
-whoever found it (theorems 7 and 8).
+Someone hands you a plane, and says that no other has a wider margin. How could they prove it?
 
-Give each margin constraint a multiplier α, and minimise the Lagrangian over w, b and ξ. That
-leaves w = Σ αᵢyᵢxᵢ, and a problem in α alone. It sees the samples only through their inner
-products, the Gram matrix K = XXᵀ.
+Checking that a plane is feasible is easy: compute $n$ scores. But "best" is a claim about
+infinitely many other planes. In lesson 1 we settled it by adding up some well-chosen constraints.
+This lesson turns that trick into a method. We keep the same four samples, and the same notation.
 """
 
 # %%
@@ -17,86 +15,263 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import cvxsvm
+from cvxsvm import plot
 
-rng = np.random.default_rng(0)
-y = np.repeat([-1, 1], 20)
-X = rng.normal(size=(40, 2)) + np.outer(y, [1.0, 0.7])
+X = np.array([[1, 1], [3, 1], [1, 3], [4, 3]])
+y = np.array([-1, 1, 1, 1])
+svm = cvxsvm.SVM(X, y, C=np.inf)
 
-svm = cvxsvm.SVM(X, y, C=1.0)
-form = cvxsvm.dual(svm)
-form
+fig, ax = plt.subplots(figsize=(6, 5))
+ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="Why is there no wider slab?")
+plot.boundary(svm, show=["numbers"], ax=ax).get_legend().remove()
+plt.show()
 
 # %% [markdown]
-# The two values meet
+# From now on the hard-margin problem is called the *primal*, and its objective is $P$. With the
+# score $f(x) = w^\top x + b$, it is
+#
+# $$
+# \text{minimise} \quad P(w, b) = \tfrac12 \lVert w \rVert^2
+# \quad \text{subject to} \quad y_i f(x_i) - 1 \ge 0 \quad \text{for every } i.
+# $$
+#
+# Any feasible plane shows that the least $P$ is *at most* some number. We need a way to show that
+# it is *at least* some number. If the two numbers agree, the plane is optimal.
+#
+# The Lagrangian
+# --------------
+#
+# Give each constraint a price $\alpha_i \ge 0$, called its *Lagrange multiplier*, and collect the
+# prices in a vector $\alpha$. Instead of forbidding a plane to break a constraint, charge it for
+# any shortfall, and pay it for any room to spare. The total is the **Lagrangian**:
+#
+# $$
+# L(w, b, \alpha) = \tfrac12 \lVert w \rVert^2 - \sum_i \alpha_i \bigl( y_i f(x_i) - 1 \bigr).
+# $$
+#
+# For a feasible plane, each term of the sum is a product of two numbers that are at least 0. So
+#
+# $$
+# P(w, b) \ge L(w, b, \alpha) \ge \min_{w', b'} L(w', b', \alpha),
+# $$
+#
+# where the minimum is over *all* weights $w'$ and biases $b'$, feasible or not. The right side does
+# not depend on the plane that we began with. It is a floor under every feasible plane at once.
+#
+# The dual
+# --------
+#
+# That minimum has no constraints, so we can work it out. To shorten the lines, write
+#
+# $$
+# v = \sum_i \alpha_i y_i x_i.
+# $$
+#
+# Put in the score, gather the terms in $w$ and in $b$, and complete the square:
+#
+# $$
+# \begin{aligned}
+# L &= \tfrac12 \lVert w \rVert^2 - \sum_i \alpha_i y_i (w^\top x_i + b) + \sum_i \alpha_i
+# && \text{put in } f \\
+# &= \tfrac12 \lVert w \rVert^2 - w^\top v - b \sum_i \alpha_i y_i + \sum_i \alpha_i
+# && \text{gather} \\
+# &= \tfrac12 \lVert w - v \rVert^2 - \tfrac12 \lVert v \rVert^2
+# - b \sum_i \alpha_i y_i + \sum_i \alpha_i && \text{complete the square.}
+# \end{aligned}
+# $$
+#
+# Now minimise over each variable.
+#
+# - In $b$, this is a straight line with slope $-\sum_i \alpha_i y_i$. Unless the slope is 0, it
+#   falls to $-\infty$, which is a useless floor. So we keep to prices with
+#   $\sum_i \alpha_i y_i = 0$: the two classes must have equal totals.
+# - Only the first term holds $w$. It is least, and zero, at $w = v$.
+#
+# Setting the derivatives $\partial L / \partial b = -\sum_i \alpha_i y_i$ and $\nabla_w L = w - v$
+# to zero says the same. What remains of $L$ is the floor, which we call $D$:
+#
+# $$
+# \begin{aligned}
+# D(\alpha) &= \sum_i \alpha_i - \tfrac12 \lVert v \rVert^2 \\
+# &= \sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j \, x_i^\top x_j
+# && \text{multiply out } v^\top v.
+# \end{aligned}
+# $$
+#
+# The best floor is the highest. Finding it is the **dual problem**:
+#
+# $$
+# \text{maximise} \quad D(\alpha)
+# \quad \text{subject to} \quad \alpha_i \ge 0 \text{ for every } i, \quad \sum_i \alpha_i y_i = 0.
+# $$
+#
+# We have shown that $D(\alpha) \le P(w, b)$ whenever both are feasible. This is *weak duality*
+# (theorem 7), and the difference $P - D$ is the *duality gap*. A gap of zero proves that both are
+# optimal. On separable data, the best $\alpha$ and the best plane always do close the gap. That is
+# *strong duality* (theorem 8), and it is the one fact here that we take without proof.
+#
+# The KKT conditions
+# ------------------
+#
+# When is the gap zero? For a feasible plane and a feasible $\alpha$, we have two ways to write $L$:
+#
+# $$
+# \begin{aligned}
+# L &= P(w, b) - \sum_i \alpha_i \bigl( y_i f(x_i) - 1 \bigr) && \text{its definition} \\
+# L &= D(\alpha) + \tfrac12 \lVert w - v \rVert^2 && \text{the completed square.}
+# \end{aligned}
+# $$
+#
+# Subtract one from the other:
+#
+# $$
+# P(w, b) - D(\alpha)
+# = \tfrac12 \lVert w - v \rVert^2 + \sum_i \alpha_i \bigl( y_i f(x_i) - 1 \bigr).
+# $$
+#
+# No term on the right is negative, so the gap is zero exactly when every term is zero. Therefore
+# $(w, b)$ and $\alpha$ are both optimal exactly when they meet these four conditions, named **KKT**
+# after Karush, Kuhn and Tucker.
+#
+# 1. *Primal feasibility*: $y_i f(x_i) \ge 1$ for every $i$.
+# 2. *Dual feasibility*: $\alpha_i \ge 0$ for every $i$, and $\sum_i \alpha_i y_i = 0$.
+# 3. *Stationarity*: $w = \sum_i \alpha_i y_i x_i$.
+# 4. *Complementary slackness*: $\alpha_i (y_i f(x_i) - 1) = 0$ for every $i$.
+#
+# The last says that a sample with room to spare has $\alpha_i = 0$, and so adds nothing to $w$. We
+# can now be exact about a term from lesson 1: a *support vector* is a sample with $\alpha_i > 0$.
+# It must have $y_i f(x_i) = 1$. Multiply that by $y_i$, whose square is 1, and it gives the bias:
+#
+# $$
+# b = y_i - w^\top x_i \quad \text{for any support vector } x_i.
+# $$
+#
+# The example by hand
 # -------------------
 #
-# Both objectives are a line or two of NumPy, so no solver needs to be trusted.
+# Sample 4 looks far from the boundary, so guess that $\alpha_4 = 0$. A guess is safe, as the KKT
+# conditions will expose a wrong one. Equal totals then need $\alpha_1 = \alpha_2 + \alpha_3$, and
+#
+# $$
+# \begin{aligned}
+# v &= -(\alpha_2 + \alpha_3) (1, 1) + \alpha_2 (3, 1) + \alpha_3 (1, 3)
+# = (2 \alpha_2, 2 \alpha_3), \\
+# D &= 2 \alpha_2 + 2 \alpha_3 - 2 \alpha_2^2 - 2 \alpha_3^2.
+# \end{aligned}
+# $$
+#
+# The derivatives $2 - 4 \alpha_2$ and $2 - 4 \alpha_3$ vanish at $\alpha_2 = \alpha_3 = \tfrac12$.
+# Stationarity gives $w$, and sample 2 gives $b$:
+#
+# $$
+# \alpha = (1, \tfrac12, \tfrac12, 0), \qquad w = v = (1, 1), \qquad b = 1 - 4 = -3.
+# $$
+#
+# Conditions 2 and 3 hold by construction. The four values of $y_i f(x_i)$ are 1, 1, 1 and 4, so
+# condition 1 holds. Only the last is above 1, and its multiplier is 0, so condition 4 holds too.
+# This is the plane of lesson 1, now with its proof: $P = 1$ and $D = 2 - 1 = 1$.
 
 
 # %%
-def P(w, b):
-    return w @ w / 2 + svm.C * np.maximum(0, 1 - y * (X @ w + b)).sum()
+def P(w):
+    return w @ w / 2
 
 
 def D(alpha):
-    w = (alpha * y) @ X
-    return alpha.sum() - w @ w / 2
+    v = (alpha * y) @ X
+    return alpha.sum() - v @ v / 2
 
 
-form.solve()
-alpha = form.variables["alpha"].value
-best = cvxsvm.primal(svm).solve()
+alpha, w, b = np.array([1, 0.5, 0.5, 0]), np.array([1, 1]), -3
+room = y * (X @ w + b) - 1
 
-print(f"D = {D(alpha):.7f}, and P = {P(best.w, best.b):.7f}")
-assert np.isclose(D(alpha), P(best.w, best.b))
-assert np.allclose((alpha * y) @ X, best.w, atol=1e-4)
+assert np.all(room >= 0)  # primal feasibility
+assert np.all(alpha >= 0)  # dual feasibility
+assert alpha @ y == 0
+assert np.all(w == (alpha * y) @ X)  # stationarity
+assert np.all(alpha * room == 0)  # complementary slackness
+assert P(w) == D(alpha) == 1
 
 # %% [markdown]
-# Now walk in a straight line from a poor guess to each optimum. The guess α = C/4 is feasible,
-# since the classes are of one size. At every step the optimum is trapped between the two curves.
+# The computer agrees in three ways. `dual` solves the dual problem. A solver of the primal finds
+# the multipliers as it goes, and CVXPY keeps them with the constraints. And `exact` works in
+# fractions, so its gap is exactly zero.
 
 # %%
-steps = np.linspace(0, 1, 51)
-upper = [P(t * best.w, t * best.b) for t in steps]
-lower = [D(t * alpha + (1 - t) * svm.C / 4) for t in steps]
-assert max(lower) <= min(upper) + 1e-6
+dual, primal = cvxsvm.dual(svm), cvxsvm.hard_margin(svm)
+dual.solve()
+primal.solve()
+assert np.allclose(dual.variables["alpha"].value, alpha, atol=1e-5)
+assert np.allclose(primal.problem.constraints[0].dual_value, alpha, atol=1e-5)
 
-fig, ax = plt.subplots(layout="constrained")
-ax.fill_between(steps, lower, upper, color="0.93", label="duality gap")
-ax.plot(steps, upper, color="#D55E00", label="primal P(w, b)")
-ax.plot(steps, lower, "--", color="#0072B2", label="dual D(α)")
-ax.axhline(best.objective, color="black", ls=":", label="optimum")
-ax.set(xlabel="share of the way from the guess to the optimum", ylabel="objective")
-fig.legend(loc="outside lower center", ncols=4, frameon=False)
+key = cvxsvm.exact(svm)
+print(key)
+assert key.alpha == tuple(alpha)
+
+# %% [markdown]
+# Think of $\alpha_i$ as how hard sample $i$ pushes on the slab. On the left below, sample 1 alone
+# balances samples 2 and 3. The support vectors are ringed, and lesson 3 says why the legend calls
+# them free. On the right, we walk in a straight line from a poor feasible guess to the optimum, in
+# each problem. At every step the optimal value is trapped between $P$ and $D$.
+
+# %%
+w_guess, b_guess = np.array([1, 2]), -4  # the best of the three lines in lesson 1
+alpha_guess = np.array([0.2, 0.1, 0, 0.1])
+
+steps = np.linspace(0, 1, 51)
+upper = [P((1 - t) * w_guess + t * w) for t in steps]
+lower = [D((1 - t) * alpha_guess + t * alpha) for t in steps]
+assert max(lower) <= min(upper)
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
+left.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="The multipliers")
+plot.boundary(svm, key, show=["alpha"], ax=left)
+right.fill_between(steps, lower, upper, color="0.93", label="duality gap")
+right.plot(steps, upper, color="#D55E00", label="primal P")
+right.plot(steps, lower, "--", color="#0072B2", label="dual D")
+right.axhline(1, color="black", ls=":", label="optimum")
+right.set(title="The gap closes", xlabel="share of the way to the optimum", ylabel="objective")
+right.legend(frameon=False)
 plt.show()
 
 # %% [markdown]
 # A certificate for any answer
 # ----------------------------
 #
-# `certify` computes both bounds. As ½‖w − w*‖² ≤ P − D, it also bounds the distance to the
-# optimal weights.
-
-# %%
-rounded = best.w.round(1)
-certificate = cvxsvm.certify(svm, w=rounded)
-print(f"The optimum is between {certificate.lower:.5f} and {certificate.upper:.5f}.")
-print(f"w is within {certificate.distance:.3f} of the optimal weights.")
-assert not certificate.certified
-assert np.linalg.norm(rounded - best.w) <= certificate.distance
-
-# %% [markdown]
-# In fractions the gap is exactly zero. This is how to make an answer key.
-
-# %%
-small = cvxsvm.SVM([[0, 0], [1, 2], [3, 1], [2, 3]], [-1, -1, 1, 1], C=1.0)
-key = cvxsvm.exact(small)
-print("w =", *key.w, "  b =", key.b, "  α =", *key.alpha, "  optimum =", key.objective)
-assert sum(key.alpha) - sum(weight**2 for weight in key.w) / 2 == key.objective
-
-# %% [markdown]
-# Exercise
-# --------
+# The gap also says how far a feasible $w$ can be from the optimal weights $w^\star$. Let
+# $\alpha^\star$ be optimal for the dual, so that its $v$ is $w^\star$. For any feasible $\alpha$,
 #
-# The multipliers of `soft_margin` are α. Solve it, read `problem.constraints[0].dual_value`, and
-# pass that to `certify` as `alpha`. Then find b among the multipliers of `form.problem`.
+# $$
+# \begin{aligned}
+# P(w, b) - D(\alpha) &\ge P(w, b) - D(\alpha^\star) && \text{as } \alpha^\star \text{ is best} \\
+# &\ge \tfrac12 \lVert w - w^\star \rVert^2 && \text{by the formula for the gap.}
+# \end{aligned}
+# $$
+#
+# In particular, only one $w$ is optimal. A feasible pair with its gap is called a *certificate*,
+# since anyone can check it without trusting the solver that found it. `certify` does so. The
+# function `optimum`, which we use from now on, returns the best plane with that check made.
+
+# %%
+certificate = cvxsvm.certify(svm, w=w_guess, b=b_guess, alpha=alpha_guess)
+print(f"The optimal value is between {certificate.lower:.3f} and {certificate.upper:.3f}.")
+print(f"The guess is within {certificate.distance:.3f} of the optimal weights.")
+
+assert np.allclose([certificate.lower, certificate.upper], [D(alpha_guess), P(w_guess)])
+assert np.linalg.norm(w_guess - w) <= certificate.distance
+assert not certificate.certified
+assert cvxsvm.certify(svm, w=w, b=b, alpha=alpha).certified
+assert np.allclose(cvxsvm.optimum(svm).alpha, alpha)
+
+# %% [markdown]
+# Exercises
+# ---------
+#
+# 1. On paper. With $d = 1$, take the samples 1 and 4, labelled $-1$ and $+1$. Write $D$ in terms of
+#    one number, maximise it, and recover $w$ and $b$. Check that the gap is zero.
+# 2. On paper. In this lesson's example, a classmate guesses $\alpha_3 = \alpha_4 = 0$. Follow the
+#    guess through to $\alpha$, $w$ and $b$. Which KKT condition fails? What does their $D$ still
+#    prove?
+# 3. Take $(0, 0)$ and $(0, 1)$, labelled $-1$, and $(2, 0)$ and $(2, 1)$, labelled $+1$. Find the
+#    best plane as in lesson 1. Then use the KKT conditions to find *every* optimal $\alpha$. Must
+#    a sample on its margin be a support vector?

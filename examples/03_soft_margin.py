@@ -1,13 +1,13 @@
 # %% [markdown]
 """
-Lesson 2. The soft margin
+Lesson 3. The soft margin
 =========================
 
-**Claim.** Once samples may cross their margin at a price, the multiplier α of each one says where
-it lies. If α = 0 then yf ≥ 1, if 0 < α < C then yf = 1, and if α = C then yf ≤ 1 (theorem 9).
+Real classes overlap. What is the best plane when every plane makes mistakes?
 
-Real classes overlap. So let each sample fall short of its margin by a *slack* ξ, and charge C for
-each unit.
+The hulls of the two classes below meet, so by lesson 1 the hard margin has no answer. Even on
+separable data it can be a poor choice, since one stray sample can squeeze the slab to almost
+nothing. We need a way to give up on a few samples.
 """
 
 # %%
@@ -21,66 +21,230 @@ rng = np.random.default_rng(0)
 y = np.repeat([-1, 1], 20)
 X = rng.normal(size=(40, 2)) + np.outer(y, [1.0, 0.7])
 
-svm = cvxsvm.SVM(X, y, C=1.0)
-form = cvxsvm.soft_margin(svm)
-form
-
-# %%
-solution = form.solve()
-solution
-
-# %% [markdown]
-# The three kinds of sample
-# -------------------------
-#
-# The cheapest slack is the hinge loss, max(0, 1 − yf). A *free* support vector lies on its margin.
-# A *bound* one pays for slack, and pulls on the plane as hard as C allows. The rest do not pull.
-
-# %%
-yf = y * solution.decision_function(X)
-assert np.allclose(form.variables["xi"].value, np.maximum(0, 1 - yf), atol=1e-5)
-
-assert np.all(yf[solution.kinds == "none"] >= 1 - 1e-5)
-assert np.allclose(yf[solution.kinds == "free"], 1)
-assert np.all(yf[solution.kinds == "bound"] <= 1 + 1e-5)
-
-for kind in ("none", "free", "bound"):
-    found = yf[solution.kinds == kind]
-    print(f"{kind:>5}: {len(found):2} samples, with yf from {found.min():.3f} to {found.max():.3f}")
-
-# %% [markdown]
-# Only a free support vector pins b. Take two samples of each class and a small C, and none is free:
-# the plane can slide through the green band at no cost.
-
-# %%
-loose = cvxsvm.SVM([[-2, 0], [-1, 1], [1, -1], [2, 1]], [-1, -1, 1, 1], C=0.075)
-print("Every best b:", np.round(cvxsvm.optimum(loose).b_interval, 6))
-
-fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5))
-plot.boundary(svm, solution, ax=left).set_title("Three kinds of sample")
-plot.boundary(loose, ax=right).set_title("No free support vector")
+plot.hulls(cvxsvm.SVM(X, y, C=np.inf)).set_title("No line separates these classes")
 plt.show()
 
 # %% [markdown]
-# The price of slack
-# ------------------
+# Slack, and its price
+# --------------------
 #
-# With a small C the slab is wide, and nearly every sample is bound. As C grows, w lengthens and
-# the slab narrows, until no plane could reduce the slack any further.
+# As before, the score is $f(x) = w^\top x + b$. Let sample $i$ fall short of $y_i f(x_i) \ge 1$ by
+# an amount $\xi_i \ge 0$, its *slack*. Choose a price $C > 0$, and charge it for each unit of
+# slack. This is the **soft-margin SVM**, a problem in $w$, $b$ and $\xi$:
+#
+# $$
+# \begin{aligned}
+# \text{minimise} \quad & P = \tfrac12 \lVert w \rVert^2 + C \sum_i \xi_i \\
+# \text{subject to} \quad & y_i f(x_i) \ge 1 - \xi_i, \quad \xi_i \ge 0 \quad \text{for every } i.
+# \end{aligned}
+# $$
+#
+# Enough slack makes any plane feasible. The first term wants a wide slab, the second wants few
+# samples in it or beyond it, and $C$ sets the balance. An infinite price forbids slack, which is
+# why `C=np.inf` meant the hard margin. We still call $1 / \lVert w \rVert$ the margin.
+#
+# For a given plane, the constraints say that $\xi_i$ is at least $1 - y_i f(x_i)$ and at least 0.
+# The cheapest choice is the larger of the two, which is called the *hinge loss*. So the same
+# problem can be written with no constraints at all (theorem 5):
+#
+# $$
+# \text{minimise} \quad \tfrac12 \lVert w \rVert^2 + C \sum_i \max(0, 1 - y_i f(x_i)).
+# $$
+#
+# The hinge loss is 0 for a sample on or beyond its margin, 1 on the boundary, and more on the wrong
+# side. So it is never below the *0–1 loss*, which simply counts a mistake as 1. We would like to
+# minimise that count, but its jump makes the problem very hard. The hinge keeps it convex.
+
+# %%
+plot.losses(show=["zero_one", "hinge"]).set_title("What one sample costs")
+plt.show()
+
+# %% [markdown]
+# The dual
+# --------
+#
+# Follow the steps of lesson 2. There are now two constraints for each sample, so there are two
+# multipliers: $\alpha_i \ge 0$ for the margin, and $\mu_i \ge 0$ for $\xi_i \ge 0$. Again write
+# $v = \sum_i \alpha_i y_i x_i$. Start from the Lagrangian, gather the terms in each $\xi_i$, and
+# complete the square in $w$ exactly as before:
+#
+# $$
+# \begin{aligned}
+# L &= P - \sum_i \alpha_i \bigl( y_i f(x_i) - 1 + \xi_i \bigr) - \sum_i \mu_i \xi_i \\
+# &= \tfrac12 \lVert w \rVert^2 - \sum_i \alpha_i \bigl( y_i f(x_i) - 1 \bigr)
+# + \sum_i (C - \alpha_i - \mu_i) \xi_i \\
+# &= \tfrac12 \lVert w - v \rVert^2 - \tfrac12 \lVert v \rVert^2 - b \sum_i \alpha_i y_i
+# + \sum_i \alpha_i + \sum_i (C - \alpha_i - \mu_i) \xi_i.
+# \end{aligned}
+# $$
+#
+# Only the last sum is new. It is a straight line in each $\xi_i$, so as with $b$, the minimum is
+# $-\infty$ unless the slope is zero. That needs $\mu_i = C - \alpha_i$, and then $\mu_i \ge 0$
+# says that $\alpha_i \le C$. The sum vanishes, and leaves the same $D$ as in lesson 2:
+#
+# $$
+# \begin{aligned}
+# \text{maximise} \quad & D(\alpha) = \sum_i \alpha_i - \tfrac12 \lVert v \rVert^2 \\
+# \text{subject to} \quad & 0 \le \alpha_i \le C \text{ for every } i,
+# \quad \sum_i \alpha_i y_i = 0.
+# \end{aligned}
+# $$
+#
+# Slack has changed one thing: no sample may push harder than $C$. Strong duality now holds for any
+# data, separable or not (theorem 8).
+#
+# The three kinds of sample
+# -------------------------
+#
+# For a feasible $\alpha$, the last line for $L$ is $D + \tfrac12 \lVert w - v \rVert^2$. Set it
+# equal to the first line, and the gap is again a sum of terms that cannot be negative:
+#
+# $$
+# P - D = \tfrac12 \lVert w - v \rVert^2 + \sum_i \alpha_i \bigl( y_i f(x_i) - 1 + \xi_i \bigr)
+# + \sum_i (C - \alpha_i) \xi_i.
+# $$
+#
+# So the KKT conditions are that both problems' constraints hold, that $w = v$, and that
+#
+# $$
+# \alpha_i \bigl( y_i f(x_i) - 1 + \xi_i \bigr) = 0, \qquad (C - \alpha_i) \xi_i = 0
+# \qquad \text{for every } i.
+# $$
+#
+# These two equations sort the samples into three *kinds* (theorem 9).
+#
+# - **None**, with $\alpha_i = 0$. The second equation gives $\xi_i = 0$, so $y_i f(x_i) \ge 1$. The
+#   sample is on or beyond its margin, and is not a support vector.
+# - **Free**, with $0 < \alpha_i < C$. The second gives $\xi_i = 0$, and then the first gives
+#   $y_i f(x_i) = 1$. The sample is exactly on its margin.
+# - **Bound**, with $\alpha_i = C$. The first gives $y_i f(x_i) = 1 - \xi_i \le 1$. The sample is on
+#   its margin, inside the slab, or on the wrong side.
+#
+# In short, a feasible $\alpha$ and a plane with $w = v$ are optimal exactly when every sample lies
+# where its kind says. As in lesson 2, the optimal $w$ is unique. But only a *free* support vector
+# now gives the bias, as $b = y_i - w^\top x_i$.
+#
+# The example by hand
+# -------------------
+#
+# Return to $x_1 = (1, 1)$, labelled $-1$, and $x_2 = (3, 1)$, $x_3 = (1, 3)$ and $x_4 = (4, 3)$,
+# labelled $+1$. With $\alpha_4 = 0$, lesson 2 found
+#
+# $$
+# \alpha_1 = \alpha_2 + \alpha_3, \qquad v = (2 \alpha_2, 2 \alpha_3), \qquad
+# D = 2 (\alpha_2 + \alpha_3) - 2 (\alpha_2^2 + \alpha_3^2),
+# $$
+#
+# and the best $\alpha$ was $(1, \tfrac12, \tfrac12, 0)$. If $C \ge 1$, no multiplier is above the
+# cap, and nothing changes. Take $C = \tfrac34$ instead. Sample 1 would push harder than it may, so
+# guess that it is bound: $\alpha_2 + \alpha_3 = \tfrac34$. Two numbers with a fixed sum have the
+# least sum of squares when they are equal. So $D$ is greatest at
+#
+# $$
+# \alpha = (\tfrac34, \tfrac38, \tfrac38, 0), \qquad w = v = (\tfrac34, \tfrac34).
+# $$
+#
+# Sample 2 is free, and gives $b = 1 - 3 = -2$. Now test the guesses. The four values of
+# $y_i f(x_i)$ are $\tfrac12$, 1, 1 and $\tfrac{13}{4}$, just as the kinds bound, free, free and
+# none require. The only slack is $\xi_1 = \tfrac12$, and the gap is zero:
+#
+# $$
+# P = \tfrac{9}{16} + \tfrac34 \cdot \tfrac12 = \tfrac{15}{16}, \qquad
+# D = \tfrac32 - \tfrac{9}{16} = \tfrac{15}{16}.
+# $$
+
+# %%
+small = cvxsvm.SVM([[1, 1], [3, 1], [1, 3], [4, 3]], [-1, 1, 1, 1], C=0.75)
+key = cvxsvm.exact(small)
+print(key)
+assert key.alpha == (3 / 4, 3 / 8, 3 / 8, 0)
+assert (key.w, key.b, key.objective) == ((3 / 4, 3 / 4), -2, 15 / 16)
+assert cvxsvm.exact(small.replace(C=1)).w == (1, 1)  # replace makes a changed copy
+
+fig, axes = plt.subplots(1, 2, figsize=(10, 5.5))
+for ax, C in zip(axes, [1, 0.75], strict=True):
+    ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title=f"C = {C}")
+    problem = small.replace(C=C)
+    plot.boundary(problem, cvxsvm.exact(problem), show=["alpha"], ax=ax)
+plt.show()
+
+# %% [markdown]
+# At the lower price, it pays to let sample 1 into the slab and make the slab wider.
+#
+# Overlapping classes
+# -------------------
+#
+# Now solve the forty samples from the start of the lesson. We take the slacks and the plane from
+# the primal, and the multipliers from the dual, and check them against each other.
+
+# %%
+svm = cvxsvm.SVM(X, y, C=1.0)
+primal, dual = cvxsvm.soft_margin(svm), cvxsvm.dual(svm)
+solution = primal.solve()
+dual.solve()
+xi, alpha = primal.variables["xi"].value, dual.variables["alpha"].value
+yf = y * (X @ solution.w + solution.b)
+
+tiny = 1e-5  # a solver's numbers are not exact
+assert np.allclose(xi, np.maximum(0, 1 - yf), atol=tiny)
+assert np.allclose(solution.w, (alpha * y) @ X, atol=tiny)
+
+kinds = np.select([alpha < tiny, alpha > svm.C - tiny], ["none", "bound"], "free")
+assert np.all(kinds == solution.kinds)
+assert np.all(yf[kinds == "none"] >= 1 - tiny)
+assert np.allclose(yf[kinds == "free"], 1)
+assert np.all(yf[kinds == "bound"] <= 1 + tiny)
+
+for kind in ("none", "free", "bound"):
+    found = yf[kinds == kind]
+    print(f"{kind:>5}: {len(found):2} samples, with yf from {found.min():.3f} to {found.max():.3f}")
+
+# %% [markdown]
+# It can happen that no support vector is free, as on the right below. Then the kinds give only
+# inequalities for $b$, and a whole interval of biases is optimal: the plane can slide through the
+# green band at no cost. cvxsvm reports that interval, and predicts with its midpoint.
+
+# %%
+loose = cvxsvm.SVM([[-2, 0], [-1, 1], [1, -1], [2, 1]], [-1, -1, 1, 1], C=0.075)
+sliding = cvxsvm.optimum(loose)
+low, high = sliding.b_interval
+print(f"Every b from {low:.3f} to {high:.3f} is optimal.")
+assert "free" not in sliding.kinds
+assert low < high
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
+plot.boundary(svm, solution, ax=left).set_title("Three kinds of sample")
+plot.boundary(loose, sliding, ax=right).set_title("No free support vector")
+plt.show()
+
+# %% [markdown]
+# What C does
+# -----------
+#
+# With a small $C$, slack is cheap: $w$ is short, the slab is wide, and nearly every sample is
+# bound. As $C$ grows, $w$ lengthens and the slab narrows, until no plane could reduce the total
+# slack any further. The problem cannot choose $C$ for us. Lesson 6 shows how to judge such a choice
+# by testing on samples that were left out.
 
 # %%
 Cs = np.geomspace(1e-3, 1e3, 43)
+lengths = [np.linalg.norm(best.w) for best in cvxsvm.path(svm, Cs)]  # the optimum at each C
+assert np.all(np.diff(lengths) >= -tiny)
+
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4))
 plot.weight_path(svm, Cs, ax=left)
 plot.support_path(svm, Cs, ax=right)
 plt.show()
 
 # %% [markdown]
-# Exercise
-# --------
+# Exercises
+# ---------
 #
-# Move the classes apart until they are separable, and solve with `C=np.inf`. Show that every C
-# from the largest α upwards gives that same plane (theorem 11). Does a smaller C?
-#
-# Now take (0, 0) and (0, 1) against (2, 0) and (2, 1). Check that α = (½, 0, ½, 0) is optimal for
-# the hard margin, and yet C = ¼ gives the same plane. Which other α explains that?
+# 1. On paper. Solve the four-sample example for every $C$ between 0 and 1. For which $C$ is
+#    sample 1 strictly on the wrong side of the boundary?
+# 2. On paper. With $d = 1$, take the samples $-1$ and $1$, labelled $-1$ and $+1$, and
+#    $C = \tfrac14$. Find $\alpha$, $w$ and every optimal $b$.
+# 3. Let $\alpha$ be optimal for the hard margin. Use the kinds to show that its plane is optimal
+#    for every $C$ from the largest $\alpha_i$ upwards (theorem 11). Now take $(0, 0)$ and $(0, 1)$
+#    against $(2, 0)$ and $(2, 1)$. Check that $\alpha = (\tfrac12, 0, \tfrac12, 0)$ is optimal for
+#    the hard margin, and yet $C = \tfrac14$ gives the same plane. Which other $\alpha$ explains it?

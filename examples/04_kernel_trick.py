@@ -1,89 +1,267 @@
 # %% [markdown]
 """
-Lesson 7. The kernel trick and Mercer's condition
-=================================================
+Lesson 4. The kernel trick
+==========================
 
-**Claim.** The SVM needs only the inner products k(x, x′) = φ(x)ᵀφ(x′), never the features. A
-function can stand in for them exactly when its Gram matrices are symmetric and positive
-semidefinite (theorems 13 and 14).
+How can a method that finds only planes draw a curved boundary, and what does that cost?
 
-No line separates a disc from the ring around it, and by lesson 4 no linear map will help.
-Quadratic features do.
+Take five samples on a line, with one class in the middle and the other at both ends. No single cut
+separates them. But lift each $x$ to the point $(x, x^2)$, and a straight line does. Back among the
+original samples, that one line makes two cuts.
 """
 
 # %%
+import timeit
+
 import matplotlib.pyplot as plt
 import numpy as np
 
 import cvxsvm
 from cvxsvm import kernels, plot
 
+on_a_line = cvxsvm.SVM([[-3], [-1], [0], [1], [2]], [1, -1, -1, -1, 1], C=np.inf)
+plot.lift(on_a_line).set_title("Lifted to a parabola, the classes separate")
+plt.show()
+
+# %% [markdown]
+# Features
+# --------
+#
+# A *feature map* $\phi$ turns an input $x$ into a new vector $\phi(x)$, whose entries are its
+# *features*. We train the SVM of lesson 3 on the $\phi(x_i)$ in place of the $x_i$. The score
+#
+# $$
+# f(x) = w^\top \phi(x) + b
+# $$
+#
+# is linear in the features, but it can be curved in $x$. To allow every quadratic boundary, take a
+# constant, each of the $d$ entries of $x$, and each product of two entries. In this section and the
+# next, $x_{(j)}$ is entry $j$ of $x$. The factor $\sqrt2$ will soon be useful.
+#
+# $$
+# \phi(x) = \bigl( 1, \; \sqrt2 x_{(1)}, \dots, \sqrt2 x_{(d)}, \;
+# x_{(1)} x_{(1)}, \; x_{(1)} x_{(2)}, \dots, x_{(d)} x_{(d)} \bigr).
+# $$
+#
+# That is $1 + d + d^2$ features. Merging the repeated products would only halve the count. A small
+# image with a thousand pixels has a million features, and cubic ones would number a billion.
+#
+# Inner products without features
+# -------------------------------
+#
+# Take two inputs $x$ and $x'$, and multiply their features entry by entry:
+#
+# $$
+# \begin{aligned}
+# \phi(x)^\top \phi(x')
+# &= 1 + 2 \sum_j x_{(j)} x'_{(j)} + \sum_j \sum_l x_{(j)} x_{(l)} x'_{(j)} x'_{(l)} \\
+# &= 1 + 2 \sum_j x_{(j)} x'_{(j)} + \Bigl( \sum_j x_{(j)} x'_{(j)} \Bigr)^2
+# && \text{the double sum factors} \\
+# &= (1 + x^\top x')^2 && \text{a perfect square.}
+# \end{aligned}
+# $$
+#
+# The first line takes a number of operations that grows like $d^2$, which we write as $O(d^2)$. The
+# last gives the same number in $O(d)$, and never forms a feature. A function
+#
+# $$
+# k(x, x') = \phi(x)^\top \phi(x')
+# $$
+#
+# that gives the inner product of some features is called a **kernel**. Let us time both routes.
+
+
+# %%
+def phi(x):
+    return np.concatenate([[1], np.sqrt(2) * x, np.outer(x, x).ravel()])
+
+
+def by_features(x, other):
+    return phi(x) @ phi(other)
+
+
+def k(x, other):
+    return (1 + x @ other) ** 2
+
+
+def seconds(route, d):
+    x, other = rng.normal(size=(2, d))
+    return min(timeit.repeat(lambda: route(x, other), number=1, repeat=30))
+
+
 rng = np.random.default_rng(2)
-y = np.repeat(["disc", "ring"], 30)
+for d in (2, 30, 1000):
+    x, other = rng.normal(size=(2, d))
+    assert len(phi(x)) == 1 + d + d**2
+    assert np.isclose(by_features(x, other), k(x, other))
+
+fig, ax = plt.subplots(layout="constrained")
+for name, route, sizes, style in [
+    ("through the features", by_features, 2 ** np.arange(2, 10), "s--"),
+    ("by the kernel", k, 2 ** np.arange(2, 20), "o-"),
+]:
+    times = np.array([seconds(route, d) for d in sizes])
+    slope = np.polyfit(np.log(sizes[-3:]), np.log(times[-3:]), 1)[0]
+    print(f"{name}: {1e6 * times[sizes == 512][0]:.0f} µs at d = 512; final slope {slope:.1f}")
+    ax.loglog(sizes, times, style, label=name)
+ax.set(title="One inner product", xlabel="number of inputs d", ylabel="seconds")
+ax.legend(frameon=False)
+plt.show()
+
+# %% [markdown]
+# On these logarithmic axes, a time that grows like $d^2$ has slope 2, and one that grows like $d$
+# has slope 1. Both curves start flat, where the fixed cost of calling NumPy is all that we see. The
+# slopes are fitted to the last three points of each. Expect them to be only near 2 and 1: that
+# fixed cost flattens them, and arrays that outgrow the machine's fast memory steepen them.
+#
+# Training and predicting with a kernel
+# -------------------------------------
+#
+# Cheap inner products help only if the SVM needs nothing else. Collect those of the $n$ samples in
+# the $n \times n$ *Gram matrix* $K$, with $K_{ij} = k(x_i, x_j)$. The dual of lessons 2 and 3 sees
+# the samples only through inner products, so on the features it is
+#
+# $$
+# \begin{aligned}
+# \text{maximise} \quad
+# & \sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j K_{ij} \\
+# \text{subject to} \quad & 0 \le \alpha_i \le C \text{ for every } i,
+# \quad \sum_i \alpha_i y_i = 0.
+# \end{aligned}
+# $$
+#
+# It has $n$ unknowns, however many features there are. The weights $w$ are as long as $\phi(x)$,
+# but we never need them. At a new point $x$,
+#
+# $$
+# \begin{aligned}
+# f(x) &= w^\top \phi(x) + b \\
+# &= \sum_i \alpha_i y_i \, \phi(x_i)^\top \phi(x) + b
+# && \text{as } w = \sum_i \alpha_i y_i \phi(x_i) \\
+# &= \sum_i \alpha_i y_i \, k(x_i, x) + b && \text{by the definition of } k.
+# \end{aligned}
+# $$
+#
+# Only the support vectors count in the sum. A free one, $x_j$, has $f(x_j) = y_j$, which gives
+#
+# $$
+# b = y_j - \sum_i \alpha_i y_i K_{ij}.
+# $$
+#
+# Replacing every inner product by a kernel is the **kernel trick**. Let us test it on a disc inside
+# a ring. First we train and predict with the kernel alone. `kernels.Polynomial(2)` is our `k`.
+
+# %%
+rng = np.random.default_rng(2)
+y = np.repeat([-1, 1], 30)
 radius = np.concatenate([rng.uniform(0, 1.2, 30), rng.uniform(1.3, 2.2, 30)])
 angle = rng.uniform(0, 2 * np.pi, 60)
 X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
-quadratic = kernels.Polynomial(2)
-Phi = quadratic.features(X)
-assert np.allclose(Phi @ Phi.T, (X @ X.T + 1) ** 2)
+svm = cvxsvm.SVM(X, y, C=5.0, kernel=kernels.Polynomial(2))
+solution = cvxsvm.dual(svm).solve()
+
+
+def kernel_sum(x):
+    return sum(solution.alpha[i] * y[i] * k(X[i], x) for i in solution.support)
+
+
+j = np.flatnonzero(solution.kinds == "free")[0]
+b = y[j] - kernel_sum(X[j])
+
+new = np.array([0.6, -0.5])
+score = kernel_sum(new) + b
+print(f"f(new) = {score:.4f}, from {len(solution.support)} values of the kernel")
+assert np.isclose(score, solution.decision_function([new])[0], atol=1e-4)
 
 # %% [markdown]
-# The trick
-# ---------
-#
-# `Phi` has a column for each monomial of degree up to 2, yet its inner products are (xᵀx′ + 1)².
-# The optimal w is a combination Σ βᵢφ(xᵢ), so the primal, like the dual, can be written with the
-# Gram matrix K alone.
+# The score is negative, so the new point is given to the disc. Now go the long way: form the
+# features, solve the primal for $w$, and score the same point.
 
 # %%
-svm = cvxsvm.SVM(X, y, C=5.0, kernel=quadratic)
+explicit = cvxsvm.soft_margin(cvxsvm.SVM([phi(x) for x in X], y, C=5.0)).solve()
+print(f"f(new) = {explicit.w @ phi(new) + explicit.b:.4f}, from {len(explicit.w)} features")
+assert np.isclose(explicit.w @ phi(new) + explicit.b, score, atol=1e-4)
+assert np.isclose(explicit.objective, solution.objective)
+assert score < 0
+
+# %% [markdown]
+# The primal can take a kernel too. Write $\beta_i = \alpha_i y_i$, so that the optimal weights are
+# $w = \sum_i \beta_i \phi(x_i)$. That they are a combination of the samples' features is called the
+# *representer theorem* (theorem 14). Then $\lVert w \rVert^2 = \beta^\top K \beta$ and
+# $f(x_i) = (K \beta)_i + b$, so we can search over $\beta$ in place of $w$:
+
+# %%
 form = cvxsvm.representer(svm)
+assert np.isclose(form.solve().objective, explicit.objective)
 form
 
-# %%
-explicit = cvxsvm.primal(cvxsvm.SVM(Phi, y, C=5.0)).solve()
-print(f"{explicit.objective:.6f}  primal, on {Phi.shape[1]} features")
-for implicit in (form, cvxsvm.dual(svm)):
-    solution = implicit.solve()
-    print(f"{solution.objective:.6f}  {implicit.name}, on the kernel")
-    assert np.isclose(solution.objective, explicit.objective)
-    assert np.allclose(solution.decision_function(X), explicit.decision_function(Phi), atol=1e-3)
-
 # %% [markdown]
-# The RBF kernel exp(−γ‖x − x′‖²) has infinitely many features, so it has only the second route.
+# Other kernels
+# -------------
+#
+# The *linear* kernel $x^\top x'$ gives the plain SVM. The *polynomial* kernel $(1 + x^\top x')^p$
+# has a feature for every product of up to $p$ entries, and still costs $O(d)$. The *radial basis
+# function* (RBF) kernel is
+#
+# $$
+# k(x, x') = \exp \bigl( -\gamma \lVert x - x' \rVert^2 \bigr).
+# $$
+#
+# Here $\gamma > 0$ is a number that we choose. The letter is customary, and has nothing to do with
+# the margin. Each support vector adds a bump to the score, and a larger $\gamma$ makes the bumps
+# narrower. This kernel has infinitely many features, so the trick is the only way to use it.
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5))
-plot.boundary(svm, ax=left).set_title("Quadratic kernel")
-plot.boundary(svm.replace(kernel=kernels.RBF(1.0)), ax=right).set_title("RBF kernel")
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
+plot.boundary(svm, solution, ax=left).set_title("Quadratic kernel (★ is the new point)")
+left.plot(*new, "k*", ms=12)
+plot.boundary(svm.replace(kernel=kernels.RBF(1.0)), ax=right).set_title("RBF kernel, γ = 1")
 plt.show()
 
 # %% [markdown]
-# Mercer's condition
-# ------------------
+# Which functions are kernels?
+# ----------------------------
 #
-# If K holds inner products, then vᵀKv = ‖Σ vᵢφ(xᵢ)‖² cannot be negative. Sums and products of
-# kernels pass this test. The function tanh(xᵀx′) fails it, and `check_mercer` returns the v that
-# shows so. With such a K the dual is not concave, so `SVM` refuses it.
+# A Gram matrix is symmetric. Also, for any vector $c$ of $n$ numbers,
+#
+# $$
+# c^\top K c = \sum_i \sum_j c_i c_j \, \phi(x_i)^\top \phi(x_j)
+# = \Bigl\lVert \sum_i c_i \phi(x_i) \Bigr\rVert^2 \ge 0.
+# $$
+#
+# A symmetric matrix with this property is *positive semidefinite*: it has no negative eigenvalue.
+# The converse is true too. A function is a kernel exactly when its matrix is symmetric and positive
+# semidefinite on every finite set of points. This is *Mercer's condition*. Sums, products and
+# positive multiples of kernels all meet it (theorem 13).
+#
+# The function $\tanh(x^\top x')$ is often offered as a kernel, but it is not one. `check_mercer`
+# tests a function on the points that it is given, and returns a $c$ that shows any failure.
 
 # %%
-assert kernels.check_mercer(2 * quadratic + kernels.RBF(1.0) * kernels.Linear(), X).valid
+combined = 2 * kernels.Polynomial(2) + kernels.RBF(1.0) * kernels.Linear()
+assert kernels.check_mercer(combined, X).valid
 
 
 def sigmoid(X, Z):
-    return np.tanh(X @ Z.T)
+    return np.tanh(X @ Z.T)  # every row of X against every row of Z
 
 
 check = kernels.check_mercer(sigmoid, X)
-v = check.witness
-print(f"vᵀKv = {v @ sigmoid(X, X) @ v:.3f}")
+c = check.witness
+print(f"cᵀKc = {c @ sigmoid(X, X) @ c:.3f}")
 assert not check.valid
-assert v @ sigmoid(X, X) @ v < 0
+assert c @ sigmoid(X, X) @ c < 0
 
 # %% [markdown]
-# Exercise
-# --------
+# No features have these inner products, so there is no margin to maximise, and `SVM` refuses it.
 #
-# Is the difference of two kernels a kernel? Is exp(xᵀx′)? Try each with `check_mercer`, then prove
-# your answers. Why can the check settle only one of them?
+# Exercises
+# ---------
+#
+# 1. On paper. With $d = 1$, find four features whose inner product is $(1 + x x')^3$.
+# 2. On paper. Label $(1, 1)$ and $(-1, -1)$ with $+1$, and $(1, -1)$ and $(-1, 1)$ with $-1$. Write
+#    down $K$ for the kernel $(1 + x^\top x')^2$. Solve the hard-margin dual, guessing that all four
+#    multipliers are equal, and check the guess. What is the score of the new point $(2, -3)$?
+# 3. Is the difference of two kernels always a kernel? Is $\exp(x^\top x')$ a kernel? Try each with
+#    `check_mercer`, then prove your answers. Why can the check settle only one of them?

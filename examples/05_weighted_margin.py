@@ -1,14 +1,14 @@
 # %% [markdown]
 """
-Lesson 4. Linear features and the weighted margin
+Lesson 5. Linear features and the weighted margin
 =================================================
 
-**Claim.** An SVM on the linear features Ax is an SVM on x itself, with ‖w‖² replaced by
-zᵀ(AᵀA)⁻¹z. The features give it no new boundaries to choose from. They change only how the margin
-is measured (theorems 2 to 4).
+If we pass the inputs through a linear map before training, what does the SVM gain?
 
-The result is due to Ashraf, Lucey and Chen (IEEE TPAMI 32(7), 2010). Here A makes three features
-out of two inputs, and has rank 2.
+Many common feature maps are linear: rescaling the columns of a table, blurring an image, or
+filtering it for edges. Each has the form $Ax$, where the matrix $A$ has $m$ rows and $d$ columns,
+and turns $d$ inputs into $m$ features. Here we train on the same samples twice: as they are, and
+after an $A$ that makes three features out of two inputs.
 """
 
 # %%
@@ -20,56 +20,169 @@ from cvxsvm import plot
 
 rng = np.random.default_rng(8)
 y = np.repeat([-1, 1], 12)
-X = rng.normal(size=(24, 2)) * [0.5, 0.8] + np.outer(y, [1.6, 0.3])
+X = 0.4 * rng.normal(size=(24, 2)) + np.outer(y, [1.5, 0.6])
 A = np.array([[1.0, -0.6], [0.0, 0.5], [1.0, -0.4]])
 
 svm = cvxsvm.SVM(X, y, C=10.0, A=A)
-cvxsvm.primal(svm)
+
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
+plot.boundary(cvxsvm.SVM(X, y, C=10.0), ax=left).set_title("Trained on x")
+plot.boundary(svm, ax=right).set_title("Trained on Ax")
+plt.show()
 
 # %% [markdown]
-# The score is wᵀAx = zᵀx, where z = Aᵀw. So the loss sees w only through z.
-
-# %%
-cvxsvm.constrained(svm)
-
-# %% [markdown]
-# Many w give the same z. Each is the shortest one, (Aᵀ)†z, plus a part U⊥a that Aᵀ sends to zero.
-# The two parts are orthogonal, so their squared lengths add.
-
-# %%
-form = cvxsvm.weighted_norm(svm)
-form
-
-# %% [markdown]
-# The same optimum
-# ----------------
+# The boundary is still straight, but it is a different line. This lesson explains both facts. The
+# result is due to Ashraf, Lucey and Chen (IEEE TPAMI 32(7), 2010).
 #
-# The part a costs something and buys nothing, so it vanishes.
+# No new boundaries
+# -----------------
+#
+# With the feature map $\phi(x) = Ax$, the weights $w$ have $m$ entries. The soft margin of
+# lesson 3, in its hinge form, is
+#
+# $$
+# \text{minimise} \quad \tfrac12 \lVert w \rVert^2
+# + C \sum_i \max \bigl( 0, 1 - y_i (w^\top A x_i + b) \bigr).
+# $$
+#
+# Move the matrix from the sample on to the weights:
+#
+# $$
+# f(x) = w^\top A x + b = (A^\top w)^\top x + b = z^\top x + b, \qquad \text{where } z = A^\top w.
+# $$
+#
+# The vector $z$ has $d$ entries, and holds the weights on the *inputs*. So the boundary is a plane
+# among the inputs, however many features we make. The hinge loss sees $w$ only through $z$. If we
+# can write $\lVert w \rVert^2$ in terms of $z$ too, the features will drop out altogether.
+#
+# The shortest w for each z
+# -------------------------
+#
+# Suppose that $A$ has *rank* $d$: its columns are independent, so $Ax = 0$ only for $x = 0$, and no
+# information is lost. (Lesson 7 treats the other case.) Define the $d \times d$ matrix
+#
+# $$
+# M = A^\top A.
+# $$
+#
+# It is symmetric. It is also invertible, since $Mx = 0$ gives
+# $\lVert Ax \rVert^2 = x^\top M x = 0$, and so $x = 0$.
+#
+# Fix any $z$. When $m > d$, the equation $A^\top w = z$ has many solutions. One of them is
+#
+# $$
+# w_0 = A M^{-1} z, \qquad \text{since} \quad A^\top w_0 = M M^{-1} z = z.
+# $$
+#
+# Any other is $w = w_0 + u$, where the remainder $u$ has $A^\top u = 0$. The two parts are
+# perpendicular, because $w_0^\top u = z^\top M^{-1} A^\top u = 0$. So (theorem 2)
+#
+# $$
+# \begin{aligned}
+# \lVert w \rVert^2 &= \lVert w_0 \rVert^2 + \lVert u \rVert^2 && \text{by Pythagoras} \\
+# &= z^\top M^{-1} A^\top A M^{-1} z + \lVert u \rVert^2 && \text{put in } w_0 \\
+# &= z^\top M^{-1} z + \lVert u \rVert^2 && \text{as } A^\top A = M.
+# \end{aligned}
+# $$
+#
+# The remainder adds to the objective and changes no score, so at the optimum $u = 0$. What is left
+# is a problem in $z$ and $b$ alone (theorems 3 and 4):
+#
+# $$
+# \text{minimise} \quad \tfrac12 z^\top (A^\top A)^{-1} z
+# + C \sum_i \max \bigl( 0, 1 - y_i (z^\top x_i + b) \bigr).
+# $$
+#
+# **An SVM on linear features is an SVM on the inputs, with a weighted margin.** The *weighted norm*
+# $z^\top (A^\top A)^{-1} z$ has taken the place of $\lVert z \rVert^2$, and nothing else has
+# changed. The problem has $d + 1$ unknowns, even if there are a million features. Nothing in the
+# argument depended on the hinge, so it holds for the hard margin too.
+#
+# An example by hand
+# ------------------
+#
+# Label $(1, 1)$ with $+1$ and $(-1, -1)$ with $-1$, and ask for a hard margin. Let the features be
+# the two inputs, with the second written down twice:
+#
+# $$
+# A = \begin{pmatrix} 1 & 0 \\ 0 & 1 \\ 0 & 1 \end{pmatrix}, \qquad
+# M = \begin{pmatrix} 1 & 0 \\ 0 & 2 \end{pmatrix}, \qquad
+# z^\top M^{-1} z = z_1^2 + \tfrac12 z_2^2.
+# $$
+#
+# The constraints are $z_1 + z_2 + b \ge 1$ and $z_1 + z_2 - b \ge 1$. The shortest answer has
+# $b = 0$ and $z_1 + z_2 = 1$. Put $z_2 = 1 - z_1$, and set the derivative of the norm to zero:
+#
+# $$
+# 2 z_1 - (1 - z_1) = 0, \qquad z = (\tfrac13, \tfrac23), \qquad
+# w = A M^{-1} z = (\tfrac13, \tfrac13, \tfrac13).
+# $$
+#
+# Without $A$, the answer is $(\tfrac12, \tfrac12)$. The copy told us nothing new, and yet it turned
+# the boundary. Weight on the second input became cheaper, as two features can share it.
 
 # %%
-on_features, on_inputs = cvxsvm.primal(svm).solve(), form.solve()
-w, z = on_features.w, on_inputs.z
-weighted = z @ np.linalg.solve(A.T @ A, z)
-
-print(f"‖w‖² = {w @ w:.6f}, and zᵀ(AᵀA)⁻¹z = {weighted:.6f}")
-assert np.isclose(w @ w, weighted)
-assert np.allclose(A.T @ w, z, atol=1e-4)
-assert np.allclose(form.variables["a"].value, 0, atol=1e-4)
+pair = cvxsvm.SVM([[1, 1], [-1, -1]], [1, -1], C=np.inf)
+copied = cvxsvm.optimum(pair.replace(A=[[1, 0], [0, 1], [0, 1]]))
+assert np.allclose(copied.z, [1 / 3, 2 / 3])
+assert np.allclose(copied.w, [1 / 3, 1 / 3, 1 / 3])
+assert np.allclose(cvxsvm.optimum(pair).w, [1 / 2, 1 / 2])
 
 # %% [markdown]
-# The three features of every sample lie in one plane, which is drawn on the left. There the margin
-# is the radius of round balls. Among the inputs the same balls are ellipses, and the boundary is
-# the line that leaves room for the largest ones.
+# The same optimum, both ways
+# ---------------------------
+#
+# Return to the samples in the first picture. `primal` solves for $w$ on the features, and
+# `weighted_norm` solves for $z$ on the inputs. Each answer should give the other.
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5))
+on_features, on_inputs = cvxsvm.primal(svm).solve(), cvxsvm.weighted_norm(svm).solve()
+w, z, M = on_features.w, on_inputs.z, A.T @ A
+weighted = z @ np.linalg.solve(M, z)
+
+print(f"‖w‖² = {w @ w:.6f}, and zᵀM⁻¹z = {weighted:.6f}")
+assert np.isclose(w @ w, weighted)
+assert np.allclose(z, A.T @ w, atol=1e-4)
+assert np.allclose(w, A @ np.linalg.solve(M, z), atol=1e-4)  # so the remainder u is 0
+assert np.isclose(on_features.b, on_inputs.b, atol=1e-4)
+
+# %% [markdown]
+# What the weighted margin looks like
+# -----------------------------------
+#
+# The margin $\gamma = 1 / \lVert w \rVert$ is a distance among the features. A ball of that radius
+# around a free support vector $A x_i$ just touches the boundary. Which inputs $x$ land in the ball?
+# Those with
+#
+# $$
+# \lVert A x - A x_i \rVert^2 = (x - x_i)^\top M (x - x_i) \le \gamma^2,
+# $$
+#
+# and that is an ellipse around $x_i$. It is short in the directions that $A$ stretches, and long in
+# those that $A$ shrinks. The plain SVM finds the line that leaves room for the largest circles.
+# This one finds the line that leaves room for the largest ellipses of that shape.
+#
+# Our three features are combinations of two inputs, so they all lie in one plane, which is drawn on
+# the left. On the right are the same samples and balls, seen among the inputs.
+
+# %%
+fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
 plot.weighted_margin(svm, space="feature", ax=left).set_title("Features Ax: the margin is round")
 plot.weighted_margin(svm, space="input", ax=right).set_title("Inputs x: the margin is weighted")
 plt.show()
 
 # %% [markdown]
-# `compare` holds every formulation, under every solver, against a certified optimum. Each number
-# is a relative error.
+# So to choose linear features is to choose which changes of the input count as small. The dual says
+# the same in one line: the kernel of these features is $(Ax)^\top (Ax') = x^\top M x'$, so $A$
+# matters only through $M$. Lesson 8 uses this to replace a whole bank of image filters.
+#
+# One problem, many statements
+# ----------------------------
+#
+# We have now stated the SVM in several ways, which cvxsvm calls *formulations*. `compare` solves
+# each one that applies, with several solvers, and holds the answers against a certified optimum.
+# Each number in its table is a relative error. You have met most of the rows, and the manual's
+# reference describes the rest.
 
 # %%
 comparison = cvxsvm.compare(svm)
@@ -77,8 +190,12 @@ assert comparison.agree
 comparison
 
 # %% [markdown]
-# Exercise
-# --------
+# Exercises
+# ---------
 #
-# Replace A by QA, for any Q with orthonormal columns, and check that z does not move. Then replace
-# it by 2A. Which C brings the old z back?
+# 1. On paper. In the example by hand, write the second input down $p$ times instead of twice. Find
+#    $z$. What happens to the boundary as $p$ grows?
+# 2. Replace $A$ by $QA$, where $Q$ is any matrix with $Q^\top Q = I$, the identity. Show that $z$
+#    does not move. Then replace $A$ by $2A$. Which $C$ brings the old $z$ back? Check both in code.
+# 3. Make a random $A$ with 1,000 rows and 2 columns. Find a $2 \times 2$ matrix that gives the same
+#    classifier on this lesson's samples, and check that it does. Look up `np.linalg.cholesky`.
