@@ -121,7 +121,13 @@ def link_within_site(app, name, source):
         source[0] = re.sub(in_repository, on_site, source[0])
 
 
+def clear_lessons(app, config):
+    """Every build runs the lessons afresh, and one that was renamed must not stay on the site."""
+    shutil.rmtree(DOCS / "lessons", ignore_errors=True)
+
+
 def list_lessons(app, name, source):
+    """Replace the gallery's own lists with those of CONTENTS."""
     if name in CONTENTS:
         folder = ROOT / "examples" / Path(name).parent.relative_to("lessons")
         source[0] = (folder / "README.rst").read_text("utf-8") + CONTENTS[name]
@@ -150,6 +156,7 @@ def formulation_as_html(form):
 def setup(app):
     cvxsvm.Formulation._repr_html_ = formulation_as_html
     app.set_html_assets_policy("always")  # Sphinx cannot see the mathematics in a lesson's output
+    app.connect("config-inited", clear_lessons)
     app.connect("builder-inited", copy_proofs)
     app.connect("source-read", link_within_site)
     app.connect("source-read", list_lessons)

@@ -28,7 +28,7 @@ X = np.array([[1, 1], [3, 1], [1, 3], [4, 3]])
 y = np.array([-1, 1, 1, 1])
 svm = cvxsvm.SVM(X, y, C=np.inf)
 
-lines = {"P": ([1, 2], -4), "Q": ([3, 1], -5), "R": ([2, 2], -7)}  # the next section reads these
+lines = {"P": ([1, 2], -4), "Q": ([3, 1], -5), "R": ([2, 2], -7)}  # explained below
 
 fig, ax = plt.subplots(figsize=(6, 5.5))
 ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="Three lines that separate the classes")
@@ -227,7 +227,7 @@ plt.show()
 # Exercises
 # ---------
 #
-# 1. On paper. With $d = 1$, take the samples 1, 4 and 6, labelled $-1$, $+1$ and $+1$. Write down
+# 1. On paper. With $d = 1$, put samples at 1, 4 and 6, labelled $-1$, $+1$ and $+1$. Write down
 #    the constraints, and find $w$, $b$ and the margin. Which are the support vectors?
 # 2. Multiply the four samples of this lesson by 10. Predict $w$, $b$ and the margin, then check.
 # 3. Remove sample 4 and solve again, by hand and in code. Then put it back and remove sample 3.

@@ -267,7 +267,7 @@ assert np.allclose(cvxsvm.optimum(svm).alpha, alpha)
 # Exercises
 # ---------
 #
-# 1. On paper. With $d = 1$, take the samples 1 and 4, labelled $-1$ and $+1$. Write $D$ in terms of
+# 1. On paper. With $d = 1$, put samples at 1 and 4, labelled $-1$ and $+1$. Write $D$ in terms of
 #    one number, maximise it, and recover $w$ and $b$. Check that the gap is zero.
 # 2. On paper. In this lesson's example, a classmate guesses $\alpha_3 = \alpha_4 = 0$. Follow the
 #    guess through to $\alpha$, $w$ and $b$. Which KKT condition fails? What does their $D$ still

@@ -242,7 +242,7 @@ plt.show()
 #
 # 1. On paper. Solve the four-sample example for every $C$ between 0 and 1. For which $C$ is
 #    sample 1 strictly on the wrong side of the boundary?
-# 2. On paper. With $d = 1$, take the samples $-1$ and $1$, labelled $-1$ and $+1$, and
+# 2. On paper. With $d = 1$, put samples at $-1$ and $1$, labelled $-1$ and $+1$, and
 #    $C = \tfrac14$. Find $\alpha$, $w$ and every optimal $b$.
 # 3. Let $\alpha$ be optimal for the hard margin. Use the kinds to show that its plane is optimal
 #    for every $C$ from the largest $\alpha_i$ upwards (theorem 11). Now take $(0, 0)$ and $(0, 1)$

@@ -130,7 +130,7 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# It has $n$ unknowns, however many features there are. The weights $w$ are as long as $\phi(x)$,
+# It has $n$ unknowns, however many features there are. There is a weight in $w$ for each feature,
 # but we never need them. At a new point $x$,
 #
 # $$

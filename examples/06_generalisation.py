@@ -251,7 +251,7 @@ plt.show()
 #
 # 1. On paper. Take the four corners $(\pm 1, \pm 1)$ of a square. How many of the 16 dichotomies
 #    can a line fit with a margin above 0? Above 0.9? Above 1.1? The hulls of lesson 1 will help.
-# 2. With $d = 1$, take the samples $1$, $-1$ and $2$, labelled $+1$, $-1$ and $+1$, and $C = 0.1$.
+# 2. With $d = 1$, put samples at $1$, $-1$ and $2$, labelled $+1$, $-1$ and $+1$, and $C = 0.1$.
 #    The third has $\alpha_3 = 0$. Compare `b_interval` with it and without it. Which of the biases
 #    found without it get it wrong, and does the midpoint?
 # 3. On paper. Put three positive samples and then two negative ones all at $x = 0$, with $C = 1$.

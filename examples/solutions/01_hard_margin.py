@@ -20,7 +20,7 @@ def solve(X, y):
 # Exercise 1
 # ----------
 #
-# With $d = 1$, take the samples 1, 4 and 6, labelled $-1$, $+1$ and $+1$. Write down the
+# With $d = 1$, put samples at 1, 4 and 6, labelled $-1$, $+1$ and $+1$. Write down the
 # constraints, and find $w$, $b$ and the margin. Which are the support vectors?
 #
 # **Solution.** Here $w$ is one number, and the constraints are

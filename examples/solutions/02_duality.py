@@ -17,7 +17,7 @@ import cvxsvm
 # Exercise 1
 # ----------
 #
-# With $d = 1$, take the samples 1 and 4, labelled $-1$ and $+1$. Write $D$ in terms of one number,
+# With $d = 1$, put samples at 1 and 4, labelled $-1$ and $+1$. Write $D$ in terms of one number,
 # maximise it, and recover $w$ and $b$. Check that the gap is zero.
 #
 # **Solution.** The classes must have equal totals, so $\alpha_1 = \alpha_2 = a$ for some $a \ge 0$.

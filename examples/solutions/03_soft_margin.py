@@ -46,7 +46,7 @@ for C in (Fraction(tenths, 10) for tenths in range(1, 11)):
 # Exercise 2
 # ----------
 #
-# With $d = 1$, take the samples $-1$ and $1$, labelled $-1$ and $+1$, and $C = \tfrac14$. Find
+# With $d = 1$, put samples at $-1$ and $1$, labelled $-1$ and $+1$, and $C = \tfrac14$. Find
 # $\alpha$, $w$ and every optimal $b$.
 #
 # **Solution.** Equal totals give $\alpha_1 = \alpha_2 = a$. Then $v = 2 a$ and $D = 2 a - 2 a^2$,

@@ -49,7 +49,7 @@ assert [np.sum(margins > gamma) for gamma in (0, 0.9, 1.1)] == [14, 6, 2]
 # Exercise 2
 # ----------
 #
-# With $d = 1$, take the samples $1$, $-1$ and $2$, labelled $+1$, $-1$ and $+1$, and $C = 0.1$. The
+# With $d = 1$, put samples at $1$, $-1$ and $2$, labelled $+1$, $-1$ and $+1$, and $C = 0.1$. The
 # third has $\alpha_3 = 0$. Compare `b_interval` with it and without it. Which of the biases found
 # without it get it wrong, and does the midpoint?
 #
