@@ -147,6 +147,15 @@ def typeset_lessons(app, name, source):
         source[0] = DOLLARS.sub(as_rest, source[0])
 
 
+def keep_figures_apart(app, name, source):
+    """The gallery stores a figure by its file's name, which a solution shares with its lesson.
+
+    Sphinx's own directive gives each a name of its own.
+    """
+    if name.startswith("lessons/"):
+        source[0] = re.sub(r" *:srcset: .*\n", "", source[0].replace(" image-sg::", " image::"))
+
+
 def formulation_as_html(form):
     """The gallery captures HTML but not LaTeX, so wrap what a notebook would show."""
     latex = form._repr_latex_()
@@ -161,3 +170,4 @@ def setup(app):
     app.connect("source-read", link_within_site)
     app.connect("source-read", list_lessons)
     app.connect("source-read", typeset_lessons)
+    app.connect("source-read", keep_figures_apart)

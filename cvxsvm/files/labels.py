@@ -93,7 +93,8 @@ class Labels:
         )
         if many:
             numeric = table.numbers(self.column)[rows].notna().all()
-            text += " To fit them as numbers, pass --model svr." if numeric else ""
+            if numeric and not offer.flag:
+                text += " Pass --model svr to fit them as numbers."
             return [replace(offer, text=f"{text} Two can be kept with --classes.{offer.text}")]
         if row == self.cells.index[0] and table.label is None:
             flag = "--skip-rows for the lines above it" if table.names else "--header"

@@ -72,7 +72,7 @@ def read(
     y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
     X = selection.matrix(features)
     account = [
-        f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
+        selection.account(X),
         f"Features: {describe(table, features)}",
         *table.notes,
     ]

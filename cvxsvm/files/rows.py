@@ -21,7 +21,6 @@ class Selection:
 
     Attributes:
         kept: For each row of the table, whether it is used.
-        left_out: The end of a sentence that counts the others.
     """
 
     def __init__(
@@ -50,7 +49,7 @@ class Selection:
 
         counts = {"of other classes": others.sum(), "with missing values": incomplete.sum()}
         parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
-        self.left_out = f", leaving out {' and '.join(parts)}" if parts else ""
+        self._left_out = f", leaving out {' and '.join(parts)}" if parts else ""
         self._faults = faults.of_features(
             table, part(table.values, self.kept, features), reading.decimal
         )
@@ -58,13 +57,19 @@ class Selection:
             self._faults.insert(0, labels.absence(unlabelled))
         if not (self.kept.any() or self._faults):
             raise InputError(
-                f"{table.path} has no rows{self.left_out}. If a column is all but empty, leave "
+                f"{table.path} has no rows{self._left_out}. If a column is all but empty, leave "
                 "it out with --drop."
             )
 
     def refuse(self, others: Sequence[faults.Fault], suspects: Sequence[int] = ()) -> None:
         """Raise these faults and its own, if there are any."""
         faults.refuse(self.table, [*others, *self._faults], suspects)
+
+    def account(self, X: Any) -> str:
+        """A sentence on what was read."""
+        n, d = X.shape
+        size = f"{n} row{'s' * (n != 1)} and {d} feature{'s' * (d != 1)}"
+        return f"Read {size} from {self.table.path}{self._left_out}."
 
     def matrix(self, features: list[int]) -> Any:
         if self.table.thin is not None:

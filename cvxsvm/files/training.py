@@ -53,7 +53,7 @@ def read(
 
     X = selection.matrix(features)
     account = [
-        f"Read {X.shape[0]} rows and {X.shape[1]} features from {table.path}{selection.left_out}.",
+        selection.account(X),
         found.line,
         f"Features: {describe(table, features)}",
         *table.notes,

@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from cvxsvm.cli import main
 
 
+@pytest.mark.slow
 def test_a_wide_file_is_solved_tested_saved_and_applied(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     random, n, d = np.random.default_rng(0), 1000, 300_000

@@ -93,9 +93,15 @@ def test_an_edit_that_changes_nothing_passes(name):
     assert compare(BASE.replace(C=0.1), formulations=[edited(name, "svm.C", "(svm.C + 0)")])
 
 
-@pytest.mark.parametrize(("name", "slip"), SLIPS)
 @pytest.mark.parametrize(
-    "solvers", [["CLARABEL"], pytest.param(SOLVERS, marks=pytest.mark.slow)], ids=len
+    ("name", "slip", "solvers"),
+    [(name, "half lost", ["CLARABEL"]) for name in EDITS]
+    + [
+        pytest.param(*slip, s, marks=pytest.mark.slow)
+        for slip in SLIPS
+        for s in (["CLARABEL"], SOLVERS)
+    ],
+    ids=str,
 )
 def test_the_suite_catches_every_slip(name, slip, solvers):
     slipped = edited(name, *EDITS[name][slip])

@@ -52,6 +52,7 @@ def test_the_soft_optimum(case):
     assert float(exact(soft(case)).objective) == pytest.approx(case["objective"], rel=1e-10, abs=0)
 
 
+@pytest.mark.slow
 def test_nearly_every_formulation_is_certified_with_no_solver_named():
     records = [parameter.values[0] for parameter in cases("soft")]
     certified = [
