@@ -182,9 +182,14 @@ plt.show()
 # We have now stated the SVM in several ways, which cvxsvm calls *formulations*. `compare` solves
 # each one that applies, with several solvers, and holds the answers against a certified optimum.
 # Each number in its table is a relative error. You have met most of the rows, and the manual's
-# reference describes the rest.
+# reference describes the rest. No sample has slack here, as a note under the table points out, so
+# we also check at a lower $C$, where the hinge loss matters.
 
 # %%
+cheap = svm.replace(C=0.1)
+assert "bound" in cvxsvm.optimum(cheap).kinds
+assert cvxsvm.compare(cheap).agree
+
 comparison = cvxsvm.compare(svm)
 assert comparison.agree
 comparison

@@ -225,12 +225,9 @@ results = np.array([[trial(n) for _ in range(50)] for n in sizes])
 true_errors, shares = results[..., 0], results[..., 1]
 
 for n, error, share in zip(sizes, true_errors, shares, strict=True):
-    print(
-        f"n = {n}: mean error {error.mean():.3f}, bound {share.mean():.3f};"
-        f" {np.sum(error > share)} of 50 data sets are above their own share of support vectors"
-    )
+    print(f"n = {n}: mean error {error.mean():.3f}, bound {share.mean():.3f}")
     assert error.mean() <= share.mean()
-assert np.any(true_errors > shares)
+assert np.any(true_errors > shares.mean(axis=1, keepdims=True))  # but not every data set
 
 fig, ax = plt.subplots(layout="constrained")
 spread = sizes[:, None] + np.linspace(-2, 2, 50)  # so that the dots do not hide each other
