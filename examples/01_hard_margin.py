@@ -6,8 +6,8 @@ Lesson 1. The hard margin
 Many lines separate two classes. Which is best?
 
 We have $n$ *samples* $x_1$ to $x_n$, each a vector of $d$ numbers. Each has a *label* $y_i$, which
-is $+1$ or $-1$ and names its class. We want a rule that predicts the label of a new point. Here are
-four samples in the plane, which we shall follow through three lessons:
+is $+1$ or $-1$ and names its class. We want a *classifier*: a rule that predicts the label of a new
+point. Here are four samples in the plane, which we shall follow through three lessons:
 
 - $x_1 = (1, 1)$, with $y_1 = -1$;
 - $x_2 = (3, 1)$, $x_3 = (1, 3)$ and $x_4 = (4, 3)$, with $y_2 = y_3 = y_4 = +1$.
@@ -114,7 +114,7 @@ for name, (w, b) in lines.items():
 # 2. It is enough to ask that every $y_i f(x_i) \ge 1$. If the smallest were above 1, we could
 #    divide $w$ and $b$ by it and get a shorter $w$. So at the best answer the smallest is 1 anyway.
 #
-# The result is the **hard-margin SVM** (theorem 6 in the proofs):
+# The result is the **hard-margin SVM** (theorem 6 in the manual's proofs):
 #
 # $$
 # \begin{aligned}
@@ -158,7 +158,8 @@ for name, (w, b) in lines.items():
 # w = (1, 1), \qquad b = -3, \qquad \gamma = 1 / \sqrt2 \approx 0.707.
 # $$
 #
-# `hard_margin` states the same problem for CVXPY, a library for convex problems, and solves it.
+# `hard_margin` states the same problem for CVXPY, a library for convex problems. CVXPY hands it to
+# a *solver*, a program that does the search. The answer's `decision_function` gives the scores.
 
 # %%
 solution = cvxsvm.hard_margin(svm).solve()
@@ -182,7 +183,8 @@ plt.show()
 # The lines $f(x) = -1$ and $f(x) = +1$ are also called *the margins*. Between them lies an empty
 # slab, $2 \gamma$ wide. Samples 1, 2 and 3 touch it and hold it in place, so they are called
 # *support vectors*. Sample 4 has $y_4 f(x_4) = 4$, with room to spare. It played no part in the
-# answer. Lesson 2 measures how hard each sample pushes.
+# answer. A sample's *own margin* is the line $f(x) = y_i$, and we say that sample 4 lies *beyond*
+# its margin. Lesson 2 measures how hard each sample pushes.
 #
 # When there is no such plane
 # ---------------------------

@@ -39,8 +39,8 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# Enough slack makes any plane feasible. The first term wants a wide slab, the second wants few
-# samples in it or beyond it, and $C$ sets the balance. An infinite price forbids slack, which is
+# Enough slack makes any plane feasible. The first term wants a wide slab, the second wants
+# little slack, and $C$ sets the balance. An infinite price forbids slack, which is
 # why `C=np.inf` meant the hard margin. We still call $1 / \lVert w \rVert$ the margin.
 #
 # For a given plane, the constraints say that $\xi_i$ is at least $1 - y_i f(x_i)$ and at least 0.
@@ -201,8 +201,9 @@ for kind in ("none", "free", "bound"):
 
 # %% [markdown]
 # It can happen that no support vector is free, as on the right below. Then the kinds give only
-# inequalities for $b$, and a whole interval of biases is optimal: the plane can slide through the
-# green band at no cost. cvxsvm reports that interval, and predicts with its midpoint.
+# inequalities for $b$. These may still leave one value, but often a whole interval is optimal. Here
+# the plane can slide through the green band at no cost. cvxsvm reports that interval, and predicts
+# with its midpoint.
 
 # %%
 loose = cvxsvm.SVM([[-2, 0], [-1, 1], [1, -1], [2, 1]], [-1, -1, 1, 1], C=0.075)
@@ -221,10 +222,10 @@ plt.show()
 # What C does
 # -----------
 #
-# With a small $C$, slack is cheap: $w$ is short, the slab is wide, and nearly every sample is
-# bound. As $C$ grows, $w$ lengthens and the slab narrows, until no plane could reduce the total
-# slack any further. The problem cannot choose $C$ for us. Lesson 6 shows how to judge such a choice
-# by testing on samples that were left out.
+# With a small $C$, slack is cheap: $w$ is short and the slab is wide. If the classes are the same
+# size, as here, nearly every sample is bound. As $C$ grows, $w$ lengthens and the slab narrows,
+# until no plane could reduce the total slack any further. The problem cannot choose $C$ for us.
+# Lesson 6 shows how to judge such a choice by testing on samples that were left out.
 
 # %%
 Cs = np.geomspace(1e-3, 1e3, 43)

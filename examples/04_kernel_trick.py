@@ -28,7 +28,8 @@ plt.show()
 # --------
 #
 # A *feature map* $\phi$ turns an input $x$ into a new vector $\phi(x)$, whose entries are its
-# *features*. We train the SVM of lesson 3 on the $\phi(x_i)$ in place of the $x_i$. The score
+# *features*. We *train* the SVM of lesson 3, that is solve for $w$ and $b$, on the $\phi(x_i)$ in
+# place of the $x_i$. The score
 #
 # $$
 # f(x) = w^\top \phi(x) + b
@@ -104,7 +105,7 @@ for name, route, sizes, style in [
     slope = np.polyfit(np.log(sizes[-3:]), np.log(times[-3:]), 1)[0]
     print(f"{name}: {1e6 * times[sizes == 512][0]:.0f} µs at d = 512; final slope {slope:.1f}")
     ax.loglog(sizes, times, style, label=name)
-ax.set(title="One inner product", xlabel="number of inputs d", ylabel="seconds")
+ax.set(title="One inner product", xlabel="number of entries d", ylabel="seconds")
 ax.legend(frameon=False)
 plt.show()
 
@@ -231,9 +232,10 @@ plt.show()
 # $$
 #
 # A symmetric matrix with this property is *positive semidefinite*: it has no negative eigenvalue.
-# The converse is true too. A function is a kernel exactly when its matrix is symmetric and positive
-# semidefinite on every finite set of points. This is *Mercer's condition*. Sums, products and
-# positive multiples of kernels all meet it (theorem 13).
+# So every kernel has such matrices. The converse is true too, though we do not prove it here. A
+# function is a kernel exactly when its matrix is symmetric and positive semidefinite on every
+# finite set of points. This is *Mercer's condition*. Sums, products and positive multiples of
+# kernels all meet it (theorem 13).
 #
 # The function $\tanh(x^\top x')$ is often offered as a kernel, but it is not one. `check_mercer`
 # tests a function on the points that it is given, and returns a $c$ that shows any failure.

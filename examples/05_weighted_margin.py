@@ -7,8 +7,9 @@ If we pass the inputs through a linear map before training, what does the SVM ga
 
 Many common feature maps are linear: rescaling the columns of a table, blurring an image, or
 filtering it for edges. Each has the form $Ax$, where the matrix $A$ has $m$ rows and $d$ columns,
-and turns $d$ inputs into $m$ features. Here we train on the same samples twice: as they are, and
-after an $A$ that makes three features out of two inputs.
+and turns the $d$ entries of $x$, which this lesson calls its *inputs*, into $m$ features. Here we
+train on the same samples twice: as they are, and after an $A$ that makes three features out of
+two inputs.
 """
 
 # %%
@@ -110,8 +111,10 @@ plt.show()
 # z^\top M^{-1} z = z_1^2 + \tfrac12 z_2^2.
 # $$
 #
-# The constraints are $z_1 + z_2 + b \ge 1$ and $z_1 + z_2 - b \ge 1$. The shortest answer has
-# $b = 0$ and $z_1 + z_2 = 1$. Put $z_2 = 1 - z_1$, and set the derivative of the norm to zero:
+# The constraints are $z_1 + z_2 + b \ge 1$ and $z_1 + z_2 - b \ge 1$. Adding them gives
+# $z_1 + z_2 \ge 1$. If that sum were above 1 we could shrink $z$. So the shortest answer has
+# $z_1 + z_2 = 1$, and the two constraints then force $b = 0$. Put $z_2 = 1 - z_1$, and set the
+# derivative of the norm to zero:
 #
 # $$
 # 2 z_1 - (1 - z_1) = 0, \qquad z = (\tfrac13, \tfrac23), \qquad
@@ -151,7 +154,7 @@ assert np.isclose(on_features.b, on_inputs.b, atol=1e-4)
 # -----------------------------------
 #
 # The margin $\gamma = 1 / \lVert w \rVert$ is a distance among the features. A ball of that radius
-# around a free support vector $A x_i$ just touches the boundary. Which inputs $x$ land in the ball?
+# around a free support vector $A x_i$ just touches the boundary. Which points $x$ land in the ball?
 # Those with
 #
 # $$
@@ -162,8 +165,9 @@ assert np.isclose(on_features.b, on_inputs.b, atol=1e-4)
 # those that $A$ shrinks. The plain SVM finds the line that leaves room for the largest circles.
 # This one finds the line that leaves room for the largest ellipses of that shape.
 #
-# Our three features are combinations of two inputs, so they all lie in one plane, which is drawn on
-# the left. On the right are the same samples and balls, seen among the inputs.
+# Our three features are combinations of two inputs, so they all lie in one plane: the column space
+# of $A$, written col(A). It is drawn on the left, where φ stands for $Ax$ and φᵢ for $Ax_i$. On the
+# right are the same samples and balls, seen among the inputs.
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
@@ -181,9 +185,13 @@ plt.show()
 #
 # We have now stated the SVM in several ways, which cvxsvm calls *formulations*. `compare` solves
 # each one that applies, with several solvers, and holds the answers against a certified optimum.
-# Each number in its table is a relative error. You have met most of the rows, and the manual's
-# reference describes the rest. No sample has slack here, as a note under the table points out, so
-# we also check at a lower $C$, where the hinge loss matters.
+# Each column of its table is a solver, and each number is a relative error. You have met most of
+# the formulations, and the manual's reference describes the rest. The solver OSQP skips one, whose
+# type (a *cone problem*) it cannot take.
+#
+# No sample has slack here, so even `hard_margin` agrees. The last note, which calls the samples
+# rows, warns that such data could hide a slip, that is a mistake, in the hinge term. So we also
+# check at a lower $C$, where that term matters.
 
 # %%
 cheap = svm.replace(C=0.1)

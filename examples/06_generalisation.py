@@ -127,7 +127,7 @@ assert count(0) > count(0.6) > count(1.2)
 #
 # Step 2 needed a free support vector. With none, leaving a sample out can widen the interval of
 # optimal biases. The proofs show that its midpoint, which cvxsvm takes, still gets that sample
-# right, *provided that* $w \ne 0$. Exercises 2 and 3 explore both cases.
+# right, *provided that* $w \ne 0$. Call that *the proviso*. Exercises 2 and 3 explore both cases.
 #
 # Let us test the argument with sixty refits, on noisy data and with the RBF kernel of lesson 4.
 
@@ -183,9 +183,12 @@ plt.show()
 # ------------------
 #
 # Now suppose that the samples, and all future points, are drawn independently from one source. The
-# *true error* of a classifier is the chance that it gets a fresh point wrong. It depends on which
-# samples we happened to train on. Write $\mathbb{E}$ for the *expected value*: the average over all
-# the data sets that we might have drawn.
+# *true error* of a classifier is the chance that it gets a fresh point wrong, where a score of 0
+# counts as wrong, as above. It depends on which samples we happened to train on. Write $\mathbb{E}$
+# for the *expected value*: the average over all the data sets that we might have drawn.
+#
+# Count 1 for an error at sample $j$, and 0 otherwise. The average of that number is the chance of
+# the error. And the average of a sum is the sum of the averages, so expected values add.
 #
 # To $f_j$, sample $j$ is a fresh point. So the chance of a leave-one-out error at $j$ is the
 # expected true error after training on $n - 1$ samples. Call that $e$. It is the same for every

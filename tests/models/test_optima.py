@@ -82,7 +82,8 @@ def test_degenerate_grids_match_cvxpy_and_fractions(kind, seeds):
         model = grid(kind, seed)
         best, key = optimum(model), exact(model)
         assert best.gap <= 1e-9, seed
-        assert best.objective == pytest.approx(by_cvxpy(model), rel=1e-8, abs=1e-10), seed
+        absolute = 1e-10 if key.objective else 1e-8  # a proven 0 has no relative error
+        assert best.objective == pytest.approx(by_cvxpy(model), rel=1e-8, abs=absolute), seed
         assert best.objective == pytest.approx(key.objective, rel=1e-9, abs=0), seed
         assert (*best.b_interval, best.b, best.rho) == pytest.approx(
             (*key.b_interval, key.b, key.rho), abs=1e-8
