@@ -250,9 +250,9 @@ plt.show()
 #
 # In particular, only one $w$ is optimal. A feasible plane and a feasible $\alpha$, with their gap,
 # are called a *certificate*, since anyone can check them without trusting the solver. `certify`
-# does so. Its `distance` is $\sqrt{2 (P - D)}$, and `certified` says whether the gap is small enough
-# to count as zero. The function `optimum`, which we use from now on, returns the best plane with
-# that check made.
+# does so. Its `distance` is $\sqrt{2 (P - D)}$, and `certified` says whether the gap is small
+# enough to count as zero. The function `optimum`, which we use from now on, returns the best plane
+# with that check made.
 
 # %%
 certificate = cvxsvm.certify(svm, w=w_guess, b=b_guess, alpha=alpha_guess)
