@@ -1,11 +1,11 @@
 """``cvxsvm play``."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cvxsvm.cli import flags, output
+from cvxsvm.cli import flags, models, output
 from cvxsvm.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,11 +40,23 @@ def run(options: Namespace) -> bool:
 
 
 def _declare_flags_of_the_file(parser: ArgumentParser) -> None:
+    """Those of ``solve``. The ones that the playground cannot use are declared again, unlisted."""
+    parser.conflict_handler = "resolve"
     flags.declare_reading(parser)
     flags.declare_problem(parser)
+    group = parser.add_argument_group("the kernel")
+    flags.declare_kernel(group, gamma="1/features for rbf")
+    group.add_argument("--model", type=models.spelled, default="svm", help=SUPPRESS)
+    for flag in ("--nu", "--epsilon"):
+        group.add_argument(flag, help=SUPPRESS)
 
 
 def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
+    if (options.model, options.nu, options.epsilon) != ("svm", None, None):
+        raise InputError(
+            "The playground shows the SVM alone. Leave out --model, --nu and --epsilon, or draw "
+            "another model with cvxsvm solve --plot."
+        )
     if options.file is None:
         _declare_flags_of_the_file(bare := ArgumentParser())
         for name, default in vars(bare.parse_args([])).items():

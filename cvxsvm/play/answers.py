@@ -8,7 +8,7 @@ import numpy as np
 from cvxsvm.errors import Error, NotSeparableError
 from cvxsvm.features.rank import SVD
 from cvxsvm.play import fits
-from cvxsvm.play.geometry import Pane
+from cvxsvm.play.geometry import Pane, factors
 from cvxsvm.play.scene import Json, Scene
 from cvxsvm.process import one_blas_thread
 from cvxsvm.solution import inaccuracies
@@ -27,21 +27,23 @@ def answer(scene: Scene, question: Json) -> Json:
     found: Json = {
         "panes": [{"view": pane.view, "points": pane.points} for pane in panes],
         "rank": SVD.of(A).rank,
-        "square": panes[-1].basis.T @ A if shape else None,
+        "square": factors(A)[1] if shape else None,
     }
     try:
         svm = scene.svm()
-        with inaccuracies() as doubts:
-            best = fits.best(svm)
+        try:
+            with inaccuracies() as doubts:
+                best = fits.best(svm)
+        except NotSeparableError as error:  # a line can still be placed, but SMO has no end
+            found["witness"] = error.weights
+            return found | _line(svm, question, panes[0], separable=False)
         found |= {"optimum": _shown(best, panes[0]), "doubt": " ".join(doubts)}
         with inaccuracies():  # they would only repeat the optimum's
             if shape:  # the picture is of an SVM on the features, solved in its own right
                 with suppress(Error):  # its X is rounded, so it can fail where this one did not
                     twin = fits.best(replace(scene, X=scene.X @ A.T, A=None).svm())
                     found["optimum"]["drawings"].append(panes[1].drawing(twin))
-            found |= _rival(svm, question, panes[0])
-    except NotSeparableError as error:
-        found["witness"] = error.weights
+            found |= _line(svm, question, panes[0]) or _step(svm, question, panes[0])
     except Error as error:
         found["sentence"] = str(error)
     return found
@@ -51,11 +53,15 @@ def _shown(fit: fits.Fit, pane: Pane) -> Json:
     return {"numbers": fit.numbers(), "drawings": [pane.drawing(fit)]}
 
 
-def _rival(svm: SVM, question: Json, pane: Pane) -> Json:
-    if (handles := question.get("line")) is not None:
-        fit, remark = fits.placed(svm, as_matrix(handles, "The line", columns=2))
-        return {"rival": _shown(fit, pane), "remark": remark}
-    if (step := question.get("step")) is not None:
-        fit, run = fits.stepped(svm, max(int(step), 0))
-        return {"rival": _shown(fit, pane), "run": run}
-    return {}
+def _line(svm: SVM, question: Json, pane: Pane, *, separable: bool = True) -> Json:
+    if (handles := question.get("line")) is None:
+        return {}
+    fit, remark = fits.placed(svm, as_matrix(handles, "The line", columns=2), separable=separable)
+    return {"rival": _shown(fit, pane), "remark": remark}
+
+
+def _step(svm: SVM, question: Json, pane: Pane) -> Json:
+    if (step := question.get("step")) is None:
+        return {}
+    fit, run = fits.stepped(svm, max(int(step), 0))
+    return {"rival": _shown(fit, pane), "run": run}

@@ -45,7 +45,6 @@ def as_python(scene: Scene, labels: Sequence[Any]) -> str:
     }
     arguments = ", ".join(f"{name}={value}" for name, value in terms.items() if value is not None)
     kernels = [name for name in ("RBF", "Linear", "Polynomial") if name in str(kernel)]
-    names = f"feature_names={list(scene.columns)!r}, class_names={list(scene.classes)!r}"
     lines = [
         "import matplotlib.pyplot as plt",
         "",
@@ -57,12 +56,36 @@ def as_python(scene: Scene, labels: Sequence[Any]) -> str:
         "]",
         "X, y = zip(*points)",
         f"svm = cvxsvm.SVM(X, y, {arguments})",
-        "solution = cvxsvm.optimum(svm)",
-        "print(solution)",
-        f"cvxsvm.plot.boundary(svm, solution, {names})",
+        *_solving(scene),
         "plt.show()",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _solving(scene: Scene) -> list[str]:
+    """The lines that solve and draw. A hard margin may not exist, and then they show why."""
+    classes = f"class_names={list(scene.classes)!r}"
+    solve = "solution = cvxsvm.optimum(svm)"
+    show = [
+        "print(solution)",
+        f"cvxsvm.plot.boundary(svm, solution, feature_names={list(scene.columns)!r}, {classes})",
+    ]
+    if math.isfinite(scene.C):
+        return [solve, *show]
+    why = [f"cvxsvm.plot.hulls(svm, {classes})"]
+    if scene.kernel is not None:
+        why = [
+            "# The hulls meet among the features. The ringed points make the point in both.",
+            'plt.scatter(*svm.X[svm.y < 0].T, marker="o")',
+            'plt.scatter(*svm.X[svm.y > 0].T, marker="^")',
+            'plt.scatter(*svm.X[error.weights > 0].T, s=200, fc="none", ec="black")',
+        ]
+    blocks = {
+        "try:": [solve],
+        "except cvxsvm.NotSeparableError as error:": ["print(error)", *why],
+        "else:": show,
+    }
+    return ["\n    ".join([head, *body]) for head, body in blocks.items()]
 
 
 def _source(kernel: Any) -> str:

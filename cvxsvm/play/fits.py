@@ -95,7 +95,7 @@ def best(svm: SVM) -> Fit:
     return replace(_of(svm, solution), gap=solution.gap)
 
 
-def placed(svm: SVM, handles: np.ndarray) -> tuple[Fit, str]:
+def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]:
     """The line through two handles, with its margin f = +1 through a third, and a remark.
 
     A line that the problem does not allow is first made into one that it does.
@@ -122,10 +122,14 @@ def placed(svm: SVM, handles: np.ndarray) -> tuple[Fit, str]:
         return (X - origin) @ z
 
     b, yf = float(-origin @ z), (svm.y * f(svm.X))[weights(svm) > 0]
-    primal = certify(svm, w=w, b=b).upper
     if math.isinf(svm.C) and yf.min() < 1 - ON_MARGIN:
         primal = math.inf  # the certificate's value is that of a narrower margin
-        remarks.append("A hard margin allows no slack. Move the line, or narrow its margin.")
+        remedy = (
+            "Move the line, or narrow its margin." if separable else "Here every line has some."
+        )
+        remarks.append(f"A hard margin allows no slack. {remedy}")
+    else:
+        primal = certify(svm, w=w, b=b).upper
     fit = Fit(svm=svm, f=f, squared_norm=w @ w, b_interval=(b, b), primal=primal, w=w, z=z)
     return fit, " ".join(remarks)
 
@@ -145,8 +149,9 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
         fit = Fit(
             svm=svm, f=lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal
         )
-    if math.isinf(svm.C) and fit.slacks.any():
-        fit = replace(fit, primal=math.inf)
+    if math.isinf(svm.C) and fit.slacks.any():  # f/least is feasible, if f separates the classes
+        least = fit.table["yf"][weights(svm) > 0].min()
+        fit = replace(fit, primal=fit.squared_norm / 2 / least**2 if least > 0 else math.inf)
     return replace(fit, alpha=alphas[step]), {
         "step": step,
         "history": [0, *run.history],

@@ -25,6 +25,19 @@ _CELLS_TO_A_BUMP = 5
 _FLAT = 1e-9
 # How much room the features are given around them, and how many views long an endless ball is.
 _ROOM, _ENDLESS = 1.08, 50
+# An entry of R that is this small a share of its column is QR's rounding.
+_ROUNDING = 1e-14
+
+
+def factors(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A = QR, with R 2 × 2. For a tall A, R's diagonal is not negative, so no axis is reversed."""
+    if len(A) <= 2:
+        Q = np.eye(len(A), 2)
+        return Q, Q.T @ A
+    Q, R = np.linalg.qr(A)
+    signs = np.where(R.diagonal() < 0, -1, 1)
+    rounding = _ROUNDING * np.abs(R).max(axis=0)
+    return Q * signs, np.where(np.abs(R) > rounding, R * signs[:, None], 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +54,7 @@ class Pane:
 
         The view follows A and the inputs' view, so it keeps still while a point is dragged.
         """
-        basis = np.eye(len(A), 2) if len(A) <= 2 else np.linalg.qr(A).Q
-        square, half = basis.T @ A, np.ptp(view, axis=0) / 2
+        (basis, square), half = factors(A), np.ptp(view, axis=0) / 2
         points, centre = X @ square.T, square @ view.mean(axis=0)
         reach = np.abs(np.vstack([_ROOM * (points - centre), (square * half.min()).T])).max(axis=0)
         box = np.array([shape, 1]) * (max(reach[0] / shape, reach[1]) or 1)

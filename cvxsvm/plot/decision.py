@@ -41,7 +41,7 @@ def boundary(
     ``OneClass`` its region f(x) ≥ 0.
 
     Call it again on the same ``ax`` to compare lines. Each has its own colour and dashes, and the
-    tints and slacks go. Limits that the ``ax`` has already are kept.
+    tints, bands and slacks go. Limits that the ``ax`` has already are kept.
 
     Args:
         svm: Any model with one or two inputs, with or without A or a kernel.

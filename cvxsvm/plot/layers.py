@@ -91,7 +91,7 @@ def _pen(k: int) -> Pen:
 
 
 def _thin_out(layers: list[Layer]) -> None:
-    """Remove tints and slacks, and all support vectors but those of the latest optimum."""
+    """Remove tints, bands and slacks, and all support vectors but those of the latest optimum."""
     marked = [layer for layer in layers if layer.optimal and layer.kinds][-1:]
     for layer in layers:
         for artists in [layer.levels.tints, layer.alone, [] if layer in marked else layer.kinds]:
@@ -116,7 +116,7 @@ def _shared(ax: Axes, layers: list[Layer]) -> Entries:
             yield levels.absence, f"{layer.name}: {_text(levels.absence)}"
         for handle in in_sight(ax, layer.kinds):
             yield handle, _text(handle) + (f" ({layer.name})" if several and layer.name else "")
-        for handle in in_sight(ax, [*layer.marks, *filter(None, [levels.band])]):
+        for handle in in_sight(ax, layer.marks):
             yield handle, _text(handle)
     if margins := [layer.levels.margins for layer in layers if layer.levels.margins]:
         what = "tubes" if _text(margins[0]).startswith("tube") else "margins"

@@ -50,7 +50,7 @@ class Levels:
     Attributes:
         main: The key of the line itself.
         absence: Words on why there is no line.
-        tints: What shades the two sides.
+        tints: What shades the two sides, and the band.
         vertices: The curve of the boundary at 0, and of each class's margin at ±1.
     """
 
@@ -84,7 +84,7 @@ def draw_levels(
         return Levels(absence=style.note(line.remark or f"w ≈ 0, so f ≈ {f.mean():z.2f}"))
     far, inside_key = 2 * np.abs(f).max() or 1, None
     colours = ["none", _REGION] if region else [(colour, 0.08) for colour in style.COLOURS[:2]]
-    tint = ax.contourf(*grid, f, [-far, 0, far], colors=colours, zorder=0)
+    tints: list[Artist] = [ax.contourf(*grid, f, [-far, 0, far], colors=colours, zorder=0)]
     if region and f.max() > line.rounding:
         inside_key = Patch(color=_REGION, lw=0, label="region: f ≥ 0")
 
@@ -101,7 +101,8 @@ def draw_levels(
     band: Artist | None = None
     low, high = max(-line.shifts[1], f.min()), min(-line.shifts[0], f.max())
     if high - low > line.rounding:
-        ax.contourf(*grid, f, [low, high], colors=[pen.band], zorder=1).set_gid("biases")
+        tints.append(ax.contourf(*grid, f, [low, high], colors=[pen.band], zorder=1))
+        tints[-1].set_gid("biases")
         band = Patch(color=pen.band, lw=0, label="every best b")
         on_line = sum(np.count_nonzero(np.diff(f > 0, axis=axis)) for axis in (0, 1))
         if np.count_nonzero((low <= f) & (f <= high)) < 2 * on_line:
@@ -112,7 +113,7 @@ def draw_levels(
         band=band,
         region=inside_key,
         absence=None if 0 in vertices else one_side,
-        tints=[tint],
+        tints=tints,
         vertices=vertices,
     )
 

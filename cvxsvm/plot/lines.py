@@ -112,9 +112,11 @@ def of_weights(svm: Model, w: Any, z: Any, b: Any) -> Line:
     """f(x) = zᵀx + b as given. It has kinds and α only if ``certify`` passes it."""
     if svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Give a solution to draw.")
-    X, (slope, norm, name) = samples.kept_X(svm), _slope(svm, w, z)
+    X, (slope, norm, symbol, written) = samples.kept_X(svm), _slope(svm, w, z)
     bias, rho = _completed(svm, X @ slope, None if b is None else float(as_vector(b, "b", 1)[0]))
-    line = _bare(svm, f"{name}, b = {style.number(bias)}", lambda P: P @ slope + bias, slope, rho)
+    digits = _digits(X, slope)
+    name = f"{symbol} = {style.vector(written, digits)}, b = {style.number(bias, digits)}"
+    line = _bare(svm, name, lambda P: P @ slope + bias, slope, rho)
     try:
         optimal = bool(certify(svm, w=w, z=z, b=b))
     except NotSeparableError:
@@ -181,18 +183,24 @@ def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, 
     return b, 1
 
 
-def _slope(svm: Model, w: Any, z: Any) -> tuple[np.ndarray, float | None, str]:
-    """The weights on the inputs, ‖w‖ if w was given, and how to write them."""
+def _slope(svm: Model, w: Any, z: Any) -> tuple[np.ndarray, float | None, str, np.ndarray]:
+    """The weights on the inputs, ‖w‖ if w was given, and the symbol and vector to write."""
     feature_map = model.samples(svm).map
     m, d = feature_map.shape
     if w is None and z is None:
         raise InputError("b alone is no line. Give w or z with it.")
     z = None if z is None else as_vector(z, "z", d)
     if w is None:
-        return z, None, f"z = {style.vector(z)}"
+        return z, None, "z", z
     w = as_vector(w, "w", m)
     slope = feature_map.to_z(feature_map.from_w(w))
     if z is not None and np.linalg.norm(z - slope) > NEAR * np.linalg.norm(slope):
         raise InputError("z is not Aᵀw, so w and z are two lines. Draw them one at a time.")
-    name = f"w = {style.vector(w)}" if m <= 3 else f"z = {style.vector(slope)}"
-    return slope, float(np.linalg.norm(w)), name
+    symbol, written = ("w", w) if m <= 3 else ("z", slope)
+    return slope, float(np.linalg.norm(w)), symbol, written
+
+
+def _digits(X: np.ndarray, slope: np.ndarray) -> int:
+    """Three, and as many more as cancel between zᵀx and b among samples far from the origin."""
+    size, span = np.abs(X.mean(axis=0)) @ np.abs(slope), np.ptp(X, axis=0) @ np.abs(slope)
+    return min(3 + math.ceil(math.log10(size / span)), 17) if size > span > 0 else 3

@@ -108,10 +108,11 @@ def number(value: float, digits: int = 3) -> str:
     return f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}".replace("-", "−")
 
 
-def vector(values: np.ndarray) -> str:
+def vector(values: np.ndarray, digits: int = 3) -> str:
     """As in (1, −0.5), with rounding beside the largest entry shown as 0."""
     tidy = np.where(np.abs(values) > 1e-12 * np.abs(values).max(), values, 0)
-    return f"({', '.join(map(number, tidy))})" if len(tidy) > 1 else number(tidy[0])
+    text = ", ".join(number(value, digits) for value in tidy)
+    return f"({text})" if len(tidy) > 1 else text
 
 
 def subscripted(name: str) -> str:

@@ -37,6 +37,7 @@ def draw_tube(
             "label": "every best b",
         }
         band = ax.fill_between(x, f + low, f + high, **look)
+        tints.append(band)
         band = band if high - low > np.ptp(view[:, 1]) / 100 else style.note(HIDDEN_BAND)
     parts: list[list[Artist]] = [[fit], edges, [band] if band else []]
     main, edge, band = (next(iter(in_sight(ax, part)), None) for part in parts)

@@ -70,7 +70,7 @@ class Playground:
         self["#python"].click()
         expect(self["#code"]).to_be_visible()
         names = {}
-        exec(self["#code"].input_value().partition("solution =")[0], names)
+        exec(re.split("\n(?:try:|solution =)", self["#code"].input_value())[0], names)
         self["#program button:text('Close')"].click()
         return names["svm"]
 

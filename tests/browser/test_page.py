@@ -42,6 +42,18 @@ def assert_near(play, svm):
     play.assert_shows(svm.replace(X=found.X))
 
 
+def centre(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def open_points(play, folder, X, names=("no", "yes"), y=FIRST.y):
+    rows = [f"{u!r},{v!r},{names[int(k > 0)]}" for (u, v), k in zip(X.tolist(), y, strict=True)]
+    (folder / "points.csv").write_text("\n".join(["first,second,label", *rows]))
+    play["#file"].set_input_files(folder / "points.csv")
+    expect(play["#picture"]).to_contain_text("second")
+
+
 def type_in(play, selector, text):
     play[selector].fill(text)
     play[selector].press("Enter")
@@ -126,7 +138,7 @@ def test_the_slider_marks_the_breakpoints_and_ends_at_the_hard_margin(play):
     assert "both hulls" in play.text("#verdict")
     assert not play[".boundary"].count()
     rows, _, shares = (np.array(numbers(" ".join(cells))) for cells in play.table().values())
-    star, rows = play.curve(".common").mean(axis=0), rows.astype(int)
+    star, rows = play.curve(".common").mean(axis=0), rows.astype(int) - 1
     for sign in (-1, 1):
         assert (shares * (FIRST.y[rows] == sign)) @ FIRST.X[rows] == pytest.approx(star, abs=0.01)
     play["#C-slider"].press("ArrowLeft")
@@ -159,10 +171,6 @@ def test_a_bias_interval_is_stated_and_drawn(play):
 
 
 def test_dragging_the_ellipse_reshapes_a_down_to_rank_one(play):
-    def centre(locator):
-        box = locator.bounding_box()
-        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-
     play["#modes [value=map]"].check()
     handles, origin = play.settle()["#dial .handle"], centre(play["#dial"])
     unit = (centre(handles.first) - origin)[0]
@@ -176,6 +184,73 @@ def test_dragging_the_ellipse_reshapes_a_down_to_rank_one(play):
     assert "confined to a line" in play.text("#rank")
     type_in(play, "#matrix input:last-child", "2")
     play.assert_shows(FIRST.replace(A=[[1.2, 0.5], [0, 2]]))
+
+
+def test_a_drag_of_one_handle_leaves_the_other_row_alone(play):
+    play["#modes [value=map]"].check()
+    handles, origin = play.settle()["#dial .handle"], centre(play["#dial"])
+    play.drag_on_screen(centre(handles.first), origin + 1.3 * (centre(handles.last) - origin) + 1)
+    assert play.exported().A[1].tolist() == [0, 1]
+    assert "Rank 1" in play.text("#rank")
+    play["#identity"].click()
+    type_in(play, "#matrix input:last-child", "0.0000667")
+    expect(play["#matrix input:last-child"]).to_have_value("6.67e-5")
+    start = centre(play.settle()["#dial .handle"].first)
+    play.drag_on_screen(start, start + [4, 0])
+    (stretched, _), untouched = play.exported().A.tolist()
+    assert stretched > 1
+    assert untouched == [0, 6.67e-5]
+
+
+@pytest.mark.parametrize("field", ["#C-number", "#matrix input:last-child"])
+def test_undo_in_a_field_keeps_it_true_to_the_scene(play, field):
+    play["#modes [value=map]"].check()
+    for keys in ("100", "0.01", "7"):
+        play.settle()[field].select_text()
+        play[field].press_sequentially(keys + "\n" * (keys != "7"))
+    for keys, value in [("Control+z", 0.01), ("Control+z", 100), ("Control+Shift+z", 0.01)]:
+        play[field].press(keys)
+        expect(play[field]).to_have_value(str(value))
+        terms = {"C": value} if field == "#C-number" else {"A": np.diag([1, value])}
+        play.assert_shows(FIRST.replace(**terms))
+
+
+def test_far_from_zero_the_numbers_still_give_the_point_and_the_line(play, tmp_path):
+    scene = presets()["A bias that is not unique"]
+    X = scene.X + [1.7e9, 5e6]
+    open_points(play, tmp_path, X, y=scene.y)
+    type_in(play, "#C-number", "0.2")
+    play.page.mouse.click(*play.at(X[4]))
+    assert numbers(play.text("#hint")) == pytest.approx([5, *X[4]], abs=1e-3, rel=0)
+    *w, low, high, _ = numbers(play.text("#weights"))
+    biases = -play.curve(".biases") @ w
+    assert [biases.min(), biases.max()] == pytest.approx([low, high], abs=0.01, rel=0)
+
+
+def test_tiny_data_say_why_no_boundary_is_drawn_and_long_names_differ(play, tmp_path):
+    open_points(play, tmp_path, FIRST.X * 1e-7, [f"malignant tumour type {k}" for k in "AB"])
+    assert "No boundary is in view" in play.text("#sentence")
+    assert re.search("type A.*type B", play.text("#adding"), re.DOTALL)
+    assert play.table()["point"][0] == "1"
+
+
+def test_the_legend_leaves_out_margins_that_the_points_hide(play):
+    play["#presets"].select_option(label="Two moons, with an RBF kernel")
+    expect(play.settle()["#picture"]).to_contain_text("f = ±1")
+    play["#gamma input"].fill("1")
+    expect(play.settle()["#picture"]).not_to_contain_text("f = ±1")
+
+
+def test_a_hard_margin_says_what_is_not_feasible(play):
+    play["#presets"].select_option(label="The widest margin")
+    play["#modes [value=smo]"].check()
+    play.settle()["#step"].press("End")
+    assert "misses the margin by" in play.text("#verdict")
+    assert "∞" not in play.text("#verdict")
+    play["#presets"].select_option(label="No line separates them")
+    play["#modes [value=line]"].check()
+    assert "Your line is not feasible" in play.text("#verdict")
+    assert len(play.curve(".boundary")) == 2
 
 
 def test_your_line_has_the_objective_of_what_is_drawn(play):

@@ -66,6 +66,32 @@ def test_the_features_keep_their_distances_and_their_scores(name):
     assert found["rank"] == (1 if name == "wide A" else 2)
 
 
+@pytest.mark.parametrize("tall", [[[1, 0], [0, 2], [1, 1]], [[0.1, 0.7], [0.7, -0.1], [0, 0]]])
+def test_a_tall_map_is_shown_as_its_cholesky_factor_with_exact_zeros(tall):
+    found = answer(SVM(X, WORDS, A=tall), features=1)
+    R = np.linalg.cholesky((np.transpose(tall) @ tall).round(12)).T
+    np.testing.assert_allclose(found["square"], R, atol=0)
+    assert found["panes"][1]["points"] == approx(X @ R.T)
+
+
+def test_your_line_is_drawn_where_no_line_is_feasible():
+    found = answer(SVM(X, WORDS, C=math.inf), line=LINE)
+    assert found["witness"]
+    assert found["rival"]["numbers"]["primal"] is None
+    assert np.vstack(found["rival"]["drawings"][0]["boundary"]) @ [2, -1] == approx(1)
+    assert "every line" in found["remark"]
+
+
+def test_smo_ends_on_a_hard_margin_with_a_feasible_bound():
+    svm = presets()["The widest margin"].svm()
+    numbers = answer(svm, step=10**6)["rival"]["numbers"]
+    w = np.array(numbers["w"])
+    least = (svm.y * (svm.X @ w + numbers["b"])).min()
+    assert least < 1
+    assert numbers["primal"] == approx(w @ w / 2 / least**2)
+    assert 1 <= numbers["primal"] / optimum(svm).objective < 1.01
+
+
 def test_a_constant_score_has_no_curves():
     svm = SVM([[-1, 0], [1, 0], [0, 0.0], [0, 1], [0, -1]], [1, 1, -1, 1, 1])
     found = answer(svm)["optimum"]

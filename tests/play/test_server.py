@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -74,11 +74,21 @@ def test_the_front_end_names_no_other_host():
     assert addresses == ["http://www.w3.org/2000/svg"]  # a namespace, which is never fetched
 
 
+def test_the_help_offers_nothing_that_is_refused(capsys):
+    with suppress(SystemExit):
+        main(["play", "-h"])
+    offered = capsys.readouterr().out
+    assert "--kernel" in offered
+    assert not re.search("--model|--nu|--epsilon|precomputed", offered)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["--C", "3"], "--C needs a FILE"),
         (["wide.csv"], "two features"),
+        (["wide.csv", "--model", "nu"], "Leave out --model"),
+        (["wide.csv", "--epsilon", "0"], "Leave out --model"),
         (["none.csv"], "none.csv"),
     ],
 )

@@ -16,6 +16,7 @@ from playing import PROBLEMS, SIGNS, WORDS, X, ask, opened, view_of
 import cvxsvm
 from cvxsvm import SVM, InputError, optimum, progress
 from cvxsvm.cli import main
+from cvxsvm.kernels import Polynomial
 from cvxsvm.play.jobs import Jobs
 
 KEPT = json.loads((ROOT / "tests/cases/scenes/1.json").read_text())
@@ -134,7 +135,10 @@ def exported(svm, monkeypatch, *, drawn=False):
     monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)
     session, scene = opened(svm)
     program, names = ask(session, "python", scene=scene)["text"], {}
-    exec(program if drawn else program.partition("cvxsvm.plot")[0], names)
+    if not drawn:
+        monkeypatch.setattr("cvxsvm.plot.boundary", lambda *_, **__: None)
+    exec(program, names)
+    names["figures"] = [names["plt"].figure(k) for k in names["plt"].get_fignums()]
     names["plt"].close("all")
     return names
 
@@ -145,6 +149,19 @@ def test_the_exported_python_finds_the_same_optimum(svm, monkeypatch):
     assert found.objective == pytest.approx(best.objective, rel=1e-9)
     assert found.decision_function(svm.X) == pytest.approx(best.decision_function(svm.X))
     assert found.predict(svm.X).tolist() == best.predict(svm.X).tolist()
+
+
+@pytest.mark.parametrize("terms", [{}, {"bias": False}, {"A": [[1, 2]]}, {"kernel": Polynomial(1)}])
+def test_the_exported_python_shows_why_there_is_no_hard_margin(terms, monkeypatch, capsys):
+    svm = SVM(X, WORDS, C=np.inf, **terms)
+    with pytest.raises(cvxsvm.NotSeparableError) as raised:
+        optimum(svm)
+    (ax,) = exported(svm, monkeypatch, drawn=True)["figures"][-1].axes
+    assert str(raised.value) in capsys.readouterr().out
+    if svm.kernel is None:
+        assert "*" in [line.get_marker() for line in ax.lines]
+    else:
+        assert np.array_equal(ax.collections[-1].get_offsets(), X[raised.value.weights > 0])
 
 
 def test_labels_stay_text_in_the_exported_python(monkeypatch):

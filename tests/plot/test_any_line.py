@@ -38,8 +38,24 @@ def test_a_given_line_is_drawn_as_given_with_its_own_slacks(ax, parts):
 
 
 def test_a_name_keeps_the_digits_that_were_typed_and_rounds_the_rest(ax):
-    plot.boundary(SVM(X + 1500, y), w=[1, 1 / 3], b=-2000.25, ax=ax)
-    assert "w = (1, 0.333), b = −2000.25" in legend(ax)
+    plot.boundary(SOFT, w=[1, 1 / 3], b=-1.03125, ax=ax)
+    assert "w = (1, 0.333), b = −1.03125" in legend(ax)
+
+
+@pytest.mark.parametrize("offset", [[2015, 0], [1500, 1500], [1.7e9, 5e6]])
+def test_far_from_the_origin_a_name_still_gives_the_line(ax, offset):
+    w = np.array([2, 1]) / 3
+    plot.boundary(SVM(X + offset, y), w=w, b=1 / 7 - w @ offset, ax=ax)
+    *written, b = map(float, re.findall(r"-?\d[\d.e+-]*", legend(ax)[2].replace("−", "-")))
+    assert curve(ax, "f=0") @ written + b == pytest.approx(0, abs=0.02)
+
+
+def test_a_second_line_takes_away_the_band_of_biases(ax):
+    svm = SVM([[-3], [-2], [2], [3]], [0, 0, 1, 1], C=0.025)
+    assert lines(plot.boundary(svm, ax=ax), "biases")
+    plot.boundary(svm, w=1, b=0.5, ax=ax)
+    assert not lines(ax, "biases")
+    assert "every best b" not in legend(ax)
 
 
 def test_an_omitted_bias_is_the_best_one(ax):

@@ -8,7 +8,7 @@ import { kernelControls } from "./kernel.js";
 import { firstLine, linePanel } from "./line.js";
 import { picture } from "./picture.js";
 import { Price } from "./price.js";
-import { showReadout } from "./readout.js";
+import { showReadout, whyNoBoundary } from "./readout.js";
 import { saving } from "./saving.js";
 import { Solver } from "./solver.js";
 import { sources } from "./sources.js";
@@ -145,7 +145,8 @@ class App {
     root.classList.toggle("stale", stale);
     if (root.dataset.mode !== state.mode) root.dataset.mode = state.mode;
     for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
-    draw(find(root, "#sentence"), state.notice || (!stale && (sentence || doubt)));
+    const said = sentence || doubt || (solved && whyNoBoundary(solved));
+    draw(find(root, "#sentence"), state.notice || (!stale && said));
     showReadout(root, shown, stale);
     this.editor.show(shown);
     this.price.show(shown, solver.tracing);

@@ -2,11 +2,15 @@
 
 import { draw, fill, find, h, inputs, onDrag } from "./dom.js";
 import { disc } from "./marks.js";
-import { clamp, decade, dot, minus, nearest, plus, scaled, snapped } from "./vectors.js";
+import { clamp, decade, distance, dot, minus, nearest, plus, scaled, snapped } from "./vectors.js";
 
 const IDENTITY = [[1, 0], [0, 1]]; // prettier-ignore
 // In the dial's own lengths: how far out it reaches, and how near a press must be to take a handle.
 const [RADIUS, REACH] = [90, 22];
+// Likewise, the least width that can be told from none.
+const THIN = 4;
+// The characters that a field of the matrix has room for.
+const ROOM = 7;
 const CIRCLE = Array.from({ length: 72 }, (_, i) => {
   return [Math.cos((i * Math.PI) / 36), Math.sin((i * Math.PI) / 36)];
 });
@@ -32,6 +36,8 @@ export function dialPanel(root, store) {
     const outline = CIRCLE.map((w) => toDial(transposed(start, w)));
     const w = IDENTITY[handle] ?? CIRCLE[nearest(outline, at)];
     const step = decade(extent) / 20;
+    const thin = (THIN / RADIUS) * extent;
+    let wasWide = widthOf(start) >= thin;
     dragging = true;
     return (/** @type {Vec} */ to) => {
       const z = scaled(
@@ -40,9 +46,13 @@ export function dialPanel(root, store) {
       );
       const shift = minus(z, transposed(start, w));
       const rows = start.map((row, i) =>
-        w[i] ? plus(row, shift, w[i]).map((v) => snapped(v, step)) : row,
+        plus(row, shift, w[i]).map((v, k) =>
+          Math.abs(v - row[k]) < step / 2 ? row[k] : snapped(v, step),
+        ),
       );
-      store.edit({ A: isThin(rows, extent) ? flattened(rows) : rows });
+      const wide = widthOf(rows) >= thin;
+      wasWide ||= wide;
+      store.edit({ A: wasWide && !wide ? closed(rows, start, thin) : rows });
     };
   }
   onDrag(svg, press, () => {
@@ -67,7 +77,7 @@ export function dialPanel(root, store) {
     A = given.length === 2 ? given : (square ?? IDENTITY);
     const size = Math.hypot(...A.flat()) || 1;
     if (!dragging && (size > extent || size < extent / 2.5)) extent = 1.15 * size;
-    fields.forEach((field, i) => fill(field, `${Number(A.flat()[i].toPrecision(4))}`));
+    fields.forEach((field, i) => fill(field, entry(A.flat()[i])));
 
     const { z, margin } = optimum?.numbers ?? {};
     const tip = z && margin ? toDial(scaled(z, margin)) : null;
@@ -94,12 +104,38 @@ export function dialPanel(root, store) {
 }
 
 /**
- * Whether the ellipse is too thin to be told from a line.
- * @type {(A: Vec[], extent: number) => boolean}
+ * An entry of A, with as many digits as leave its exponent in sight.
+ * @param {number} value
  */
-function isThin([first, second], extent) {
+function entry(value) {
+  const forms = [4, 3, 2, 1].flatMap((digits) => {
+    const short = Number(value.toPrecision(digits));
+    return [`${short}`, short.toExponential().replace("+", "")];
+  });
+  return forms.find((text) => text.length <= ROOM) ?? "";
+}
+
+/**
+ * About the ellipse's shorter half-axis.
+ * @param {Vec[]} A
+ */
+function widthOf([first, second]) {
   const area = Math.abs(dot(first, [second[1], -second[0]]));
-  return area < (4 / RADIUS) * extent * Math.hypot(...first, ...second);
+  return area / (Math.hypot(...first, ...second) || 1);
+}
+
+/**
+ * The thin ellipse of a drag, closed to a line. If one row has moved, the other stays as it is, and
+ * the first goes to 0 or on to the other's line, if it is `near`.
+ * @type {(rows: Vec[], start: Vec[], near: number) => Vec[]}
+ */
+function closed(rows, start, near) {
+  const kept = rows.findIndex((row, i) => distance(row, start[i]) === 0);
+  if (kept < 0) return flattened(rows);
+  const [moved, other] = [rows[1 - kept], rows[kept]];
+  const foot = scaled(other, dot(moved, other) / (dot(other, other) || 1));
+  const end = [[0, 0], foot].find((z) => distance(z, moved) < near);
+  return rows.with(1 - kept, end ?? moved);
 }
 
 /**

@@ -107,6 +107,17 @@ export function fill(field, value) {
 }
 
 /**
+ * Put back what a field was filled with, and say whether anything had been typed over that.
+ * @param {HTMLInputElement} field
+ */
+export function discardTyping(field) {
+  const { filled } = field.dataset;
+  if (filled === undefined || field.value === filled) return false;
+  field.value = filled;
+  return true;
+}
+
+/**
  * Follow one pointer from each press on an element to its release. `press` gives what to do with
  * each move, or nothing.
  * @param {SVGSVGElement} svg

@@ -1,7 +1,7 @@
 // Adding, moving, flipping and deleting points: by pointer, by keyboard and by the toolbar.
 
 import { draw, find, inputs, onDrag, positionIn } from "./dom.js";
-import { className, listed } from "./format.js";
+import { className, digitsFor, number } from "./format.js";
 import { handlesOf, offLine, withHandle } from "./line.js";
 import { distance, minus, nearest, plus } from "./vectors.js";
 import { contains, frameOf, place, toData, toScreen, widened } from "./view.js";
@@ -50,7 +50,11 @@ export class Editor {
     find(this.root, "#flip").disabled = find(this.root, "#delete").disabled = !point;
     find(this.root, "#clear").disabled = !scene.points.length;
     let hint = "Drag a point, or click to add one.";
-    if (point) hint = `Point ${this.#row} is at (${listed(point.x)}).`;
+    if (point) {
+      const span = minus(this.#pane.view[1], this.#pane.view[0]);
+      const x = point.x.map((value, k) => number(value, digitsFor(value, span[k])));
+      hint = `Point ${this.#row + 1}: (${x.join(", ")})`;
+    }
     if (this.#handles.length) hint = "Drag the line, or its three handles.";
     draw(find(this.root, "#hint"), this.svg.matches(":focus-visible") ? KEYS : hint);
   }

@@ -1,6 +1,10 @@
 // Numbers and names as text.
 
 import { h } from "./dom.js";
+import { clamp } from "./vectors.js";
+
+// The letters that a class's name is given, and how many are kept before a gap in it.
+const [NAME, HEAD] = [14, 5];
 
 /**
  * A number to so many digits. Null is JSON's infinity.
@@ -9,16 +13,26 @@ import { h } from "./dom.js";
 export function number(value, digits = 4) {
   if (value === null) return "∞";
   const short = Number(value.toPrecision(digits));
-  const plain = short === 0 || (Math.abs(short) >= 1e-4 && Math.abs(short) < 1e6);
-  return (plain ? `${short}` : short.toExponential().replace("+", "")).replaceAll("-", "−");
+  const [plain, powered] = [`${short}`, short.toExponential().replace("+", "")];
+  const usual = short === 0 || (Math.abs(short) >= 1e-4 && Math.abs(short) < 1e6);
+  return (usual || plain.length < powered.length ? plain : powered).replaceAll("-", "−");
 }
 
 /**
- * Numbers that belong together. One that is only rounding beside the others is shown as 0.
- * @type {(values: number[], scale?: number) => string}
+ * The digits that a number of this size needs, if four are to be left for changes within a span.
+ * @type {(size: number, span: number) => number}
  */
-export function listed(values, scale = Math.hypot(...values)) {
-  return values.map((value) => number(Math.abs(value) < 1e-13 * scale ? 0 : value)).join(", ");
+export const digitsFor = (size, span) =>
+  span ? clamp(4 + Math.ceil(Math.log10(Math.abs(size) / span)), 4, 17) : 4;
+
+/**
+ * Numbers that belong together. One that is only rounding beside the others is shown as 0.
+ * @type {(values: number[], digits: number, scale?: number) => string}
+ */
+export function listed(values, digits, scale = Math.hypot(...values)) {
+  return values
+    .map((value) => number(Math.abs(value) < 1e-13 * scale ? 0 : value, digits))
+    .join(", ");
 }
 
 /** @type {(text: string, most: number) => string} */
@@ -35,10 +49,27 @@ export const sign = (y) => (y > 0 ? "+1" : "−1");
  * @type {(scene: Scene, y: number) => string}
  */
 export function className(scene, y) {
-  const name = scene.classes[Number(y > 0)];
   if (`${scene.classes.map(Number)}` === "-1,1") return sign(y);
   // NumPy writes the label 1 as 1.000000000000000000e+00.
-  return shortened(/^-?\d\.\d{18}e[+-]\d+$/.test(name) ? `${Number(name)}` : name, 14);
+  const names = scene.classes.map((name) =>
+    /^-?\d\.\d{18}e[+-]\d+$/.test(name) ? `${Number(name)}` : name,
+  );
+  return toldApart(names)[Number(y > 0)];
+}
+
+/**
+ * Two names, shortened so that the first letter in which they differ is kept.
+ * @param {string[]} names
+ */
+function toldApart(names) {
+  const [first, second] = names.map((name) => [...name]);
+  const longest = Math.max(first.length, second.length);
+  let shared = 0;
+  while (shared < longest && first[shared] === second[shared]) shared++;
+  if (longest <= NAME || shared < NAME - 1) return names.map((name) => shortened(name, NAME));
+  const tail = NAME - HEAD - 1;
+  const [head, from] = [first.slice(0, HEAD).join(""), Math.min(shared, longest - tail)];
+  return [first, second].map((name) => `${head}…${shortened(name.slice(from).join(""), tail)}`);
 }
 
 /** @type {(count: number, noun: string) => string} */

@@ -6,6 +6,8 @@ import { plus } from "./vectors.js";
 
 // With more support vectors than this, only the free ones have their α written beside them.
 const MOST_LABELS = 14;
+// In radii, the places for a label, best first: above, below, right, left, and then the corners.
+const BESIDE = [[0, -3.3], [0, 3.5], [7.2, 0], [-7.2, 0], [4.5, -3.3], [-4.5, -3.3], [4.5, 3.5], [-4.5, 3.5]]; // prettier-ignore
 // More points than this are drawn smaller, with finer marks, and their α is left to the table.
 export const CROWD = 50;
 
@@ -73,7 +75,7 @@ export function supportMarks(places, points, { alpha, kinds }, r) {
 }
 
 /**
- * Each α above its point, or else below it. One that would cover another is left to the table.
+ * Each α beside its point, clear of the points and of other labels, or else left to the table.
  * @type {(rows: number[], places: Vec[], alpha: number[], r: number) => Sketch[]}
  */
 function labelsAt(rows, places, alpha, r) {
@@ -81,9 +83,10 @@ function labelsAt(rows, places, alpha, r) {
   const taken = [];
   /** @param {Vec} at */
   const isClear = ([x, y]) =>
-    taken.every(([u, v]) => Math.abs(u - x) > 10 * r || Math.abs(v - y) > 2.4 * r);
+    taken.every(([u, v]) => Math.abs(u - x) > 10 * r || Math.abs(v - y) > 2.4 * r) &&
+    places.every(([u, v]) => Math.abs(u - x) > 6.2 * r || Math.abs(v - y) > 2.4 * r);
   return rows.flatMap((i) => {
-    const at = [-3.3, 3.5].map((by) => plus(places[i], [0, by * r])).find(isClear);
+    const at = BESIDE.map((offset) => plus(places[i], offset, r)).find(isClear);
     if (!at) return [];
     taken.push(at);
     return [h("text", { class: "alpha", x: at[0], y: at[1] }, `α = ${number(alpha[i], 2)}`)];

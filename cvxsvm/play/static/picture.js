@@ -73,10 +73,10 @@ function answerIn(solved, index, pane, r, reveal) {
   if (!solved || !points) return [];
   const { witness, optimum, rival, run } = solved.answer;
   const { scene } = solved.question;
-  if (witness) return hulls(pane, points, scene, witness, r);
+  const meeting = witness && hulls(pane, points, scene, witness, r);
   const fit = rival ?? optimum;
   const drawing = fit?.drawings[index];
-  if (!fit || !drawing) return [];
+  if (!fit || !drawing) return meeting;
 
   /** @type {(look: string, curves?: Curves) => Sketch} */
   const path = (look, curves = []) => h("path", { class: look, d: pathOf(pane, curves) });
@@ -89,6 +89,7 @@ function answerIn(solved, index, pane, r, reveal) {
     path("region positive", drawing.positive),
     path("slab", drawing.slab),
     path("biases", drawing.biases),
+    meeting,
     path("ball", balls),
     path("ghost", rival && (run || reveal) ? optimum?.drawings[0].boundary : []),
     path("margins", drawing.margins),

@@ -1,9 +1,14 @@
 // The formulation, primal against dual, and the weights.
 
 import { draw, find, h } from "./dom.js";
-import { listed, maths, number } from "./format.js";
+import { digitsFor, listed, maths, number } from "./format.js";
+import { dot, midpoint, minus } from "./vectors.js";
 
 const WAITING = ["", "Waiting for Python…", "What is dimmed is out of date."];
+// As a share of the optimum, an excess that may be only rounding.
+const ROUNDING = 1e-9;
+// Best biases that are nearer than this are one, and have no band in the picture.
+const ONE_BIAS = 2e-9;
 
 /** @type {(root: Element, shown: Shown, stale: boolean) => void} */
 export function showReadout(root, { state, solved, fit }, stale) {
@@ -14,7 +19,7 @@ export function showReadout(root, { state, solved, fit }, stale) {
     h("b", { class: look }, headline),
     h("span", { class: "quiet" }, detail),
   );
-  draw(find(root, "#weights"), solved && fit && weights(solved.question.scene, fit.numbers));
+  draw(find(root, "#weights"), solved && fit && weights(solved.question, fit.numbers));
 }
 
 /** @type {(state: State, numbers?: Numbers) => Child} */
@@ -56,6 +61,8 @@ const problem = (objective, constraints, terms) => [
  * @param {Solved} solved
  */
 function verdict({ question, answer: { optimum, rival, run, witness, doubt } }) {
+  if (witness && rival)
+    return ["", "Your line is not feasible", "No line is, as no hard margin exists. Lower C."];
   if (witness) return ["", "No hard margin exists", whyNotSeparable(question.scene)];
   if (!optimum) return ["", "Not solved", ""];
   const { primal, dual, gap } = (rival ?? optimum).numbers;
@@ -63,18 +70,15 @@ function verdict({ question, answer: { optimum, rival, run, witness, doubt } }) 
     const last = run.history.length - 1;
     const end = run.converged ? "SMO stops, within its tolerance." : "SMO needs more steps still.";
     const detail = `Step ${run.step} of ${last}. ${run.step < last ? "Not yet optimal." : end}`;
-    return ["", `primal ${number(primal, 5)} ≥ dual ${number(dual, 5)}`, detail];
+    const missed = rival ? missedMargin(question.scene, rival.numbers) : "";
+    return ["", `primal ${number(primal, 5)} ≥ dual ${number(dual, 5)}`, detail + missed];
   }
   if (rival) {
     const best = optimum.numbers.primal ?? 0;
-    const excess =
-      primal === null
-        ? "not feasible"
-        : `${number(Math.max(100 * (primal / best - 1), 0), 3)}% above the optimum`;
     return [
       "",
       `yours ${number(primal, 5)} ≥ optimum ${number(best, 5)}`,
-      `Your line is ${excess}.`,
+      `Your line is ${standing(primal, best)}.`,
     ];
   }
   const detail = `${doubt ? "Value certified" : "✓ Certified"}: the duality gap is ${number(gap, 1)}.`;
@@ -85,6 +89,38 @@ function verdict({ question, answer: { optimum, rival, run, witness, doubt } }) 
   ];
 }
 
+/** @type {(primal: number | null, best: number) => string} */
+function standing(primal, best) {
+  if (primal === null) return "not feasible";
+  const excess = primal / best - 1;
+  return excess < ROUNDING
+    ? "as good as the optimum"
+    : `${number(100 * excess, 3)}% above the optimum`;
+}
+
+/**
+ * What a step's primal value is, if it has slack that a hard margin forbids.
+ * @type {(scene: Scene, numbers: Numbers) => string}
+ */
+function missedMargin({ C, points }, { xi, primal }) {
+  const most = Math.max(...xi.filter((_, i) => points[i].weight));
+  if (C !== null || !most) return "";
+  const result = primal === null ? "it is not feasible" : "the primal is that of f/(1 − ξ)";
+  return ` It misses the margin by ξ = ${number(most, 2)}, so ${result}.`;
+}
+
+/**
+ * Why the optimum is drawn with no boundary, if it is.
+ * @param {Solved} solved
+ */
+export function whyNoBoundary({ question, answer: { optimum, rival } }) {
+  const drawing = optimum?.drawings[0];
+  if (rival || !drawing || drawing.boundary.length) return "";
+  const relation = drawing.positive.length ? ">" : drawing.negative.length ? "<" : "≈";
+  const remedy = question.scene.C === null ? "" : " A larger C may bring one.";
+  return `No boundary is in view, as f ${relation} 0 all over it.${remedy}`;
+}
+
 /** @param {Scene} scene */
 function whyNotSeparable({ bias, kernel, A }) {
   const where = kernel.name !== "linear" || A ? " of the features" : "";
@@ -92,16 +128,24 @@ function whyNotSeparable({ bias, kernel, A }) {
   return `${cause}, so the primal is infeasible and the dual unbounded. Lower C, or move a ringed point.`;
 }
 
-/** @type {(scene: Scene, numbers: Numbers) => Child} */
-function weights({ A }, { w, z, b, bInterval, margin }) {
+/**
+ * Far from the origin, zᵀx and b nearly cancel, so they need more digits to give the line in view.
+ * @type {(question: Question, numbers: Numbers) => Child}
+ */
+function weights({ scene: { A }, view }, { w, z, b, bInterval, margin }) {
   const [low, high] = bInterval;
   const scale = Math.max(1, Math.abs(b));
+  const sizes = (z ?? [0, 0]).map(Math.abs);
+  const [centre, span] = [midpoint(view[0], view[1]), minus(view[1], view[0])];
+  const digits = digitsFor(dot(sizes, centre.map(Math.abs)), dot(sizes, span));
+  // Two digits of the interval's length are enough to tell its ends apart.
+  const ends = Math.max(digits, digitsFor(Math.max(-low, high), 100 * (high - low)));
   const texts = [
-    w && w.length <= 3 && `w = (${listed(w)})`,
-    z && A && `z = (${listed(z)})`,
-    high - low > 1e-9 * scale
-      ? `any b in [${listed(bInterval, scale)}]`
-      : `b = ${listed([b], scale)}`,
+    w && w.length <= 3 && `w = (${listed(w, digits)})`,
+    z && A && `z = (${listed(z, digits)})`,
+    high - low > ONE_BIAS + 4 * Number.EPSILON * scale
+      ? `any b in [${listed(bInterval, ends, scale)}]`
+      : `b = ${listed([b], digits, scale)}`,
     `margin = ${number(margin)}`,
   ];
   return texts.map((text) => text && h("span", {}, text));

@@ -1,6 +1,6 @@
 // Where a scene comes from: the examples, a file, or the history.
 
-import { assign, draw, find, h } from "./dom.js";
+import { assign, discardTyping, draw, find, h } from "./dom.js";
 import { shortened } from "./format.js";
 
 /** @type {(root: HTMLElement, store: import("./store.js").Store, host: Host) => (shown: Shown) => void} */
@@ -33,9 +33,9 @@ export function sources(root, store, host) {
   redo.onclick = () => store.redo();
   root.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const typing = /** @type {Element} */ (event.target).matches("[type=text], [type=number]");
-    if (typing || !(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return;
-    event.preventDefault();
+    if (!(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return;
+    event.preventDefault(); // a field's own history would bring back a value that is not the scene's
+    if (discardTyping(/** @type {HTMLInputElement} */ (event.target))) return;
     if (key === "y" || event.shiftKey) store.redo();
     else store.undo();
   });

@@ -35,7 +35,7 @@ function climb({ history, step, pair }, best) {
       top + height * (1 - value / best),
     ];
   });
-  const change = `changed α of point${pair.length > 1 ? "s" : ""} ${pair.join(" and ")}`;
+  const change = `changed α of point${pair.length > 1 ? "s" : ""} ${pair.map((i) => i + 1).join(" and ")}`;
   const caption = step ? `Step ${step} ${change}` : "SMO starts from α = 0";
   return [
     h("path", { class: "ghost", d: `M${left},${top}h${width}` }),

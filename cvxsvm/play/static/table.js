@@ -35,7 +35,7 @@ function contentsOf(
   chosen,
   most,
 ) {
-  if (witness) return shares(scene.points, witness);
+  if (witness && !rival) return shares(scene.points, witness);
   return rival && conditions(scene.points, rival.numbers, chosen, most);
 }
 
@@ -44,7 +44,7 @@ function conditions(points, { alpha, yf, xi, mu, kinds }, chosen, most) {
   const weighted = points.some(({ weight }) => weight !== 1);
   /** @type {[string, string, unknown, (i: number) => string][]} */
   const all = [
-    ["point", "Its row, counting from 0", true, (i) => `${i}`],
+    ["point", "Its row, counting from 1", true, (i) => `${i + 1}`],
     ["y", "Its class", true, (i) => sign(points[i].y)],
     ["s", "Its weight", weighted, (i) => number(points[i].weight, 3)],
     ["α", "Its multiplier", alpha, (i) => number(alpha?.[i] ?? 0, 3)],
@@ -77,7 +77,9 @@ function conditions(points, { alpha, yf, xi, mu, kinds }, chosen, most) {
  */
 function shares(points, witness) {
   const rows = witness.map((share, i) => {
-    const cells = [`${i}`, sign(points[i].y), number(share, 3)].map((text) => h("td", {}, text));
+    const cells = [`${i + 1}`, sign(points[i].y), number(share, 3)].map((text) =>
+      h("td", {}, text),
+    );
     return share > 0 && h("tr", { class: side(points[i].y), "data-row": i }, cells);
   });
   const heads = ["point", "y", "share"].map((name) => h("th", {}, name));
@@ -90,5 +92,5 @@ function shares(points, witness) {
  */
 function fixed(value) {
   if (Number.isInteger(value) || Math.abs(value) >= 100) return number(value, 3);
-  return value.toFixed(3).replace("-", "−");
+  return value.toFixed(3).replace("-0.000", "0.000").replace("-", "−");
 }
