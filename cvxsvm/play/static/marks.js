@@ -3,11 +3,12 @@
 import { h } from "./dom.js";
 import { number } from "./format.js";
 import { plus } from "./vectors.js";
+import { contains } from "./view.js";
 
 // With more support vectors than this, only the free ones have their α written beside them.
 const MOST_LABELS = 14;
-// In radii, the places for a label, best first: above, below, right, left, and then the corners.
-const BESIDE = [[0, -3.3], [0, 3.5], [7.2, 0], [-7.2, 0], [4.5, -3.3], [-4.5, -3.3], [4.5, 3.5], [-4.5, 3.5]]; // prettier-ignore
+// In radii, the places for a label, best first: above, below, right and left.
+const BESIDE = [[0, -3.3], [0, 3.5], [7.2, 0], [-7.2, 0]]; // prettier-ignore
 // More points than this are drawn smaller, with finer marks, and their α is left to the table.
 export const CROWD = 50;
 
@@ -53,12 +54,13 @@ export function kindMark(at, kind, r) {
 
 /**
  * Around each support vector: the mark of its kind, a halo whose area is its α, and that number.
+ * @param {Pane} pane
  * @param {Vec[]} places
  * @param {Point[]} points
  * @param {Numbers} numbers
  * @param {number} r
  */
-export function supportMarks(places, points, { alpha, kinds }, r) {
+export function supportMarks(pane, places, points, { alpha, kinds }, r) {
   if (!alpha || !kinds) return [];
   const support = [...kinds.keys()].filter((i) => kinds[i] !== "none");
   const few = support.length <= MOST_LABELS;
@@ -69,20 +71,22 @@ export function supportMarks(places, points, { alpha, kinds }, r) {
     return h("path", { class: `halo ${side(points[i].y)}`, d });
   });
   const legible = named.length <= MOST_LABELS && points.length <= CROWD;
-  const labels = legible ? labelsAt(named, places, alpha, r) : [];
+  const labels = legible ? labelsAt(pane, named, places, alpha, r) : [];
   const marks = support.map((i) => kindMark(places[i], kinds[i], r));
   return [halos, marks, labels].map((layer) => h("g", {}, layer));
 }
 
 /**
  * Each α beside its point, clear of the points and of other labels, or else left to the table.
- * @type {(rows: number[], places: Vec[], alpha: number[], r: number) => Sketch[]}
+ * @type {(pane: Pane, rows: number[], places: Vec[], alpha: number[], r: number) => Sketch[]}
  */
-function labelsAt(rows, places, alpha, r) {
+function labelsAt({ left, top, width, height }, rows, places, alpha, r) {
   /** @type {Vec[]} */
   const taken = [];
+  const room = [[left + 4 * r, top + r], [left + width - 4 * r, top + height - r]]; // prettier-ignore
   /** @param {Vec} at */
   const isClear = ([x, y]) =>
+    contains(room, [x, y]) &&
     taken.every(([u, v]) => Math.abs(u - x) > 10 * r || Math.abs(v - y) > 2.4 * r) &&
     places.every(([u, v]) => Math.abs(u - x) > 6.2 * r || Math.abs(v - y) > 2.4 * r);
   return rows.flatMap((i) => {

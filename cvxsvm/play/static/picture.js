@@ -99,6 +99,6 @@ function answerIn(solved, index, pane, r, reveal) {
       class: "pair",
       d: (run?.pair ?? []).map((i) => disc(places[i], 4.4 * r)).join(""),
     }),
-    supportMarks(places, scene.points, fit.numbers, r),
+    supportMarks(pane, places, scene.points, fit.numbers, r),
   ];
 }
