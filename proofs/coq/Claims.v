@@ -6,6 +6,10 @@ From Coq Require Import ZArith QArith.
 From mathcomp Require Import all_ssreflect all_algebra ssrZ.
 From SVM Require Import Definitions.
 
+(** A fraction is written p / q, and q must be positive. The standard library's
+    division would accept p / 0, and read it as 0. *)
+Notation "p / q" := (Qmake p q) : Q_scope.
+
 Variant softness := Soft of Q | Hard.
 
 (** The arguments of [cvxsvm.SVM]. A matrix is the list of its rows. *)

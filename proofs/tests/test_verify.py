@@ -120,6 +120,13 @@ def test_a_change_that_leaves_the_claim_true_is_caught_by_the_checksum_alone(tmp
     assert verify(tmp_path / "out.v").returncode == 0
 
 
+def test_a_zero_denominator_is_refused(tmp_path):
+    # Were -1/0 read as 0/1, it would be a best bias too, and have the checksum of -1/2.
+    text = changed(coq_certificate(SVM([[0], [1]], [0, 1], C=1)), "b := -1/2", "b := -1/0")
+    assert "positive" in refusal(tmp_path, text)
+    assert "positive" in refusal(tmp_path, without_checksum(text))
+
+
 WRONG = without_checksum(FALSE["value"])
 DATA, PROOF = SOFT[: SOFT.index("Theorem")], "Proof. run_checker problem answer. Qed."
 WRONG_DATA = WRONG[: WRONG.index("Theorem")]
