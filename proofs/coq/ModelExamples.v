@@ -153,6 +153,22 @@ exists (delta_mx 0 1 *m w).
 by rewrite -[LHS]mul1mx -whole mulmxDl -!mulmxA unseen mulmx0 add0r.
 Qed.
 
+(** Theorems 4, 6 and 7 in the clauses that no other example reaches. *)
+Example A_separates allowed loss z (a : 'cV[Q]_1) b :
+  weighted_norm_optimum A^T allowed loss z a b <-> a = 0 /\ subspace_optimum A^T allowed loss z b.
+Proof. by apply: weighted_norm_separates; rewrite mxrank_tr mxrank_delta. Qed.
+
+Example line_distance i : exists p,
+  dot (point 1) p + 0 = 0 /\ sqnorm (x i - p) = (dot (point 1) (x i) + 0) ^+ 2 / sqnorm (point 1).
+Proof. by have [p [[on _] far]] := distance_to_plane 0 (x i) one_neq0; exists p. Qed.
+
+Example line_hard_gap bias w b : hard_feasible bias x y w b ->
+  sqnorm (w - point 1) / 2 <= sqnorm w / 2 - dual_objective x y alpha.
+Proof.
+have [primal [dual _]] := line_hard_optimum bias.
+by move=> ok; apply: (hard_gap_bounds_distance line_labels ok dual primal).
+Qed.
+
 (** * The other models *)
 
 Definition weight := triple 1 2 0.
@@ -232,12 +248,46 @@ Example line_programme : let p := svm_programme x true y (fun=> 1) in
   programme_optimum p (fun i => y i * alpha i).
 Proof.
 have [primal dual] := line_soft_optimum true.
-have [upperE /(_ _ dual.1)[ok lowerE]] := svm_is_programme x line_labels true (fun=> 1).
+have [upperE /(_ alpha)[[_ /(_ dual.1) ok] lowerE]] :=
+  svm_is_programme x line_labels true (fun=> 1).
 apply: (proj2 (programme_zero_gap (w := point 1) (v := fun=> 0) (biases := fun=> 0) _ _ ok _)).
 - by [].
 - exact: boxed_admissible.
 rewrite (upperE _ _ primal.1) lowerE.
 by have [] := kkt_zero_gap (optimal_kkt line_labels (fun=> ler01) primal dual).
+Qed.
+
+(** Theorem 17 for the hard margin: the optimal weights of its programme are w = 1. *)
+Example line_hard_programme best : let p := unbounded_programme x true y (fun=> 0) in
+  programme_optimum p best -> point 1 = combination best x.
+Proof.
+move=> p optimal; have [points duals] := hard_margin_is_programme x line_labels true.
+have [[_ /(_ (line_feasible true)) allowed] upperE] :=
+  points (point 1) (fun=> 0) 0 (line_feasible true).1.
+have [[_ /(_ (line_hard_optimum true).2.1) ok] lowerE] := duals alpha.
+apply/subr0_eq/half_sqnorm_le0.
+apply: le_trans (programme_gap_bounds_distance (p := p) (fun=> lexx 0) allowed ok optimal) _.
+by rewrite upperE lowerE dual_objectiveE weights_on_line /sqnorm !dot_points !sum_of_three.
+Qed.
+
+(** Theorem 17 for the squared hinge, with C = 1. *)
+Example line_squared_programme w b : let C := fun=> 1 in
+  programme_feasible (unbounded_programme x true y (fun=> 1 / (2 * 1))) (fun i => y i * alpha i)
+  /\ squared_dual_objective x y C alpha <= squared_objective x y C w b.
+Proof.
+have [_ [ok _]] := line_hard_optimum true; split.
+- exact: ((squared_hinge_is_programme x line_labels true (fun=> ltr01)).2 alpha).1.2 ok.
+- by apply: (squared_hinge_weak_duality x line_labels (fun=> ltr01) w _ ok).
+Qed.
+
+(** Theorem 17: each row of the nu-SVM is in one of its two groups. *)
+Example line_two_biases w v : let p := nu_programme x y (fun=> 1) (2 / 3) in
+  exists rest (cost : nat -> Q -> Q), forall biases,
+    upper_value p w v biases = rest + (\sum_(g < 2) cost g (biases g)).
+Proof.
+move=> p; eexists; exists (fun g => bias_cost (fun i => group p i == g)
+  (fun i => targets p i - score p w v i) (least p) (most p) (totals p)`_g) => biases.
+by apply: (biases_separate (p := p)); each_sample.
 Qed.
 
 (** * The path *)

@@ -34,9 +34,12 @@ Proof. by apply: eq_bigr => i _; rewrite label_twice. Qed.
 Variable bias : bool.
 Local Notation totals := (one_total R bias).
 
-Lemma one_total_met alpha : balanced bias y alpha ->
+Lemma one_total_met alpha : balanced bias y alpha <->
   forall g : 'I_(size totals), \sum_(i | 0%N == g) y i * alpha i = totals`_g.
-Proof. by case: bias => [/(_ isT) balance|_] [[]]. Qed.
+Proof.
+split; first by case: bias => [/(_ isT) balance|_] [[]].
+by rewrite /balanced; case: bias => // sums _; apply: (sums ord0).
+Qed.
 
 Lemma one_total_free b : \sum_(g < size totals) b * totals`_g = 0.
 Proof. by case: bias; rewrite ?big_ord1 ?big_ord0 ?mulr0. Qed.
@@ -44,19 +47,22 @@ Proof. by case: bias; rewrite ?big_ord1 ?big_ord0 ?mulr0. Qed.
 Lemma one_bias b : bias_allowed bias b -> (if (0 < size totals)%N then b else 0) = b.
 Proof. by case: bias => // ->. Qed.
 
-(** Theorem 17. The soft margin's two objectives are the programme's two values. *)
+(** Theorem 17. The soft margin's two objectives are the programme's two values.
+    Here and below, each beta is [signed alpha] for one alpha, by [label_twice]. *)
 Theorem svm_is_programme C : let p := svm_programme phi bias y C in
   (forall w b, bias_allowed bias b ->
      upper_value p w (fun=> 0) (fun=> b) = soft_objective phi y C w b) /\
-  (forall alpha, dual_feasible bias y C alpha ->
-     programme_feasible p (signed alpha) /\
+  (forall alpha,
+     (programme_feasible p (signed alpha) <-> dual_feasible bias y C alpha) /\
      lower_value p (signed alpha) = dual_objective phi y alpha).
 Proof.
-split=> [w b b_ok|alpha [balance box]].
+split=> [w b b_ok|alpha].
   rewrite boxed_upper one_total_free addr0; congr (_ + _); apply: eq_bigr => i _.
   by rewrite /bias_of /= one_bias // hinge_price.
 rewrite boxed_lower signed_weights signed_targets dual_objectiveE; split=> //.
-by apply/boxed_feasible; split=> [i|]; [rewrite signed_box | apply: one_total_met].
+split=> [/boxed_feasible[box /one_total_met balance]|[/one_total_met sums box]].
+  by split=> // i; rewrite -(signed_box i).
+by apply/boxed_feasible; split=> // i; rewrite signed_box.
 Qed.
 
 Section Unbounded.
@@ -85,15 +91,25 @@ split=> signs i; have := signs i; rewrite rE -/r /=;
 - by move/negPf->.
 Qed.
 
-Lemma unbounded_lower alpha : hard_dual_feasible bias y alpha ->
-  programme_feasible p (signed alpha) /\
-  lower_value p (signed alpha) =
-    dual_objective phi y alpha - (\sum_i d i * alpha i ^+ 2) / 2.
+Lemma unbounded_box i t : within_bounds p i (y i * t) <-> 0 <= t.
 Proof.
-move=> [balance alpha_ge0]; split.
-  split=> [i|]; last exact: one_total_met.
-  rewrite /within_bounds /least /most /=.
-  by case: (y_labels i) => ->; rewrite ?ltr01 ?ltr0N1 ?mul1r ?mulN1r /= ?oppr_le0.
+rewrite /within_bounds /least /most /=.
+case: (y_labels i) => ->; rewrite ?ltr01 ?ltr0N1 ?mul1r ?mulN1r /= ?oppr_le0.
+- by split=> [[->]|].
+- by split=> [[_ ->]|].
+Qed.
+
+Lemma unbounded_feasible alpha :
+  programme_feasible p (signed alpha) <-> hard_dual_feasible bias y alpha.
+Proof.
+split=> [[box /one_total_met balance]|[/one_total_met sums signs]].
+- by split=> // i; apply/(unbounded_box i).
+- by split=> // i; apply/unbounded_box.
+Qed.
+
+Lemma unbounded_lower alpha : lower_value p (signed alpha) =
+  dual_objective phi y alpha - (\sum_i d i * alpha i ^+ 2) / 2.
+Proof.
 rewrite /lower_value /= signed_weights signed_targets dual_objectiveE mulrDl opprD addrA.
 by congr (_ - _ / 2); apply: eq_bigr => i _; case: (y_labels i) => ->; ring.
 Qed.
@@ -105,12 +121,13 @@ Theorem hard_margin_is_programme : let p := unbounded_programme phi bias y (fun=
   (forall w v b, bias_allowed bias b ->
      (admissible p w v (fun=> b) <-> hard_feasible bias phi y w b) /\
      upper_value p w v (fun=> b) = sqnorm w / 2) /\
-  (forall alpha, hard_dual_feasible bias y alpha ->
-     programme_feasible p (signed alpha) /\
+  (forall alpha,
+     (programme_feasible p (signed alpha) <-> hard_dual_feasible bias y alpha) /\
      lower_value p (signed alpha) = dual_objective phi y alpha).
 Proof.
-split=> [w v b b_ok|alpha /(unbounded_lower (fun=> 0))[ok ->]]; last first.
-  by rewrite -mulr_sumr !mul0r subr0.
+split=> [w v b b_ok|alpha]; last first.
+  split; first exact: unbounded_feasible.
+  by rewrite unbounded_lower -mulr_sumr !mul0r subr0.
 rewrite unbounded_upper -mulr_sumr mul0r addr0 unbounded_admissible //; split=> //.
 by split=> [apart|[_ apart] i]; [split=> // i|]; have := apart i; rewrite mul0r subr_le0.
 Qed.
@@ -126,13 +143,14 @@ Theorem squared_hinge_is_programme :
   (forall w b, bias_allowed bias b -> exists v,
      minimiser (fun v => admissible p w v (fun=> b)) (fun v => upper_value p w v (fun=> b)) v
      /\ upper_value p w v (fun=> b) = squared_objective phi y C w b) /\
-  (forall alpha, hard_dual_feasible bias y alpha ->
-     programme_feasible p (signed alpha) /\
+  (forall alpha,
+     (programme_feasible p (signed alpha) <-> hard_dual_feasible bias y alpha) /\
      lower_value p (signed alpha) = squared_dual_objective phi y C alpha).
 Proof.
 have C_neq0 i := lt0r_neq0 (C_gt0 i).
-split=> [w b b_ok|alpha /(unbounded_lower (fun i => 1 / (2 * C i)))[ok ->]]; last first.
-  by split=> //; congr (_ - _); rewrite mulr_suml; apply: eq_bigr => i _; field.
+split=> [w b b_ok|alpha]; last first.
+  split; first exact: unbounded_feasible.
+  by rewrite unbounded_lower; congr (_ - _); rewrite mulr_suml; apply: eq_bigr => i _; field.
 have valueE v : upper_value p w v (fun=> b) =
     sqnorm w / 2 + (\sum_i C i * (1 / (2 * C i) * (y i * v i)) ^+ 2).
   rewrite unbounded_upper mulrDl mulr_suml; congr (_ + _); apply: eq_bigr => i _.
@@ -153,7 +171,8 @@ Theorem squared_hinge_weak_duality w b alpha :
   squared_dual_objective phi y C alpha <= squared_objective phi y C w b.
 Proof.
 case/(squared_hinge_is_programme.1 w) => v [[point _] <-].
-case/squared_hinge_is_programme.2 => ok <-; apply: programme_weak_duality => // i /=.
+have [[_ feasible] <-] := squared_hinge_is_programme.2 alpha.
+move=> /feasible ok; apply: programme_weak_duality => // i /=.
 by rewrite ltW // divr_gt0 ?ltr01 // mulr_gt0 ?two_gt0.
 Qed.
 

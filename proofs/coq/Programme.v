@@ -84,7 +84,8 @@ by rewrite (row_gap_below _ _ (ltW side)) nmulr_lge0 // subr_le0 above // floore
 Qed.
 
 (** Theorem 17. If every row is in a group, the upper value is a sum of one
-    [bias_cost] for each group, so theorem 9 gives the best biases. *)
+    [bias_cost] for each group. If every bound is finite too, every point is
+    admissible, so theorem 9 gives the best biases. *)
 Theorem biases_separate w v biases : (forall i, group p i < groups)%N ->
   U w v biases = (sqnorm w + (\sum_i ridge p i * v i ^+ 2)) / 2 +
   (\sum_(g < groups) bias_cost (fun i => group p i == g) (fun i => targets p i - score p w v i)
