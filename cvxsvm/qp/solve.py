@@ -13,7 +13,7 @@ from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
 from cvxsvm.qp.doubt import Doubt, doubt
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.starts import pivot_allowance, starts
-from cvxsvm.spaces.protocol import Number
+from cvxsvm.spaces.protocol import Number, Space
 
 TARGET = 1e-9
 
@@ -127,8 +127,8 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
     if space.precision and not programme.targets.any() and space.vanishes(beta):
         return _zero(programme, vertex)
     scores, squared_norm = space.scores(point), space.squared_norm(point)
-    faint = space.precision and squared_norm <= _NOISE_FACTOR * space.norm_noise(beta)
-    if faint and np.abs(scores).max() < _NO_SCORE * np.abs(programme.targets).max():
+    faint = space.precision and np.abs(scores).max() < _NO_SCORE * np.abs(programme.targets).max()
+    if faint and _cancels(space, beta, squared_norm):
         point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
     intervals = programme.best_biases(scores)
     biases, pinned = midpoints(intervals), (programme.members & programme.is_free(beta)).any(axis=1)
@@ -158,6 +158,13 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
         doubt=doubt(programme, vertex, outputs, (noise, point_noise), gap, unit),
         pivots=vertex.pivots,
     )
+
+
+def _cancels(space: Space, beta: np.ndarray, squared_norm: float) -> bool:
+    """Whether w is only rounding. In a long sum that can pass its estimate, so ask twice."""
+    if squared_norm <= _NOISE_FACTOR * space.norm_noise(beta):
+        return True
+    return space.coordinates is not None and space.vanishes(beta)
 
 
 def _zero(programme: Programme, vertex: Vertex) -> Answer:

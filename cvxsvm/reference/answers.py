@@ -160,14 +160,13 @@ def judge(
     with_best_b = own = primal(scores, midpoints(biases))
     upper, defect = own.bound, 0.0 if z is None else _template_defect(svm, z, point, unit)
     offset = None if b is None else float(b[0] - posed.level + posed.frame.origin @ point)
-    if b is not None and offset is not None:
-        if len(biases):
-            own = primal(scores, biases_for(programme, scores, offset))
-            upper = own.bound
-        else:  # b must be 0, and another may take its own value below the optimum
-            own = primal(scores + offset, programme.totals)
-            upper, defect = max(upper, own.bound), defect + abs(float(b[0]))
-    scale = solved.size if best.value == 0 else 0.0
+    if offset is not None and len(biases):
+        own = primal(scores, biases_for(programme, scores, offset))
+        upper = own.bound
+    elif offset is not None:  # b must be 0, and another may take its own value below the optimum
+        own = primal(scores + offset, programme.totals)
+        upper, defect = max(upper, own.bound), defect + abs(offset)
+    scale = solved.size if best.value == best.gap == 0 else 0.0
     lower, upper = enclosure(lower, upper + (defect and defect * max(abs(upper), scale)))
     displacement += (own.stretch - 1) * math.sqrt(squared_norm)
     w_error = _w_error(solved, point, unseen_norm)

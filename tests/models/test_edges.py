@@ -117,6 +117,7 @@ def test_hulls_that_meet_only_by_rounding_are_not_certified(nu):
         best = optimum(model)
     assert not best.certified
     assert "hulls meet" not in repr(best)
+    assert not certify(model, alpha=best.alpha)
 
 
 @pytest.mark.parametrize("nu", [0.05, 0.3, 0.77])

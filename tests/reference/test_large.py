@@ -280,3 +280,14 @@ def test_one_invalid_row_among_many_is_found():
     X[1] = 30
     with pytest.raises(cvxsvm.InvalidKernelError):
         SVM(X, y, kernel=lambda A, B: A @ B.T - 3000 * np.outer(A[:, 0] > 20, B[:, 0] > 20))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(21, 30))
+def test_a_w_that_cancels_over_many_rows_is_zero_and_raises_no_doubt(seed):
+    random = np.random.default_rng(seed)
+    X = np.eye(20)[random.integers(0, 20, (5000, 20))].reshape(5000, 400)
+    y = random.random(5000) < 0.06
+    best = optimum(SVM(X, y, C=0.01))
+    assert not best.w.any()
+    assert best.objective == pytest.approx(0.01 * 2 * y.sum())  # b = −1 loses 2 on each positive
