@@ -62,7 +62,7 @@ try:
 except cvxsvm.InputError as error:
     refusal = str(error)
 print(refusal)
-assert "at most 0.2" in refusal
+assert "at most 20/100" in refusal
 
 # %% [markdown]
 # Exercise 3
