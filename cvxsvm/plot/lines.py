@@ -75,9 +75,8 @@ def misses(svm: Model, line: Line) -> tuple[np.ndarray, np.ndarray]:
 def of_optimum(svm: Model, best: Solution) -> Line:
     rows, (low, high) = model.kept_rows(svm), best.b_interval
     words, unit = words_of(svm), reference(svm).unit
-    if vanishes := reference(svm).best.value == 0:
-        unit = unit or 1
-    elif isinstance(svm, OneClass):  # far from the origin, ρ dwarfs the differences in f
+    vanishes = best.objective == 0 and best.certified
+    if isinstance(svm, OneClass) and not vanishes:  # far from 0, ρ dwarfs the differences in f
         unit = np.clip(np.ptp(best.decision_function(samples.kept_X(svm))), NEAR * unit, unit)
     return Line(
         name=optimum_name(svm),

@@ -8,7 +8,8 @@ from typing import Any
 from cvxsvm.model import Model, parameters, samples, weights
 from cvxsvm.solving.statement import Recipe
 
-_SYMBOLS = {"C": ("C", "C"), "nu": ("ν", r"\nu"), "epsilon": ("ε", r"\varepsilon")}
+# Each parameter in text and in LaTeX.
+SYMBOLS = {"C": ("C", "C"), "nu": ("ν", r"\nu"), "epsilon": ("ε", r"\varepsilon")}
 
 
 def blackboard(function: Callable[..., Any]) -> str:
@@ -41,7 +42,7 @@ def latex(name: str, recipe: Recipe, svm: Model) -> str:
 
 def _values(recipe: Recipe, svm: Model) -> list[tuple[tuple[str, str], float]]:
     own = {symbols: value(svm) for symbols, value in recipe.constants.items()}
-    given = {_SYMBOLS[name]: value for name, value in parameters(svm).items()}
+    given = {SYMBOLS[name]: value for name, value in parameters(svm).items()}
     n = weights(svm).sum() if "nu" in parameters(svm) else len(samples(svm))
     return list(({("n", "n"): n} | given | own).items())
 
