@@ -75,7 +75,7 @@ def misses(svm: Model, line: Line) -> tuple[np.ndarray, np.ndarray]:
 def of_optimum(svm: Model, best: Solution) -> Line:
     rows, (low, high) = model.kept_rows(svm), best.b_interval
     words, unit = words_of(svm), reference(svm).unit
-    vanishes = best.objective == 0 and best.certified
+    vanishes = reference(svm).best.value == reference(svm).best.gap == 0
     if isinstance(svm, OneClass) and not vanishes:  # far from 0, ρ dwarfs the differences in f
         unit = np.clip(np.ptp(best.decision_function(samples.kept_X(svm))), NEAR * unit, unit)
     return Line(
