@@ -12,6 +12,9 @@ from cvxsvm.qp.starts.interior_point import dual_side
 # A round takes the free rows, the misplaced ones, and this many more for each round so far, as
 # otherwise it can circle. Then it solves to this gap.
 _SPARE, _GAP = 200, 1e-10
+# After a narrowed guess, the rows within this residual of moving are solved to this gap, unless
+# they are more than this share of them all.
+_NEAR, _ROUGH_GAP, _MOST_NEAR = 0.1, 1e-4, 0.85
 # Two or three rounds are usual.
 _ROUNDS = 8
 # Block pivots are tried once fewer rows are misplaced than this number and this share of the free.
@@ -36,6 +39,20 @@ def by_near_rows(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bo
         rows = np.sort(np.argsort(np.where(free, -np.inf, -pull))[:count])
         beta, solved = solved_on(programme, beta, scores, rows, _GAP), True
     return beta, False
+
+
+def from_narrowed(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, bool]:
+    """The same from the β of narrower bounds, whose support holds most of the right one.
+
+    A rough solve on that support is often near enough for block pivots.
+    """
+    near = np.flatnonzero((beta != 0) | (pulls(programme, beta)[1] > -_NEAR))
+    if len(near) > min(limits.HELD, _MOST_NEAR * len(beta)) or programme.totals.any():
+        return beta, False
+    rough = np.nan_to_num(dual_side(programme.subset(near), _ROUGH_GAP))
+    beta = np.bincount(near, rough, len(beta))
+    settled = by_block_pivots(programme, beta)
+    return (beta, False) if settled is None else (settled, True)
 
 
 def pulls(programme: Programme, beta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

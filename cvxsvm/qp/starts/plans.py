@@ -14,7 +14,7 @@ from cvxsvm.qp.starts.decomposition import by_decomposition
 from cvxsvm.qp.starts.interior_point import dual_side, dual_side_by_products
 from cvxsvm.qp.starts.libsvm import by_libsvm
 from cvxsvm.qp.starts.many_rows import by_working_set
-from cvxsvm.qp.starts.near_rows import by_near_rows
+from cvxsvm.qp.starts.near_rows import by_near_rows, from_narrowed
 from cvxsvm.qp.starts.newton import by_newton
 from cvxsvm.qp.starts.proximal import by_proximal_steps
 from cvxsvm.qp.starts.scaling import hardness, well_scaled
@@ -142,7 +142,9 @@ def _from_libsvm(programme: Programme) -> Generator[Start, None, np.ndarray]:
         yield Start(beta, IF_LUCKY)
     elif in_full and (pivoted := by_block_pivots(programme, beta)) is not None:
         yield Start(pivoted, pivots_worth(programme))
-    beta, settled = by_near_rows(programme, beta)
+    beta, settled = (beta, False) if in_full else from_narrowed(programme, beta)
+    if not settled:
+        beta, settled = by_near_rows(programme, beta)
     if settled:
         yield Start(beta, pivots_worth(programme))
     return beta
