@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+import tracemalloc
 from pathlib import Path
 
 import cvxpy as cp
@@ -127,3 +128,13 @@ def edited(recipe, old, new):
     namespace = dict(body.__globals__)
     exec(f'{head}"""{before}{new}{after}', namespace)
     return namespace[body.__name__]
+
+
+def peak(work):
+    """The most bytes that the work holds. Python's own table of names can add 8 MB, as it grows."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,10 +1,8 @@
 """Filter banks, against SciPy, scikit-image and their own explicit matrices."""
 
-import tracemalloc
-
 import numpy as np
 import pytest
-from common import blobs
+from common import blobs, peak
 from numpy.testing import assert_allclose
 from scipy import ndimage, signal
 from skimage.filters import gabor_kernel
@@ -87,10 +85,6 @@ def test_a_kernel_acts_on_the_responses():
 
 
 def test_the_responses_are_never_formed():
-    bank, (images, labels) = gabor_bank((16, 16), scales=10, orientations=20), blobs(100, 256, 0.1)
-    tracemalloc.start()
-    best = optimum(SVM(images, labels, A=bank))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert best.z.shape == (256,)
-    assert peak < 400 * images.nbytes / 20
+    bank, (images, labels) = gabor_bank((16, 16), scales=10, orientations=20), blobs(600, 256, 0.1)
+    assert optimum(SVM(images, labels, A=bank)).z.shape == (256,)
+    assert peak(lambda: optimum(SVM(images, labels, A=bank))) < 400 * images.nbytes / 20

@@ -2,11 +2,10 @@
 
 import math
 import pickle
-import tracemalloc
 
 import numpy as np
 import pytest
-from common import assert_witness, blobs
+from common import assert_witness, blobs, peak
 from scipy import sparse
 from sklearn.datasets import load_digits, make_moons
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
@@ -41,14 +40,6 @@ def assert_optimal(svm, X, times):
     assert beta @ scores / 2 + loss == pytest.approx(best.objective, rel=1e-8)
     assert best.decision_function(X) == pytest.approx(scores + best.b, abs=1e-7)
     return best
-
-
-def peak(work):
-    tracemalloc.start()
-    work()
-    most = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return most
 
 
 def varied(kind):

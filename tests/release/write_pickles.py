@@ -8,15 +8,17 @@ Run it with a released cvxsvm on the path, and keep the file that it writes:
 import math
 import pickle
 import sys
+import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from sklearn.metrics.pairwise import laplacian_kernel
 
 import cvxsvm
-from cvxsvm import SVM, kernel_methods, kernels
+from cvxsvm import SVM, homework, kernel_methods, kernels
 from cvxsvm.estimators import CertifiedSVC
 
 RANDOM = np.random.default_rng(0)
@@ -40,6 +42,12 @@ def problems():
         "algebra": stated(A=A, kernel=2 * kernels.RBF(0.5) + kernels.Polynomial(2) + 1),
         "callable": stated(A=A, kernel=laplacian_kernel),
         "precomputed": SVM(X @ X.T, Y, kernel="precomputed"),
+        "sparse": SVM(sparse.csr_array(X), Y, A=sparse.csr_array(A)),
+        "metric": stated(metric=A.T @ A),
+        "squared hinge": cvxsvm.SquaredHingeSVM(X, Y, A=A),
+        "nu": cvxsvm.NuSVM(X, Y, kernel=kernels.RBF(0.5)),
+        "regression": cvxsvm.SVR(X, LABELS + 100.0, epsilon=0.2),
+        "one class": cvxsvm.OneClass(X, kernel=kernels.RBF(0.1)),
     }
 
 
@@ -51,6 +59,12 @@ def raised(call):
     raise AssertionError("The call was meant to fail.")
 
 
+def reloaded(solution):
+    with tempfile.TemporaryDirectory() as folder:
+        cvxsvm.save_model(solution, Path(folder, "model.json"))
+        return cvxsvm.load_model(Path(folder, "model.json"))
+
+
 def objects():
     for name, svm in problems().items():
         yield f"SVM: {name}", svm
@@ -60,15 +74,26 @@ def objects():
     yield "Solution: with cached factors", cvxsvm.subspace(svm).solve()
     yield "ExactSolution", cvxsvm.exact(svm)
     yield "ExactSolution: kernel", cvxsvm.exact(problems()["lifted"])
+    yield "ExactSolution: nu", cvxsvm.exact(cvxsvm.NuSVM(X, Y))
+    yield "FullPath", cvxsvm.full_path(svm)
+    yield "FullPath: kernel", cvxsvm.full_path(problems()["algebra"], max_C=1)
+    yield "Predictor", reloaded(best)
+    yield "Predictor: one class", reloaded(cvxsvm.optimum(problems()["one class"]))
     yield "Certificate: right", cvxsvm.certify(svm, w=best.w)
     yield "Certificate: wrong", cvxsvm.certify(svm, w=2 * best.w)
     yield "Diagnosis: right", cvxsvm.diagnose(svm, w=best.w, b=best.b)
     yield "Diagnosis: wrong", cvxsvm.diagnose(svm, w=-best.w, b=-best.b)
     yield "Comparison: right", cvxsvm.compare(svm)
     yield "Comparison: wrong", cvxsvm.compare(svm, formulations=[cvxsvm.dual(svm.replace(C=0.01))])
+    yield "Suite: right", cvxsvm.suite([cvxsvm.hard_margin], solvers=["CLARABEL"])
+    yield "Mark: wrong", homework.mark(lambda X, y, C: (y @ X, 0.0))
+    yield "Exercise", homework.exercise(1, kind="soft")
+    yield "AnswerKey", homework.answer_key(svm)
+    yield "QPMatrices", homework.qp_matrices(svm)
     yield "LeaveOneOut", cvxsvm.leave_one_out(svm)
     yield "Subgradient", cvxsvm.subgradient(svm, best.w, 0.5)
     yield "Descent", cvxsvm.subgradient_descent(svm, steps=5)
+    yield "Descent: smo", cvxsvm.smo(svm, steps=5)
     yield "FilterBank", cvxsvm.gabor_bank((4, 4), scales=1, orientations=2)
     yield "MercerCheck: right", kernels.check_mercer(kernels.RBF(1), X)
     yield "MercerCheck: wrong", kernels.check_mercer("precomputed", [[1, 2], [2, 1]])
@@ -87,7 +112,7 @@ def readings(name, item):
     """Every public attribute that holds plain data, and what each method gives on new rows."""
     found = {}
     for attribute in dir(item):
-        if attribute.startswith("_"):
+        if attribute.startswith("_") or attribute == "FORMULATIONS":
             continue
         try:
             value = getattr(item, attribute)
@@ -95,6 +120,12 @@ def readings(name, item):
             continue
         if attribute in ("decision_function", "predict", "transform", "pdf"):
             found[attribute] = value(NEW @ X.T if "precomputed" in name else NEW)
+        elif sparse.issparse(value):
+            found[attribute] = value.toarray()
+        elif attribute == "at":
+            found[attribute] = [value(C).objective for C in (0.01, 0.3, 10)]
+        elif attribute in ("to_markdown", "to_latex"):
+            found[attribute] = bool(value())  # the wording may change
         elif attribute == "rows":
             found[attribute] = [(r.formulation, r.solver, r.verdict, r.reason) for r in value]
         elif not callable(value) and not type(value).__module__.startswith("cvxsvm"):
