@@ -63,7 +63,13 @@ plt.show()
 #
 # So it solves a *neighbouring problem*, in which the bias has a price. That pulls $b$ towards 0,
 # and $w$ has to follow.
-#
+
+# %%
+b_error = abs(shortcut.w[2] / best.b - 1)
+print(f"The optimal b is {best.b:.3f}. The shortcut's is {shortcut.w[2]:.3f}, {b_error:.0%} off.")
+assert abs(shortcut.w[2]) < abs(best.b)
+
+# %% [markdown]
 # The judge
 # ---------
 #
@@ -131,7 +137,9 @@ def augmented(svm):
 
 # %%
 comparison = cvxsvm.compare(svm, formulations=[cvxsvm.primal, cvxsvm.dual, absolute, augmented])
-assert {row.formulation for row in comparison.rows if row.verdict == "differs"} == {"augmented"}
+differing = {row.formulation for row in comparison.rows if row.verdict == "differs"}
+print("Differs from the optimum:", *differing)
+assert differing == {"augmented"}
 comparison
 
 # %%
@@ -142,8 +150,15 @@ plt.show()
 # %% [markdown]
 # One problem may hide a slip. If the best bias happens to be 0, the shortcut pays nothing for it,
 # and agrees. So `suite` runs `compare` on many small problems, on which every term matters, and
-# prints the smallest that fails. Our two functions take no notice of a matrix $A$, of weights on
-# the samples, or of a bias that is fixed at 0, so we leave those problems out.
+# prints the smallest that fails.
+#
+# A formulation sits out any problem that it cannot state. Ours have an explicit $w$ and a finite
+# $C$, so they sit out the four problems with a kernel or a hard margin. That is why the report
+# counts 7 problems of the 11.
+#
+# We leave out three more kinds with `without`, since our functions take no notice of them: a matrix
+# $A$ as in lesson 5, a bias that is fixed at 0, and `"weights"`. These are not $w$, but *sample
+# weights*. Each multiplies one sample's hinge, so a weight of 2 counts that sample twice.
 
 # %%
 settings = {"solvers": ["CLARABEL"], "without": ["A", "weights", "no_bias"]}
@@ -188,6 +203,22 @@ assert found == {
     "averaged": ("wrong", "mean_loss"),
     "rounded": ("close", "not_optimal"),
 }
+
+# %% [markdown]
+# The shortcut's $b$ is said to be off by 5.5%, yet we saw that the number itself is 39% off.
+# `diagnose` judges $b$ by the *level* of the scores, which is their mean over the samples, and
+# gives its error as a share of the root mean square of the optimal scores (or of 1, if that is
+# larger). Unlike $b$, the level does not depend on where the origin is. Here the change in $w$
+# makes up for most of the change in $b$, so the level moves little.
+
+# %%
+scores, shortcut_scores = best.decision_function(X), shortcut.decision_function(with_ones)
+size = np.sqrt(np.mean(scores**2))
+level_error = abs(shortcut_scores.mean() - scores.mean()) / size
+print(f"optimum:  b = {best.b:.3f}, level = {scores.mean():.3f}, root mean square = {size:.3f}")
+print(f"shortcut: b = {shortcut.w[2]:.3f}, level = {shortcut_scores.mean():.3f}")
+print(f"b is off by {b_error:.0%}, and the level by {level_error:.1%}.")
+assert (round(b_error, 2), round(level_error, 3)) == (0.39, 0.055)
 
 # %% [markdown]
 # Exercises
