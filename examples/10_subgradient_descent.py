@@ -91,7 +91,9 @@ plt.show()
 # g_w = w - C \sum_{i \text{ active}} y_i x_i , \qquad g_b = -C \sum_{i \text{ active}} y_i .
 # $$
 #
-# That is theorem 16 of the proofs. We test the inequality on a thousand random moves.
+# That is theorem 16 of the proofs. We test the inequality on a thousand random moves. They must be
+# short. Over a long move, $P$ curves so far upwards that it can stay above a plane with the wrong
+# slope. To see that, we also test a wrong $g$, which forgets the term $w$ in $g_w$.
 
 # %%
 rng = np.random.default_rng(0)
@@ -113,8 +115,20 @@ def subgradient(v):
 
 v = rng.normal(size=6)
 g = subgradient(v)
-for move in rng.normal(size=(1000, 6)):
-    assert P(v + move) >= P(v) + g @ move
+wrong = g - np.append(v[:-1], 0)
+long_moves = rng.normal(size=(1000, 6))
+short_moves = 0.01 * long_moves
+
+
+def failures(slope, moves):
+    return sum(P(v + move) < P(v) + slope @ move for move in moves)
+
+
+for name, moves in [("long", long_moves), ("short", short_moves)]:
+    print(f"{name} moves: g fails {failures(g, moves)}, the wrong one {failures(wrong, moves)}")
+    assert failures(g, moves) == 0
+assert failures(wrong, long_moves) == 0
+assert failures(wrong, short_moves) > 100
 
 built_in = cvxsvm.subgradient(svm, v[:-1], v[-1])
 assert np.allclose(g, np.append(built_in.w, built_in.b))
@@ -201,23 +215,38 @@ plt.show()
 #
 # A general convex solver gives all the digits, and we can hand it either the primal or the
 # dual. With $n$ samples of $d$ features, the primal has the $d + 1$ unknowns $w$ and $b$. The dual
-# has $n$ unknowns, one $\alpha_i$ for each sample. Their optima are equal. So as a rule, take the
-# primal when the samples outnumber the features. Take the dual when the features outnumber the
-# samples, or come from a kernel.
+# has $n$ unknowns, one $\alpha_i$ for each sample. Their optima are equal.
+#
+# That seems to favour the primal when the samples outnumber the features. But the solver cannot
+# take a hinge as it stands, so CVXPY adds a slack for each sample, as we did in lesson 3. That
+# makes $n + d + 1$ unknowns. It adds some to the dual too, but at most $n$. We count both the
+# unknowns that we write and those that the solver gets.
 
 # %%
 for n, d in [(400, 4), (20, 400)]:
     labels = np.repeat([-1, 1], n // 2)
     problem = cvxsvm.SVM(rng.normal(size=(n, d)) + 0.3 * labels[:, None], labels)
     optima = []
-    for form, expected in [(cvxsvm.primal(problem), d + 1), (cvxsvm.dual(problem), n)]:
+    for form, expected in [
+        (cvxsvm.primal(problem), (d + 1, n + d + 1)),
+        (cvxsvm.dual(problem), (n, n + min(n, d))),
+    ]:
         optima.append(form.solve().objective)
-        unknowns = sum(variable.size for variable in form.variables.values())
-        print(f"n = {n:3}, d = {d:3}: {form.name:>6} has {unknowns:3} unknowns, {optima[-1]:.7g}")
-        assert unknowns == expected
+        written = sum(variable.size for variable in form.variables.values())
+        passed_on = form.problem.get_problem_data("CLARABEL")[0]["c"].size
+        print(
+            f"n = {n:3}, d = {d:3}: {form.name:>6} has {written:3} unknowns, "
+            f"{passed_on:3} for the solver, and the optimum {optima[-1]:.7g}"
+        )
+        assert (written, passed_on) == expected
     assert np.isclose(*optima)
 
 # %% [markdown]
+# With many samples and few features, the solver gets two problems of nearly the same size, and
+# takes about as long over each. Having only $d + 1$ unknowns pays only in a method that works on
+# $w$ and $b$ directly, like this lesson's. The dual wins when the features outnumber the samples,
+# and it is the one to take when they come from a kernel.
+#
 # Exercises
 # ---------
 #
