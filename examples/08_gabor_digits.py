@@ -161,20 +161,26 @@ assert np.isclose(solution.objective, long_way.objective)
 # ---------------------
 #
 # By lesson 5, the score is still $z^\top x + b$, for one *template* $z = A^\top w$ that is laid
-# over the pixels. Only its price has changed, from $\lVert z \rVert^2$ to
-# $z^\top (A^\top A)^{-1} z$. The derivation above says that $A^\top A$ multiplies each wave by
-# $S(\omega)$. Its inverse therefore divides by $S(\omega)$, and by Parseval's identity
+# over the pixels. The derivation above says that $A^\top A$ multiplies each wave by $S(\omega)$.
+# Suppose that $S(\omega) > 0$ at every frequency. Then $A^\top A$ has an inverse, which divides
+# each wave by $S(\omega)$. Every template is still possible, and only its price has changed, from
+# $\lVert z \rVert^2$ to $z^\top (A^\top A)^{-1} z$. By Parseval's identity,
 #
 # $$
 # \lVert w \rVert^2 = z^\top (A^\top A)^{-1} z
 #   = \frac1d \sum_\omega \frac{\lvert \hat z(\omega) \rvert^2}{S(\omega)} .
 # $$
 #
-# Waves that the bank passes strongly are cheap, and the others are dear. For comparison we take a
-# filter of one pixel, which leaves an image as it is. Its spectrum is 1 everywhere, and it gives
-# the plain SVM.
+# Waves that the bank passes strongly are cheap, and the others are dear. Our spectrum is tiny in
+# places, but never 0. Where a spectrum is 0, no template can hold that wave at all (exercise 2).
+#
+# For comparison we take a filter of one pixel, which leaves an image as it is. Its spectrum is 1
+# everywhere, and it gives the plain SVM.
 
 # %%
+print(f"The spectrum runs from {S.min():.1e} to {S.max():.2f}.")
+assert S.min() > 1e-12  # more than rounding error
+
 z_hat = np.fft.fft2(solution.z.reshape(shape))
 assert np.isclose(long_way.w @ long_way.w, np.sum(np.abs(z_hat) ** 2 / S) / d)
 

@@ -77,11 +77,17 @@ assert np.allclose(A.T @ A @ [1, -1, 1, -1], [4, -4, 4, -4])
 # Also $A^\top A \mathbf{1} = 0$, so $A^\top A$ has no inverse, and `weighted_norm` needs one.
 # Though $A$ has 3072 rows, its rank is only 63. This is the case of lesson 7, and `cvxsvm.subspace`
 # takes it.
+#
+# The lesson's bank has a small $S(0)$ too, and the picture's colours cannot tell small from 0. So
+# we print both values. The new one is 0 but for rounding error.
 
 # %%
+bank = cvxsvm.gabor_bank(shape, frequencies=frequencies, orientations=8)
 blind = cvxsvm.gabor_bank(shape, frequencies=frequencies, orientations=8, zero_mean=True)
 svm = cvxsvm.SVM(X, y, A=blind)
 best = cvxsvm.optimum(svm)
+print(f"S(0) = {bank.spectrum[0, 0]:.1e} in the lesson, and {blind.spectrum[0, 0]:.1e} now")
+assert bank.spectrum[0, 0] > 1e-12
 assert np.argwhere(blind.spectrum < 1e-12).tolist() == [[0, 0]]
 assert np.isclose(best.z.sum(), 0)
 assert np.linalg.matrix_rank(blind.matrix()) == 63
@@ -119,7 +125,6 @@ plt.show()
 # and its weights in $w$ move with it.
 
 # %%
-bank = cvxsvm.gabor_bank(shape, frequencies=frequencies, orientations=8)
 filters = np.concatenate([bank.filters.real, bank.filters.imag])
 moved = cvxsvm.FilterBank(np.roll(filters, 3, axis=2), shape)
 assert np.allclose(moved.spectrum, bank.spectrum)
