@@ -4,7 +4,7 @@ Lesson 13. The ν-SVM
 ====================
 
 Is C = 1 large or small? It depends on the units of the data, and on how many samples there are.
-It would be easier to say "let about a fifth of the samples fall inside the margin". Can we ask
+It would be easier to say "let about a third of the samples fall inside the margin". Can we ask
 for that directly?
 
 The ν-SVM does so, with a number ν ("nu") between 0 and 1 in place of C. You need the soft margin
@@ -135,7 +135,8 @@ assert np.isclose(primal, dual)  # no gap, so both are optimal
 # $$
 #
 # So **at most a share ν of the samples are margin errors, and at least that share are support
-# vectors**. The two counts differ only by samples that lie exactly on the margin, which are few.
+# vectors**. The two counts differ only by samples that lie exactly on the margin, which are few
+# when there are few features.
 
 # %%
 nus = np.linspace(0.3, 0.95, 27)
@@ -202,8 +203,14 @@ assert np.isclose(greedy @ np.sort(X[y < 0] @ w)[::-1], v @ w)
 # %% [markdown]
 # The left picture is a warning. If $\nu$ is so small that the reduced hulls meet, then $u = v$ and
 # $w = 0$, and the model is useless. These classes overlap too much for so few margin errors.
+# Their reduced hulls part just below $\nu = 0.26$, so these data need about that much or more.
 
 # %%
+lengths = {v: np.linalg.norm(cvxsvm.optimum(model.replace(nu=v)).w) for v in (0.1, 0.25, 0.26)}
+for value, length in lengths.items():
+    print(f"ν = {value:.2f}: ‖w‖ = {length:.4f}")
+assert lengths[0.25] < 1e-9 < lengths[0.26]
+
 too_small = cvxsvm.optimum(model.replace(nu=0.1))
 assert np.allclose(too_small.w, 0)
 too_small
