@@ -135,6 +135,7 @@ assert np.isclose(template @ pseudo_inverse @ template, on_features.w @ on_featu
 
 # %%
 solution = cvxsvm.subspace(svm).solve()
+print(f"The optimum is {solution.objective:.6f} in z, and {on_features.objective:.6f} in w.")
 assert np.isclose(solution.objective, on_features.objective)
 assert np.allclose(solution.z, template, atol=1e-4)
 solution

@@ -99,6 +99,7 @@ assert np.isclose(best.rho, K.mean(axis=1).max())
 
 # %%
 useless = cvxsvm.optimum(cvxsvm.OneClass(X - X.mean(axis=0), nu=0.1))
+print(f"‖w‖ = {np.linalg.norm(useless.w):.4f} and ρ = {useless.rho:z.4f}")
 assert np.allclose([*useless.w, useless.rho], 0)
 assert useless.predict([[1000, -1000]]) == 1
 useless
