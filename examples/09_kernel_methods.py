@@ -38,8 +38,10 @@ plt.show()
 
 # %% [markdown]
 # As in lesson 4, we map $x$ to features $\phi(x)$, whose inner products are a kernel
-# $k(x, x') = \phi(x)^\top \phi(x')$. The score is $f(x) = w^\top \phi(x)$. There is no bias here,
-# since a constant feature can do its job. The two tasks have these standard objectives:
+# $k(x, x') = \phi(x)^\top \phi(x')$. The score is $f(x) = w^\top \phi(x)$. There is no bias here.
+# A constant feature can stand in for one, but its weight is part of $w$, so it has a price in
+# $\lVert w \rVert^2$, where a true bias is free. Lesson 18 shows what that changes. The two tasks
+# have these standard objectives:
 #
 # $$
 # \begin{aligned}

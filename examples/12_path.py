@@ -136,8 +136,8 @@ assert np.allclose(path.at(math.inf).w, 1)
 # \Delta C = \frac{\text{room}}{\text{rate at which it shrinks}}.
 # $$
 #
-# The piece ends at the least of these. There one sample changes its kind, and the next piece
-# begins. Let us predict the end of the piece that holds $C = 1$, for 30 samples in the plane.
+# The piece ends at the least of these. There at least one sample changes its kind, and the next
+# piece begins. Let us predict the end of the piece that holds $C = 1$, for 30 samples in the plane.
 
 # %%
 rng = np.random.default_rng(1)

@@ -220,7 +220,7 @@ assert max(alarms[:2]) < 2 * nu
 assert alarms[2] > 4 * nu
 
 # %% [markdown]
-# With wide bumps the region is nearly a plain ball, and it would miss a fault between the clusters.
+# With wide bumps the region is one oval, and it would miss a fault between the clusters.
 # With narrow ones it clings to the samples. The promise still holds, yet the false alarms are
 # several times $\nu$. The warning sign is the number of support vectors, as in lesson 6.
 #
