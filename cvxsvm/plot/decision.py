@@ -81,7 +81,8 @@ def boundary(
     ax = style.axes(ax, *titles)
     name = line.name if label is None else str(label)
     layer = Layer(ax, name, named=given or label is not None, optimal=line.optimal)
-    view = scene.fit_view(ax, svm, line, extras.extent(svm, line, shown))
+    traced = not {"w", "width"} & set(shown)  # an arrow is straight on the page
+    view = scene.fit_view(ax, svm, line, extras.extent(svm, line, shown), traced=traced)
     layer.samples = samples.draw_samples(ax, svm, scene.points_of(svm), classes)
     layer.take_over_samples(renamed=class_names is not None)
     scene.draw_line(ax, view, layer, svm, line, margins=margins)

@@ -66,7 +66,8 @@ def weighted_margin(
     reach = np.hypot(*(directions * np.where(radii < 10 * size, radii, 0)[:, None]))
 
     ax = style.axes(ax, *labels)
-    view = frame(ax, np.vstack([points, centres - reach, centres + reach]), equal=True)
+    held = np.vstack([points, centres - reach, centres + reach])
+    view = frame(ax, held, equal=True, traced=radii.max() < 10 * size)
     line = replace(lines.of_optimum(svm, best), score=lambda P: (P - points[0]) @ normal + f[0])
     levels = draw_levels(ax, view, line, points, Pen())
     look: dict[str, Any] = {

@@ -27,14 +27,14 @@ def points_of(svm: Model) -> np.ndarray:
     return np.column_stack([X, y])
 
 
-def fit_view(ax: Axes, svm: Model, line: Line, more: np.ndarray) -> np.ndarray:
+def fit_view(ax: Axes, svm: Model, line: Line, more: np.ndarray, *, traced: bool) -> np.ndarray:
     """A view of the samples, of ``more`` points and, over one input, of the slacks and the fit."""
     points = points_of(svm)
     if svm.X.shape[1] == 2:
         held = np.vstack([points, more])
         if isinstance(svm, OneClass):  # its region bulges past the samples
             held = np.vstack([held, points + 0.12 * (points - points.mean(axis=0))])
-        return frame(ax, held, equal=comparable(points))
+        return frame(ax, held, equal=comparable(points), traced=traced)
     graph = _on_graph(svm, line, points[:, 0])
     if isinstance(svm, Classifier):
         held = np.vstack([points * [1, 1.5], graph[misses(svm, line)[0] > 0]])
@@ -43,7 +43,7 @@ def fit_view(ax: Axes, svm: Model, line: Line, more: np.ndarray) -> np.ndarray:
         graph, (low, high) = np.vstack([graph, _on_graph(svm, line, x)]), line.shifts
         above = np.array([0, max(line.reach, high - low) if isinstance(svm, SVR) else 0])
         held = np.vstack([points, graph - above, graph + above])
-    return frame(ax, np.vstack([held, more]), equal=False)
+    return frame(ax, np.vstack([held, more]), equal=False, traced=traced)
 
 
 def draw_line(
