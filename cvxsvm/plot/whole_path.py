@@ -15,7 +15,9 @@ from matplotlib.ticker import MaxNLocator
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.model import kept_rows, weights
 from cvxsvm.plot import style
+from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.plot.paths import draw_weights, weight_names
+from cvxsvm.reference.posed import pose
 from cvxsvm.whole_path import FullPath, knots, shares
 
 # A straight piece is curved on a logarithmic axis, so it is drawn through this many values of C.
@@ -23,7 +25,7 @@ from cvxsvm.whole_path import FullPath, knots, shares
 _STEPS = 400
 # The view goes this factor beyond the first and the last breakpoint.
 _BEYOND = 4
-# A share this near to a bound is drawn as on it.
+# A share this near to a bound, beside the largest share, may be off it only by rounding.
 _HAIR = 1e-12
 _KINDS = {"none: α = 0": "0.93", "free: 0 < α < C": style.GREEN, "bound: α = C": "0.35"}
 
@@ -94,6 +96,20 @@ def _filled(path: FullPath, Cs: np.ndarray) -> np.ndarray:
     return np.transpose([shares(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
 
 
+def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
+    """0 for none, 1 for free and 2 for bound, laid out as in ``_filled``.
+
+    A far row does much with a tiny α. So an α is on a bound only if moving it there would also
+    leave the row's own score as it is, and that moves by ‖φᵢ‖² for each unit of α.
+    """
+    svm, filled = path.svm, _filled(path, Cs)
+    lengths = pose(svm).programme.features.squared_lengths
+    effect = np.outer(weights(svm)[kept_rows(svm)] * lengths, Cs)
+    gaps = np.array([filled, 1 - filled])
+    none, bound = (gaps <= _HAIR * filled.max(axis=0)) & (gaps * effect <= NEGLIGIBLE)
+    return 1 + bound - none
+
+
 def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
     svm, filled = path.svm, _filled(path, Cs)
     ax = style.axes(ax, "C", "α / C" if svm.sample_weight is None else "α / (C·s)")
@@ -108,8 +124,7 @@ def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list
 
 
 def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
-    filled = _filled(path, np.sqrt(Cs[:-1]) * np.sqrt(Cs[1:]))
-    kinds = (filled > _HAIR).astype(int) + (filled >= 1 - _HAIR)
+    kinds = _kinds_at(path, np.sqrt(Cs[:-1]) * np.sqrt(Cs[1:]))
     ax = style.axes(ax, "C", "rows, by how long they hold weight")
     ax.pcolormesh(
         Cs,
@@ -127,11 +142,11 @@ def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[
 
 def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
     """With the two shares of the rows that enclose it (theorem 18)."""
-    filled, s = _filled(path, Cs), weights(path.svm)[kept_rows(path.svm)]
+    kinds, s = _kinds_at(path, Cs), weights(path.svm)[kept_rows(path.svm)]
     curves = {
-        "support: α > 0": filled > _HAIR,
-        "ν = Σα / nC": filled,
-        "bound: α = C": filled >= 1 - _HAIR,
+        "support: α > 0": kinds > 0,
+        "ν = Σα / nC": _filled(path, Cs),
+        "bound: α = C": kinds == 2,
     }
     ax = style.axes(ax, "C", "ν, and shares of the rows")
     handles: list[Artist] = []

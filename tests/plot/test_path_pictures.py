@@ -79,3 +79,22 @@ def test_refusals():
         plot.full_path(PATH, show="b")
     with pytest.raises(NotApplicableError, match="'alpha'"):
         plot.full_path(full_path(BASE.replace(kernel=RBF(1))))
+
+
+@pytest.mark.parametrize("far", [1e7, 1e9])
+def test_a_far_row_is_free_however_small_its_alpha(ax, far):
+    """Between the breakpoints, the far rows have α = 1/(2·far²) and the near ones α = C."""
+    path = full_path(SVM([[-far, 0], [far, 0], [0, 1], [0, -1]], [0, 1, 1, 0]))
+    (mesh,) = plot.full_path(path, show="kinds", ax=ax).collections
+    edges = mesh.get_coordinates()[0, :, 0]
+    between = (edges[:-1] > 1 / far**2) & (edges[1:] < 0.4)
+    assert (mesh.get_array()[:, between].T == [2, 2, 1, 1]).all()
+    C, support = line(plot.full_path(path, show="nu", ax=ax), "support")
+    assert np.all(support[C < 0.4] == 1)
+
+
+def test_rounding_is_not_drawn_as_support(ax, monkeypatch):
+    exact = whole_path.shares
+    monkeypatch.setattr(whole_path, "shares", lambda path, C: exact(path, C) + 1e-16)
+    C, support = line(plot.full_path(PATH, show="nu", ax=ax), "support")
+    assert np.all(support[C > 0.26] == 0.5)
