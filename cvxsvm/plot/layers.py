@@ -64,8 +64,13 @@ class Layer(Artist):
         """Join the axes, and write the legend of every line there."""
         ax.add_artist(self)
         layers = [*self.earlier, self]
-        marks = in_sight(ax, [mark for layer in layers for mark in layer.samples])
-        entries = [(mark, text) for text, mark in {_text(mark): mark for mark in marks}.items()]
+        keys: dict[tuple[int, str], Artist] = {  # two classes may share a name, but not a key
+            (k, _text(mark)): mark
+            for layer in layers
+            for k, mark in enumerate(layer.samples)
+            if in_sight(ax, [mark])
+        }
+        entries = [(mark, text) for (_, text), mark in keys.items()]
         if self.earlier:
             _thin_out(layers)
         entries += _shared(ax, layers) if self.earlier else self._lone(ax)

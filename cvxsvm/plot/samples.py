@@ -73,8 +73,9 @@ def column_labels(given: Iterable[Any] | None, known: Names, d: int) -> list[str
     return style.names(given, plain if numbered else known or (), "feature_names")
 
 
-def class_labels(classes: Iterable[Any], given: Iterable[Any] | None) -> list[str]:
-    return style.names(given, [f"class {name}" for name in classes], "class_names")
+def class_labels(classes: np.ndarray | list[Any], given: Iterable[Any] | None) -> list[str]:
+    default = [f"class {name}" for name in classes]
+    return style.names(given, default, "class_names", np.asarray(classes, dtype=object).tolist())
 
 
 def class_labels_of(svm: Model, given: Iterable[Any] | None) -> list[str]:

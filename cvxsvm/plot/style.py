@@ -1,6 +1,6 @@
 """What every picture shares: colours, markers, axes, the legend and the way to write a number."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -125,15 +125,32 @@ def series(k: int) -> dict[str, Any]:
     return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)], "ms": 4.5}
 
 
-def names(given: Iterable[Any] | None, default: Sequence[Any], argument: str) -> list[str]:
-    """The user's names as text, as many as there are defaults."""
+def names(
+    given: Iterable[Any] | None, default: Sequence[Any], argument: str, keys: Sequence[Any] = ()
+) -> list[str]:
+    """The user's names as text, one for each default. A dict has them under keys, or places."""
     if given is None:
         return [str(name) for name in default]
+    keys = keys or range(len(default))
+    if isinstance(given, Mapping) and all(key in given for key in keys):
+        given = [given[key] for key in keys]
+    elif not _in_order(given, keys):
+        raise InputError(
+            f"{argument} must be a list in order, or a dict with the keys {listed(list(keys))}."
+        )
     several = isinstance(given, Iterable) and not isinstance(given, str)
-    found = [str(name) for name in (given if several else [given])]
+    # Matplotlib would make up a label in place of an empty one.
+    found = [str(name) or " " for name in (given if several else [given])]
     if len(found) != len(default):
         raise InputError(f"{argument} must hold {len(default)} name(s), not {len(found)}.")
     return found
+
+
+def _in_order(given: Iterable[Any], keys: Sequence[Any]) -> bool:
+    """Whether it yields names in the keys' order. A dict from names to keys or columns may."""
+    if isinstance(given, Mapping):
+        return all(np.ndim(v) or v == key for v, key in zip(given.values(), keys, strict=False))
+    return not (isinstance(given, set | frozenset) and len(given) > 1)
 
 
 def chosen(given: Iterable[str], choices: Iterable[str], argument: str) -> list[str]:

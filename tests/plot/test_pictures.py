@@ -314,3 +314,30 @@ def test_what_has_no_picture_is_refused(ax, draw):
 def test_bad_requests_say_what_is_wrong(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("draw", [plot.boundary, plot.hulls, plot.weighted_margin])
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ({1: "$yes", -1: "no", 7: "unused"}, ["no", "$yes"]),
+        ({"no": -1, "yes": 1}, ["no", "yes"]),
+        (["", "b"], ["", "b"]),
+        (["a", "a"], ["a", "a"]),
+    ],
+)
+def test_each_class_has_a_key_with_its_own_name(ax, draw, given, shown):
+    draw(SVM(X, y), ax=ax, class_names=given)
+    assert [text.strip() for text in legend(ax)[:2]] == shown
+
+
+@pytest.mark.parametrize("given", [{1: "b", 0: "a"}, {"a": X[:, 0], "b": X[:, 1]}])
+def test_features_are_named_by_a_dict_of_places_or_of_columns(ax, given):
+    plot.boundary(SVM(X, y), ax=ax, feature_names=given)
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("a", "b")
+
+
+@pytest.mark.parametrize("given", [{0: "no", 1: "yes"}, {"yes": 1, "no": -1}, {"no", "yes"}])
+def test_names_that_cannot_be_matched_to_the_classes_are_refused(ax, given):
+    with pytest.raises(InputError, match="class_names must be a list in order, or a dict"):
+        plot.boundary(SVM(X, y), ax=ax, class_names=given)
