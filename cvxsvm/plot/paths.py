@@ -62,6 +62,12 @@ def draw_weights(
     return ax, [*handles, *others[:1]]
 
 
+def kind_names(svm: SVM) -> tuple[str, str, str]:
+    """The three kinds of row at a finite C, whatever the problem's own C is."""
+    cap = "C" if svm.sample_weight is None else "Cs"
+    return "none: α = 0", f"free: 0 < α < {cap}", f"bound: α = {cap}"
+
+
 def _symbol(svm: SVM) -> str:
     return "z" if is_mapped(svm) else "w"
 
@@ -76,10 +82,11 @@ def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Ax
     """
     Cs = _ascending(Cs)
     kinds = np.array([solution.kinds for solution in path(svm, Cs)])
+    _, free, bound = kind_names(svm)
     counted = {
         "all: α > 0": kinds != "none",
-        "free: 0 < α < C": kinds == "free",
-        "bound: α = C": kinds == "bound",
+        free: kinds == "free",
+        bound: kinds == "bound",
     }
     ax = style.axes(ax, "C", "support vectors")
     handles: list[Artist] = []

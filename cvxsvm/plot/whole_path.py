@@ -16,7 +16,7 @@ from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.model import kept_rows, weights
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import NEGLIGIBLE
-from cvxsvm.plot.paths import draw_weights, weight_names
+from cvxsvm.plot.paths import draw_weights, kind_names, weight_names
 from cvxsvm.reference.posed import pose
 from cvxsvm.whole_path import FullPath, knots, shares
 
@@ -27,7 +27,7 @@ _STEPS = 400
 _BEYOND = 4
 # A share this near to a bound, beside the largest share, may be off it only by rounding.
 _HAIR = 1e-12
-_KINDS = {"none: α = 0": "0.93", "free: 0 < α < C": style.GREEN, "bound: α = C": "0.35"}
+_KIND_COLOURS = ("0.93", style.GREEN, "0.35")
 
 
 def full_path(
@@ -130,14 +130,15 @@ def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[
         Cs,
         np.arange(len(kinds) + 1),
         kinds[np.argsort(-kinds.sum(axis=1), kind="stable")],
-        cmap=ListedColormap(list(_KINDS.values())),
+        cmap=ListedColormap(_KIND_COLOURS),
         vmin=0,
         vmax=2,
         rasterized=True,
         gid="kinds",
     )
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    return ax, [Patch(facecolor=colour, label=label) for label, colour in _KINDS.items()]
+    drawn = np.unique(kinds[:, np.diff(np.log(Cs)) > NEGLIGIBLE])  # a tie can leave a sliver
+    return ax, [Patch(facecolor=_KIND_COLOURS[k], label=kind_names(path.svm)[k]) for k in drawn]
 
 
 def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
@@ -146,7 +147,7 @@ def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Art
     curves = {
         "support: α > 0": kinds > 0,
         "ν = Σα / nC": _filled(path, Cs),
-        "bound: α = C": kinds == 2,
+        kind_names(path.svm)[2]: kinds == 2,
     }
     ax = style.axes(ax, "C", "ν, and shares of the rows")
     handles: list[Artist] = []

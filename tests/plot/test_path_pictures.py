@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from common import BASE
+from drawings import legend
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -98,3 +99,25 @@ def test_rounding_is_not_drawn_as_support(ax, monkeypatch):
     monkeypatch.setattr(whole_path, "shares", lambda path, C: exact(path, C) + 1e-16)
     C, support = line(plot.full_path(PATH, show="nu", ax=ax), "support")
     assert np.all(support[C > 0.26] == 0.5)
+
+
+def test_the_legend_has_only_the_kinds_that_are_drawn(ax):
+    plot.full_path(full_path(SVM([[0], [1]], [0, 1])), show="kinds", ax=ax)
+    assert legend(ax) == ["free: 0 < α < C", "bound: α = C", "breakpoints"]
+    ax.clear()
+    plot.full_path(full_path(BASE, max_C=0.01), show="kinds", ax=ax)
+    assert legend(ax) == ["bound: α = C"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda svm, ax: plot.full_path(full_path(svm), show="kinds", ax=ax),
+        lambda svm, ax: plot.full_path(full_path(svm), show="nu", ax=ax),
+        lambda svm, ax: plot.support_path(svm, [0.1, 1], ax=ax),
+    ],
+)
+def test_with_weights_the_bound_is_Cs(ax, draw):
+    texts = legend(draw(BASE.replace(sample_weight=[1, 2, 3, 1]), ax))
+    assert "bound: α = Cs" in texts
+    assert "free: 0 < α < C" not in texts
