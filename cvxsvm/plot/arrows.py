@@ -1,5 +1,7 @@
 """The arrows of a straight boundary: its normal w, and the width between its margins."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
@@ -19,7 +21,7 @@ def draw_normal(
     ax: Axes, view: np.ndarray, feet: np.ndarray, z: np.ndarray, text: str, colour: str
 ) -> None:
     """An arrow along z, from the clearest of the feet."""
-    step = _LENGTH * z / np.linalg.norm(z / page_unit(ax, view))
+    step = _LENGTH * z / math.hypot(*z / page_unit(ax, view))
     _, tip = _arrow(ax, view, feet, feet + step, "-|>", colour)
     labels.write(ax, text, np.clip(tip, *view), color=colour)
 

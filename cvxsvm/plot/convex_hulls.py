@@ -17,7 +17,7 @@ from cvxsvm.models import SVR, NuSVM, OneClass
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
 from cvxsvm.plot.polygons import corners, reduced_corners
-from cvxsvm.plot.view import frame, in_sight
+from cvxsvm.plot.view import comparable, frame, in_sight
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.svm import SVM
 
@@ -53,7 +53,8 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
         end[:] = np.average(points[members], weights=weights[rows][members], axis=0)
 
     ax = style.axes(ax, *labels)
-    frame(ax, np.vstack([points, ends]), equal=True)
+    # Only the nearest points need true angles. A shared point is shared at any scales.
+    frame(ax, np.vstack([points, ends]), equal=apart or comparable(points))
     handles: list[Artist] = [*samples.draw_samples(ax, svm, points, classes)]
     if isinstance(svm, NuSVM | OneClass):
         s = model.weights(svm)[rows]

@@ -80,7 +80,8 @@ def boundary(
         titles = [ax.get_xlabel(), ax.get_ylabel()]
     ax = style.axes(ax, *titles)
     name = line.name if label is None else str(label)
-    layer = Layer(ax, name, named=given or label is not None, optimal=line.optimal)
+    named = given or label is not None or not line.optimal
+    layer = Layer(ax, name, named=named, optimal=line.optimal)
     traced = not {"w", "width"} & set(shown)  # an arrow is straight on the page
     view = scene.fit_view(ax, svm, line, extras.extent(svm, line, shown), traced=traced)
     layer.samples = samples.draw_samples(ax, svm, scene.points_of(svm), classes)

@@ -21,6 +21,8 @@ _FEW = 12
 _MOST_LABELS = 200
 # The view grows to hold the slab, unless that is this many times as wide as the samples.
 _TOO_WIDE = 4
+# An arrow this many times as long as the view would show no head, so its width is only written.
+_BEYOND_THE_VIEW = 100
 # An arrow stands at the clearest of this many places along the line.
 _PLACES = 81
 
@@ -55,7 +57,7 @@ def extent(svm: Model, line: Line, shown: list[str]) -> np.ndarray:
         z, middle = _on_page(line.z), (points.min(axis=0) + points.max(axis=0)) / 2
         rises = np.array([-1, 1]) * line.reach - line.score(middle[None, : len(line.z)])
         if np.abs(rises).max() < _TOO_WIDE * np.abs(z) @ np.ptp(points, axis=0):
-            return middle + np.outer(rises, z / (z @ z))
+            return middle + np.outer(rises / math.hypot(*z), z / math.hypot(*z))
     return points[:0]
 
 
@@ -89,15 +91,20 @@ def _draw_arrows(
 ) -> None:
     """Those of a straight boundary, whose normal is ``slope``."""
     z, colour, curve = _on_page(slope), layer.pen.colour, layer.levels.vertices[0]
-    feet, twice = np.linspace(curve[0], curve[-1], _PLACES), "2" + line.words.rho.strip("1")
+    feet, norm = np.linspace(curve[0], curve[-1], _PLACES), math.hypot(*z)  # z @ z may underflow
+    twice = "2|ρ|" if line.reach < 0 else "2" + line.words.rho.strip("1")
     if "width" in shown and line.reach:
-        text = f"{twice}/‖{symbol}‖ = {style.number(2 * line.reach / math.hypot(*z))}"
-        arrows.draw_width(ax, view, feet, line.reach * z / (z @ z), text, colour)
+        half = abs(line.reach) / norm
+        text = f"{twice}/‖{symbol}‖ = {style.number(2 * half)}"
+        if half < _BEYOND_THE_VIEW * np.ptp(view, axis=0).max():
+            arrows.draw_width(ax, view, feet, half * (z / norm), text, colour)
+        else:
+            layer.marks.append(style.note(f"{text}, far beyond this view"))
         if symbol == "z" and line.margin:
-            text = f"among the features, {twice}/‖w‖ = {style.number(2 * line.margin)}"
+            text = f"among the features, {twice}/‖w‖ = {style.number(2 * abs(line.margin))}"
             layer.marks.append(style.note(text))
     if "w" in shown:
-        arrows.draw_normal(ax, view, feet, z, f"{symbol} = {style.vector(slope)}", colour)
+        arrows.draw_normal(ax, view, feet, z / norm, f"{symbol} = {style.vector(slope)}", colour)
     if len(slope) == 2 and ax.get_aspect() != 1:
         layer.marks.append(style.note("unequal scales skew the arrows"))
 

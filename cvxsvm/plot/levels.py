@@ -80,7 +80,10 @@ def draw_levels(
     """Draw whichever levels cross the view. Tint each side by its class, or else one ``region``."""
     grid = np.meshgrid(across(view, points), across(view[:, ::-1], points[:, ::-1]))
     f = line.score(np.stack(grid, axis=-1).reshape(-1, 2)).reshape(grid[0].shape)
-    if line.remark or np.ptp(np.append(f, line.score(points))) <= line.rounding:
+    rise = np.ptp(np.append(f, line.score(points)))
+    if not rise and line.z is not None:  # a huge b rounds every difference in f away
+        rise = np.abs(line.z) @ np.ptp(view, axis=0)[: len(line.z)]
+    if line.remark or rise <= line.rounding:
         return Levels(absence=style.note(line.remark or f"w ≈ 0, so f ≈ {f.mean():z.2f}"))
     far, inside_key = 2 * np.abs(f).max() or 1, None
     colours = ["none", _REGION] if region else [(colour, 0.08) for colour in style.COLOURS[:2]]

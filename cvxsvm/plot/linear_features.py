@@ -42,7 +42,7 @@ def weighted_margin(
         ax: Where to draw. The default is a new figure.
         class_names: Names for the two classes, in the order of ``svm.classes``.
     """
-    if space not in ("input", "feature"):
+    if not isinstance(space, str) or space not in ("input", "feature"):
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
     plane = _plane(svm, "weighted_margin")
     classes, best = samples.class_labels(svm.classes, class_names), optimum(svm)

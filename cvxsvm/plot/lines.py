@@ -193,10 +193,10 @@ def _slope(svm: Model, w: Any, z: Any) -> tuple[np.ndarray, float | None, str, n
         return z, None, "z", z
     w = as_vector(w, "w", m)
     slope = feature_map.to_z(feature_map.from_w(w))
-    if z is not None and np.linalg.norm(z - slope) > NEAR * np.linalg.norm(slope):
+    if z is not None and math.hypot(*z - slope) > NEAR * math.hypot(*slope):
         raise InputError("z is not Aᵀw, so w and z are two lines. Draw them one at a time.")
     symbol, written = ("w", w) if m <= 3 else ("z", slope)
-    return slope, float(np.linalg.norm(w)), symbol, written
+    return slope, math.hypot(*w), symbol, written
 
 
 def _digits(X: np.ndarray, slope: np.ndarray) -> int:

@@ -97,13 +97,15 @@ def _classes(classifier: Any) -> list[Any]:
 
 def _codes(labels: Any, classes: list[Any], length: int, name: str = "y") -> np.ndarray:
     """Each label's place among the classes."""
-    flat = np.asarray(labels, dtype=object)
-    if flat.shape not in [(length,), (length, 1)]:
-        raise InputError(
-            f"{name} must hold one label for each of {length} rows, but has shape {flat.shape}."
-        )
     place = {label: k for k, label in enumerate(classes)}
-    codes = np.array([place.get(label, -1) for label in flat.ravel()])
+    rule = f"{name} must hold one label for each of {length} rows"
+    try:
+        flat = np.asarray(labels, dtype=object)
+        codes = np.array([place.get(label, -1) for label in flat.ravel()])
+    except (TypeError, ValueError):
+        raise InputError(f"{rule}, but some entry is not a single number or name.") from None
+    if flat.shape not in [(length,), (length, 1)]:
+        raise InputError(f"{rule}, but has shape {flat.shape}.")
     if codes.min() < 0:
         raise InputError(
             f"{name} has the label {flat.ravel()[codes.argmin()]!r}, but the classifier knows only "

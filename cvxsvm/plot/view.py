@@ -48,8 +48,8 @@ def frame(ax: Axes, points: np.ndarray, *, equal: bool, traced: bool = False) ->
     view, held = np.where(kept, present, view), np.where(kept, present, [low, high])
     for k, axis in enumerate([ax.xaxis, ax.yaxis]):
         _require_even(axis, view[:, k], held[:, k], _TRACED if traced else _STRAIGHT)
-    ax.set_xlim(ax.get_xlim() if kept[0] else view[:, 0])
-    ax.set_ylim(ax.get_ylim() if kept[1] else view[:, 1])
+    ax.set_xlim(*(ax.get_xlim() if kept[0] else view[:, 0]))
+    ax.set_ylim(*(ax.get_ylim() if kept[1] else view[:, 1]))
     if equal and comparable(view) and ax.get_xscale() == ax.get_yscale():
         ax.set_aspect("equal")
     return view
@@ -60,7 +60,8 @@ def _require_even(axis: Axis, ends: np.ndarray, held: np.ndarray, stretch: float
     if axis.get_scale() == "linear":
         return
     if axis.limit_range_for_scale(*ends) == tuple(ends):
-        steps = np.abs(np.diff(axis.get_transform().transform(np.linspace(*held, 200))))
+        on_page = axis.get_transform().transform(np.linspace(held[0], held[1], 200))
+        steps = np.abs(np.diff(on_page))
         if steps.max() <= stretch * steps.mean():
             return
     raise InputError(

@@ -49,7 +49,7 @@ def full_path(
     if not isinstance(path, FullPath):
         raise InputError(f"Expected cvxsvm.full_path(svm), but got a {type(path).__name__}.")
     others = {"alpha": _alphas, "kinds": _kinds, "nu": _nu}
-    if show not in ("w", *others):
+    if not isinstance(show, str) or show not in ("w", *others):
         raise InputError(f"show must be 'w', 'alpha', 'kinds' or 'nu', not {show!r}.")
     Cs = _values_of_C(path)
     ax, handles = _w(path, Cs, ax, feature_names) if show == "w" else others[show](path, Cs, ax)

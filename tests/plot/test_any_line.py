@@ -253,3 +253,43 @@ def test_the_examples_of_the_manual_run():
     pyplot.close("all")
     assert len(blocks) == 3
     assert "α = 5/18" in labels(names["ax"])
+
+
+def test_a_huge_bias_does_not_make_w_zero(ax):
+    plot.boundary(SIX, w=[1, 0], b=-1e17, ax=ax)
+    assert "f ≤ 0 all over this view" in legend(ax)
+    assert "w ≈ 0" not in "".join(legend(ax))
+
+
+def test_a_lone_line_says_that_it_is_another_problems(ax):
+    plot.boundary(SOFT, optimum(SOFT.replace(C=0.01)), ax=ax)
+    assert "another problem's optimum" in legend(ax)
+
+
+def test_a_width_is_a_distance_when_rho_is_negative(ax):
+    plot.boundary(cvxsvm.NuSVM(SIX.X, SIX.y, nu=0.5), w=[-1, 0], show="width", ax=ax)
+    assert "margins: f = ±ρ, ρ = −1.5" in legend(ax)
+    assert list(labels(ax)) == ["2|ρ|/‖w‖ = 3"]
+    assert sorted(arrow(ax, "width")[:, 0]) == pytest.approx([1, 4])
+
+
+def test_a_width_far_beyond_the_view_is_given_in_words(ax):
+    plot.boundary(SIX, w=[1e-200, 0], b=-2e-200, show=["w", "width"], ax=ax).figure.canvas.draw()
+    assert "2/‖w‖ = 2e+200, far beyond this view" in legend(ax)
+    tail, tip = arrow(ax, "w")
+    assert tail[0] == pytest.approx(2)
+    assert tip[0] > 2.5
+    assert tip[1] == tail[1]
+
+
+@pytest.mark.parametrize("scale", [1e-100, 1e100])
+def test_arrows_are_right_in_any_units(ax, scale):
+    plot.boundary(SIX.replace(X=SIX.X * scale), show=["w", "width"], ax=ax).figure.canvas.draw()
+    (normal,), (width,) = (np.diff(arrow(ax, gid), axis=0) / scale for gid in ("w", "width"))
+    assert normal / np.linalg.norm(normal) == pytest.approx(np.array([2, 1]) / 5**0.5)
+    assert width == pytest.approx([2.4, 1.2])
+
+
+def test_a_tiny_z_must_still_agree_with_w():
+    with pytest.raises(InputError, match="two lines"):
+        plot.boundary(SIX, w=[1e-200, 0], z=[0, 1e-200])

@@ -143,3 +143,11 @@ POSITIVE = make_pipeline(PowerTransformer("box-cox"), NearestCentroid()).fit(np.
 def test_bad_requests_say_what_is_wrong(ax, call, error, message):
     with pytest.raises(error, match=message):
         call(ax)
+
+
+@pytest.mark.parametrize(
+    "ragged", [[[1], [1, 2], [0]], [0, 1, {}], [np.zeros((2, 2)), np.zeros((2, 3)), np.zeros(2)]]
+)
+def test_regions_refuses_labels_that_are_not_single_values(ragged):
+    with pytest.raises(InputError, match="y must hold one label for each of 3 rows"):
+        plot.regions(KNeighborsClassifier(1).fit(CENTRES, [0, 1, 2]), CENTRES, ragged)

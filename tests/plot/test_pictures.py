@@ -341,3 +341,15 @@ def test_features_are_named_by_a_dict_of_places_or_of_columns(ax, given):
 def test_names_that_cannot_be_matched_to_the_classes_are_refused(ax, given):
     with pytest.raises(InputError, match="class_names must be a list in order, or a dict"):
         plot.boundary(SVM(X, y), ax=ax, class_names=given)
+
+
+@pytest.mark.parametrize(("data", "aspect"), [(X, "auto"), (APART, 1)])
+def test_hulls_share_a_scale_between_unlike_units_only_for_a_right_angle(ax, data, aspect):
+    assert plot.hulls(SVM(data * [1, 1000], y), ax=ax).get_aspect() == aspect
+
+
+def test_an_array_is_no_choice_of_picture():
+    with pytest.raises(InputError, match="space must be"):
+        plot.weighted_margin(SVM(X, y), space=np.array(["input", "feature"]))
+    with pytest.raises(InputError, match="show must be"):
+        plot.full_path(cvxsvm.full_path(XOR), show=np.array(["w", "nu"]))
