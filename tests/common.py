@@ -33,6 +33,13 @@ RANK_CASES = {
 }
 
 
+def faint_column(n, questions, answers, unit):
+    """One-hot noise and a rare class, so that all of w is on a last column in these units."""
+    random, y = np.random.default_rng(0), np.arange(n) % 10 == 0
+    X = np.eye(answers)[random.integers(0, answers, (n, questions))].reshape(n, -1)
+    return SVM(np.c_[X, unit * np.round(y + 0.3 * random.normal(size=n), 2)], y, C=0.01)
+
+
 def blobs(n=30, d=4, shift=0.7, seed=0):
     random = np.random.default_rng(seed)
     y = np.where(np.arange(n) % 5 < 2, 1.0, -1.0)

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from common import assert_witness, blobs, peak
+from common import assert_witness, blobs, faint_column, peak
 from scipy import sparse
 from sklearn.datasets import load_digits, make_moons
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
@@ -195,6 +195,11 @@ def test_a_smooth_kernel_on_degenerate_data_takes_few_pivots(kind, seed):
     X = random.normal(size=(2000, 2)) + 0.3 * y[:, None] * (kind != "noise")
     X = X.round() if kind == "grid" else X
     assert pivots(assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))) < 100
+
+
+def test_a_tiny_w_among_nearly_tied_rows_takes_few_pivots():
+    svm = faint_column(2000, 10, 10, 1e-5)
+    assert pivots(assert_optimal(svm, svm.X, lambda beta: svm.X @ (svm.X.T @ beta))) < 30
 
 
 @pytest.mark.parametrize("share", [0.5, 0.06])

@@ -24,7 +24,7 @@ from cvxsvm.spaces.protocol import Solver
 
 _MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
-_TOLERANCE = 1e-12
+TOLERANCE = 1e-12
 # A step stops short of the boundary by this factor, to stay inside.
 _SHORT = 1.005
 # Passes of refinement after rows are put on their bounds.
@@ -47,7 +47,7 @@ Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
 
 
 def primal_side(
-    programme: Programme, F: Any, tolerance: float = _TOLERANCE, *, graded: bool = False
+    programme: Programme, F: Any, tolerance: float = TOLERANCE, *, graded: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """β, w and the biases from the p features F, in O(np²) a step.
 
@@ -119,7 +119,7 @@ def _but_for_faint_features(
     return lambda right: np.append(solve(right[:kept]), right[kept:])
 
 
-def dual_side(programme: Programme, tolerance: float = _TOLERANCE) -> np.ndarray:
+def dual_side(programme: Programme, tolerance: float = TOLERANCE) -> np.ndarray:
     """β from the Gram matrix, in O(n³) a step."""
     K = programme.space.gram()
     return _in_beta(
@@ -140,7 +140,7 @@ def dual_side_by_products(programme: Programme) -> np.ndarray:
             lambda x: times(x) + D * x, right, _REDUCTION, _MOST_PRODUCTS, lambda r: r / diagonal
         )[0]
 
-    return _in_beta(programme, times, solver, _TOLERANCE, 0)
+    return _in_beta(programme, times, solver, TOLERANCE, 0)
 
 
 def _in_beta(

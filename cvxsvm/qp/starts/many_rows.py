@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from cvxsvm.qp.programme import Programme
-from cvxsvm.qp.starts.interior_point import primal_side
+from cvxsvm.qp.starts.interior_point import TOLERANCE, primal_side
 from cvxsvm.spaces.explicit import FeatureSpace
 
 # A sample of m rows misplaces about n√(p/m) others. The two are equal at m = (n·p)^(2/3), give or
@@ -25,12 +25,17 @@ _ROUGH_GAP = 1e-2
 _ROUNDS = 6
 
 
-def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -> np.ndarray:
+def by_working_set(
+    programme: Programme, F: Any, dimension: int | None = None, gap: float = TOLERANCE
+) -> np.ndarray:
     """A guess from the features F of a programme with finite bounds.
 
     ``dimension`` is how many of them carry any weight, if they shrink from first to last.
     """
-    n, interior_point = F.shape[0], partial(primal_side, graded=dimension is not None)
+    n, interior_point = (
+        F.shape[0],
+        partial(primal_side, tolerance=gap, graded=dimension is not None),
+    )
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
     if n < max(_LEAST_SAVING * size, _LEAST_ROWS) or programme.home.any() or sparse.issparse(F):
         return interior_point(programme, F)[0]
@@ -39,7 +44,7 @@ def by_working_set(programme: Programme, F: Any, dimension: int | None = None) -
     stride = 2 * n // size
     sample = np.concatenate([np.flatnonzero(kind)[::stride] for kind in kinds])
     thinned = replace(programme.subset(sample).widened(stride), totals=programme.totals)
-    pull = _pull(programme, F, *interior_point(thinned, F[sample], _ROUGH_GAP)[1:])
+    pull = _pull(programme, F, *interior_point(thinned, F[sample], tolerance=_ROUGH_GAP)[1:])
     near, away = np.abs(pull) <= np.quantile(np.abs(pull), size / n), pull > 0
     far = programme.lower + programme.upper  # as the other bound is 0
     for _ in range(_ROUNDS):

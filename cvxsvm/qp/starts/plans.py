@@ -52,6 +52,9 @@ _PASSES_PER_ENTRY, _CUBE_PER_PASS = 20, 20
 _CHEAP_RANK, _RANK_PER_ROOT, _DEAR_SHARE, _DEAR_RANK = 400, 5, 1 / 2, 2000
 # On many rows a factor is first made only this close, over the hardness, which is mostly enough.
 _ROUGH_FACTOR = 1e-8
+# Rows that are truly tied take at most this many pivots. Those that a tiny w tells apart would take
+# one each, so the interior point goes on to this gap.
+_IF_TIED, _FINEST_GAP = 10, 1e-32
 # A smooth kernel's features shrink so fast that about this many of them place the margin.
 _EFFECTIVE_RANK = 8
 
@@ -104,7 +107,11 @@ def on_features(programme: Programme) -> Iterator[Start]:
         if p >= n:
             yield Start(dual_side(on_gram), pivot_allowance(programme))
     if p < n:
-        yield Start(by_working_set(programme, F), pivot_allowance(programme))
+        beta = by_working_set(programme, F)
+        if programme.is_free(beta).sum() > p + _FEW_FREE_ROWS:  # they are tied, or only nearly
+            yield Start(beta, _IF_TIED)
+            beta = by_working_set(programme, F, gap=_FINEST_GAP)
+        yield Start(beta, pivot_allowance(programme))
 
 
 def on_a_kernel(programme: Programme) -> Iterator[Start]:

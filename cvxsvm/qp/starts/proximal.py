@@ -32,6 +32,9 @@ _FACTORISED_ROWS = 700
 _ROOM, _SHIFT_TO = 0.5, 0.01
 # Conjugate gradients take about one more product for each of this many outsized columns.
 _FEW_COLUMNS = 20
+# With scores and residuals this small, w = 0, and further steps only shuffle the tied rows. Those
+# within the second factor times the last error of a bound are put on it.
+_VANISHED, _CLEAR = 1e-8, 10
 # Past either of these it is cycling, as it may on repeated rows.
 _MAX_STEPS, _MOST_SETBACKS = 200, 20
 
@@ -51,6 +54,8 @@ def by_proximal_steps(
         worst, size = state.miss(length)
         if worst <= max(resolution * min(state.largest_score, 1), negligible(largest, 0)):
             return state.beta, True
+        if max(worst, state.largest_score) <= _VANISHED * largest:
+            return _clear_of_bounds(programme, state.beta, _CLEAR * worst / length), True
         if not budget > 0 or setbacks > _MOST_SETBACKS:
             break
         setback = not size < last * (_LENIENCE if setbacks < _FEW_SETBACKS else 1)
@@ -58,6 +63,12 @@ def by_proximal_steps(
         rho = min(rho * _FACTOR, highest) if setback and rho < highest else shrunk
         last, setbacks = size, setbacks + setback
     return state.beta, False
+
+
+def _clear_of_bounds(programme: Programme, beta: np.ndarray, room: float) -> np.ndarray:
+    """β with each row on a bound or this far inside, so that the free rows can take up the rest."""
+    lower, upper = programme.lower, programme.upper
+    return np.where(beta < lower + room, lower, np.where(beta > upper - room, upper, beta))
 
 
 class _State:
