@@ -2,7 +2,8 @@
 
 Terms of Σβφ that cancel can dwarf w. Their rounding then hardly shows in the value, yet it can
 be most of w. So errors are drawn for the sums Σβφ and Σβ and for the scores, added to the
-amount by which w does miss Σβφ, and followed through the final basis.
+amount by which w does miss Σβφ, and followed through the final basis. The basis itself is in
+doubt if the scores are as small as the residuals that the active set took for rounding.
 """
 
 from dataclasses import dataclass
@@ -40,24 +41,23 @@ def score_error(errors: np.ndarray, scores: np.ndarray, unit: float = 1) -> floa
 def doubt(
     programme: Programme,
     vertex: Vertex,
-    outputs: np.ndarray,
+    scores: np.ndarray,
+    biases: np.ndarray,
     noises: tuple[np.ndarray, np.ndarray],
     gap: float,
-    unit: float = 1,
 ) -> Doubt:
-    """The larger effect of two seeded draws, given the scores with their biases, and noises.
-
-    Those are of the scores and of the point. ``unit`` is the size of a score.
-    """
+    """The larger effect of two seeded draws, given the noises of the scores and of the point."""
     basis, beta, space = vertex.basis, vertex.beta, programme.space
     if not space.precision:
         return Doubt()
+    outputs, unit = scores + programme.of_group(biases), programme.unit_at(biases)
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
     by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
     if basis is None or (programme.features.coordinates is None and by_the_gap.scores <= SLIGHT):
         return by_the_gap  # with no coordinates, only the scores are ever shown
     random = np.random.default_rng(0)
-    (score_noise, point_noise), in_point, in_scores = noises, 0.0, 0.0
+    (score_noise, point_noise), in_scores = noises, 0.0
+    in_point = _overlooked(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
     total_noise = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
     room = np.minimum(beta - programme.lower, programme.upper - beta)
@@ -80,3 +80,12 @@ def doubt(
         in_point = max(in_point, space.squared_norm(moved) ** 0.5)
         in_scores = max(in_scores, score_error(errors, outputs, unit))
     return Doubt(in_point, in_scores)
+
+
+def _overlooked(basis: Basis, beta: np.ndarray, scores: np.ndarray) -> float:
+    """The largest residual that still wants its β to move, over the spread of the scores."""
+    programme, scores = basis.programme, basis.relative(scores)
+    residuals = basis.relative(programme.targets) - scores
+    residuals[basis.rows] = 0
+    wanting = beta != np.where(residuals > 0, programme.upper, programme.lower)
+    return float(np.abs(residuals[wanting]).max(initial=0) / (np.abs(scores).max() or np.inf))

@@ -144,9 +144,7 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
         noise=noise,
         lower=lower,
     )
-    outputs = scores + programme.of_group(biases)
     bounds = enclosure(float(lower), upper.bound) if space.precision else (lower, upper.bound)
-    gap, unit = bounds[1] - bounds[0], programme.unit_at(biases) if space.precision else 1
     return Answer(
         beta=beta,
         point=upper.stretch * point,
@@ -155,7 +153,7 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
         value=upper.value,
         lower=bounds[0],
         upper=bounds[1],
-        doubt=doubt(programme, vertex, outputs, (noise, point_noise), gap, unit),
+        doubt=doubt(programme, vertex, scores, biases, (noise, point_noise), bounds[1] - bounds[0]),
         pivots=vertex.pivots,
     )
 

@@ -88,5 +88,5 @@ def test_a_w_that_misses_its_own_beta_is_doubted():
     vertex = finish(programme, np.zeros(2), 10)
     for miss, expected in [([0, 0], 0), ([0, 1e-3], 1e-3)]:  # no free row holds the second weight
         moved = replace(vertex, point=vertex.point + miss)
-        found = doubt(programme, moved, programme.targets, (np.zeros(2), np.zeros(2)), 0)
+        found = doubt(programme, moved, programme.targets, np.zeros(1), (np.zeros(2),) * 2, 0)
         assert found.point == pytest.approx(expected, abs=1e-12)

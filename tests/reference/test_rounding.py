@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from common import BASE, blobs, data_file
+from common import BASE, blobs, data_file, faint_column
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_svmlight_file
 from sklearn.metrics.pairwise import rbf_kernel
@@ -147,3 +147,15 @@ def test_threads_leave_no_trace():
             worker.join()
         assert state() == before
     assert results == [0] * 50
+
+
+@pytest.mark.parametrize(("shape", "unit"), [((60, 1, 3), 1e-8), ((300, 3, 4), 1e-7)])
+def test_scores_as_small_as_rounding_are_finished_in_fractions(shape, unit):
+    svm = faint_column(*shape, unit)
+    assert optimum(svm).w[-1] == pytest.approx(float(exact(svm).w[-1]), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("unit", [1e-7, 1e-9, 1e-12])
+def test_scores_as_small_as_rounding_warn_on_a_large_table(unit):
+    with pytest.warns(InaccurateWarning, match="rounding may show in w"):
+        optimum(faint_column(1500, 6, 6, unit))
