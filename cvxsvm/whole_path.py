@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvxsvm import limits
-from cvxsvm.errors import SolveError
+from cvxsvm.errors import NotApplicableError, NotSeparableError, SolveError
 from cvxsvm.model import kept_rows, weights
 from cvxsvm.qp.path.route import Route
 from cvxsvm.reference.optimum import reported, solve_model
@@ -56,10 +56,17 @@ class FullPath:
     def nu(self, C: float) -> float:
         """ν = Σα/(nC), with n = Σs. ``NuSVM`` at this ν has the same w, divided by nC.
 
-        ν never rises with C. At C = ∞ it is the limit, which is 0 on separable data.
+        ν never rises with C. At C = ∞ it is the limit, which is 0 on separable data. On other
+        data only a path that has reached its end knows it.
         """
         C = as_positive(C, "C", infinite=True)
-        total = (shares(self, C) if self.max_C >= C else self.at(C).alpha / C).sum()
+        try:
+            total = (shares(self, C) if self.max_C >= C else self.at(C).alpha / C).sum()
+        except NotSeparableError:
+            raise NotApplicableError(
+                f"The limit of ν is at the end of the path, and this one stops at C = "
+                f"{self.max_C:.7g}. Pass a finite C, or follow the path with no max_C."
+            ) from None
         return float(total / weights(self.svm).sum())
 
     def __repr__(self) -> str:

@@ -227,6 +227,41 @@ def test_a_kernels_rounding_is_not_taken_for_the_end_of_the_path(svm):
         full_path(svm)
 
 
+@pytest.mark.parametrize(
+    ("svm", "last"),
+    [
+        (SVM(np.add([[2, 1], [2, -1], [1, -2]], 1e7), [1, -1, 1], bias=False), 2),
+        (SVM([[1, 0], [-1, -2], [2e7, 2e7]], [1, -1, -1]), 4e14),
+        (SVM([[2, 0], [1, 0], [2e14, -1e14]], [1, -1, -1]), 10),
+    ],
+)
+def test_thin_rows_are_followed_to_their_true_end(svm, last, monkeypatch):
+    claimed = full_path(svm).breakpoints
+    assert claimed[-1] == pytest.approx(last, rel=1e-5)
+    assert_breakpoints(svm, claimed, 1e-6)
+    monkeypatch.setattr(routes, "_MOST_ENTRIES", 0)
+    with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
+        full_path(svm)
+
+
+def test_nearly_parallel_columns_have_their_exact_breakpoints():
+    X = [[-1, -2, 2 - 1e10], [2, -2, 2e10 + 1], [2, 0, 2e10 - 1], [2, -1, 2e10 + 1]]
+    svm = SVM(X, [1, 1, -1, -1])
+    assert_breakpoints(svm, full_path(svm).breakpoints, 1e-9)
+
+
+@pytest.mark.parametrize("unit", [1e-155, 1e-160, 1e-170])
+def test_breakpoints_past_the_largest_float_are_refused(unit):
+    with pytest.raises(cvxsvm.SolveError, match="Standardise"):
+        full_path(SVM(unit * np.array([[0], [2], [1], [4]]), [-1, -1, 1, 1]))
+
+
+def test_the_limit_of_nu_needs_the_end_of_an_inseparable_path():
+    assert full_path(BASE, max_C=0.01).nu(math.inf) == 0
+    with pytest.raises(cvxsvm.NotApplicableError, match="no max_C"):
+        full_path(CROSSED, max_C=0.01).nu(math.inf)
+
+
 def test_a_small_column_of_a_wide_table_is_not_lost_in_its_gram_matrix():
     X = np.pad([[1e9, 0], [1e9, 1], [-1e9, 0], [-1e9, 1]], ((0, 0), (0, 4)))
     assert full_path(SVM(X, [0, 1, 0, 1])).breakpoints == pytest.approx([1])

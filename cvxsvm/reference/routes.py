@@ -1,5 +1,6 @@
 """An SVM's path in C: float64 first, and fractions where that falls short."""
 
+import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +11,10 @@ from scipy import sparse
 
 from cvxsvm import limits, process, waiting
 from cvxsvm.errors import NotSeparableError
+from cvxsvm.features.rank import SVD
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.model import kept_rows, programme_of, samples
+from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.path.route import Route, follow
 from cvxsvm.qp.path.walk import first_scale
@@ -23,10 +26,13 @@ from cvxsvm.spaces.explicit import FeatureSpace
 from cvxsvm.spaces.gram import GramSpace
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.svm import SVM
+from cvxsvm.validation import dense
 
 # In fractions, a path on this many entries takes about a second, so it is found in them if float64
 # leaves any doubt. On the second number it can take a minute, so only if float64 stops short.
 _FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
+# Slopes that move w can cancel to the square of the rows' thinness. Below this they may seem still.
+_THIN = 1e-5
 
 
 def best_route(svm: SVM, limit: float) -> Route | None:
@@ -39,14 +45,15 @@ def best_route(svm: SVM, limit: float) -> Route | None:
 
 
 def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
-    routes, guess = [], posed.programme.home
+    routes, guess, F = [], posed.programme.home, posed.programme.space.coordinates
+    doubted = F is not None and _entries(posed) <= _FEW_ENTRIES and _is_thin(dense(F))
     for space in _spaces(posed.programme.space):
         programme = replace(posed.programme, features=space)
         guess = _first_shares(programme)
         if route := follow(programme, guess, limit):
             if route.reach == math.inf and not _truly_ends(unit, posed, space, route):
                 route = replace(route, scales=route.scales[:-1])
-            if route.reach >= limit and route.error <= TARGET and not route.faint:
+            if route.reach >= limit and route.error <= TARGET and not (route.faint or doubted):
                 return route
             routes.append(route)
     best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)
@@ -81,20 +88,35 @@ def _spaces(space: Space) -> Iterator[Space]:
 def _first_shares(programme: Programme) -> np.ndarray:
     scale = first_scale(programme)
     first = programme.widened(scale)
-    if (answer := solve(first)) is None:
-        return programme.home
-    return with_bounds_of(programme, answer.beta / scale, first, answer.beta)
+    with contextlib.suppress(Unbounded):  # as it is if the scale has overflowed
+        if answer := solve(first):
+            return with_bounds_of(programme, answer.beta / scale, first, answer.beta)
+    return programme.home
 
 
 def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
-    """Whether the last slopes cancel in fact, and not by the rounding of a Gram matrix alone."""
+    """Whether the last slopes cancel in fact, and not by rounding alone."""
     slopes, found = route.shares(math.inf), samples(unit)
-    if not slopes.any() or not (space.coordinates is None or found.rounded_by_kernel):
+    if not slopes.any():
         return True
+    if space.coordinates is not None and not found.rounded_by_kernel:
+        return not _is_thin(space.coordinates)
     if separates_all(unit.kernel):  # then only equal rows cancel
         return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
     hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
     return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
+
+
+def _is_thin(F: np.ndarray) -> bool:
+    """Whether the rows barely reach into some direction, or a quarter are dwarfed by the longest.
+
+    Each column is taken in its own units, as a small one keeps its digits.
+    """
+    if not F.any():
+        return False
+    F = F / np.where(F.any(axis=0), np.abs(F).max(axis=0), 1)
+    S, lengths = SVD.of(F).S, np.abs(F[F.any(axis=1)]).max(axis=1)
+    return bool(min(S[-1] / S[0], np.quantile(lengths, 1 / 4, method="lower")) < _THIN)
 
 
 def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> Route | None:

@@ -79,7 +79,7 @@ def follow(
         rows.append(changed.astype(np.int32))
         values.append(shares[changed])
 
-    with contextlib.suppress(Stuck):
+    with contextlib.suppress(Stuck, OverflowError):  # a fraction can pass every float
         for piece in Walk(unit, read).pieces(guess, limit):
             knots = [piece.end] if scales else [piece.start, piece.end]
             gaps, blur = [checks.gap(unit, knot) for knot in knots], checks.blur(piece.end)
