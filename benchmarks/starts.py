@@ -15,7 +15,7 @@ def saving(start, work, run, module, name, value):
     with_it = timed(run, 3)[0]
     with patch.object(module, name, value):
         without = timed(run, 3)[0]
-    row(start, work, f"{with_it:.2g}", f"{without / with_it:.2g}")
+    row(start, work, f"{with_it:.2g}", f"{without / with_it:.1f}")
 
 
 def solving(n, d, **arguments):

@@ -49,13 +49,18 @@ def refutes(form: Statement, svm: Model, point: np.ndarray, value: float, tol: f
         gain -= _OVER_THEIR_WORTH * _lost_in_stating(form, svm, point)
     if not gain > 0:
         return False
-    worth = sum(
-        np.sum(np.abs(constraint.dual_variables[0].value) * constraint.violation())
-        for constraint in form.problem.constraints
-        if constraint.dual_variables[0].value is not None
-    )
+    worth = worth_of_violations(form.problem)
     own = abs(form.problem.objective.value)  # the multipliers are on the problem's own scale
     return gain * own >= _OVER_THEIR_WORTH * worth * abs(value) and is_feasible(form, _STRICTLY)
+
+
+def worth_of_violations(problem: cp.Problem) -> float:
+    """Σ|multiplier × residual|, entry by entry. From CVXPY 1.10, ``violation`` is only a norm."""
+    return sum(
+        np.sum(np.abs(constraint.dual_variables[0].value * constraint.residual))
+        for constraint in problem.constraints
+        if constraint.dual_variables[0].value is not None
+    )
 
 
 def _lost_in_stating(form: Statement, svm: Model, point: np.ndarray) -> float:

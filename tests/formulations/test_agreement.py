@@ -160,4 +160,4 @@ def test_variables_are_feasible_after_a_rescaled_retry():
     X = np.array([[0], [1], [3], [4], [-50]]) * 1e3 + 1e7
     form = cvxsvm.soft_margin(SVM(X, [0, 0, 1, 1, 1], sample_weight=[1, 1, 1, 1, 0]))
     assert form.solve("CLARABEL").objective == pytest.approx(5e-7)
-    assert all(constraint.violation().max() < 1e-7 for constraint in form.problem.constraints)
+    assert all(np.max(constraint.violation()) < 1e-7 for constraint in form.problem.constraints)

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 import cvxsvm
 from cvxsvm import InputError, optimum
 from cvxsvm.formulations.formulation import Formulation, built_in, statement
-from cvxsvm.solving import attempts, solvers
+from cvxsvm.solving import attempts, feasibility, solvers
 from cvxsvm.solving.units import BIAS, LIKE_W, PURE
 
 
@@ -99,3 +99,11 @@ def test_a_new_formulation_needs_only_its_own_declaration():
     assert r"\text{minimise} && f" in form._repr_latex_()
     with pytest.raises(InputError, match="no unit for 'f'"):
         with_scores({"w": LIKE_W, "b": BIAS})(problem())
+
+
+def test_each_violation_is_priced_at_its_own_multiplier():
+    x = cp.Variable(3)
+    program = cp.Problem(cp.Minimize([1, 100, 3] @ x), [x[:2] >= 0, x[2] == 0])
+    program.solve("CLARABEL")
+    x.value = np.array([-0.5, 0, 2])
+    assert feasibility.worth_of_violations(program) == pytest.approx(1 * 0.5 + 3 * 2)
