@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from test_project import python_blocks, read
@@ -15,21 +16,25 @@ def test_the_examples_in_a_guide_run(page):
 
 
 def run_the_test_file(folder, *, centre):
-    """What pytest prints for the test file of the guide for solvers, with this as its centre."""
+    """The tests that pass and those that fail in the guide for solvers, with this as its centre."""
     code = python_blocks(read("docs/solvers.md"))[-1].replace("X.mean(axis=0)", centre)
     (folder / "test_solver.py").write_text(code, "utf-8")
-    command = [sys.executable, "-m", "pytest", "-q"]
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
+    # What pytest prints changes with CI, COLUMNS and FORCE_COLOR. Its report does not.
+    subprocess.run([sys.executable, "-m", "pytest", "--junit-xml=report.xml"], cwd=folder)
+    cases = list(ElementTree.parse(folder / "report.xml").iter("testcase"))
+    passed = [case.get("name") for case in cases if len(case) == 0]
+    failed = [case.get("name") for case in cases if case.find("failure") is not None]
+    assert len(passed) + len(failed) == len(cases) == 8
+    return passed, failed
 
 
 @pytest.mark.slow
 def test_the_test_file_for_solvers_passes(tmp_path):
-    summary = run_the_test_file(tmp_path, centre="X.mean(axis=0)").splitlines()[-1]
-    assert summary.startswith("8 passed")
+    passed, _ = run_the_test_file(tmp_path, centre="X.mean(axis=0)")
+    assert len(passed) == 8
 
 
 @pytest.mark.slow
 def test_it_fails_a_solver_that_does_not_centre(tmp_path):
-    *_, failure, summary = run_the_test_file(tmp_path, centre="0 * X[0]").splitlines()
-    assert "[far from the origin]" in failure
-    assert summary.startswith("1 failed, 7 passed")
+    _, (failure,) = run_the_test_file(tmp_path, centre="0 * X[0]")
+    assert failure.endswith("[far from the origin]")
