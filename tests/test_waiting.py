@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ import pytest
 from common import BASE, ROOT, SOLVERS, blobs
 
 import cvxsvm
-from cvxsvm import SVM, progress, waiting
+from cvxsvm import SVM, process, progress, waiting
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a terminal")
 
@@ -67,7 +68,16 @@ def test_quick_work_draws_nothing(drawn, monkeypatch):
     assert drawn(lambda: cvxsvm.optimum(BASE.replace(C=3)), Terminal()) == ""
 
 
+@pytest.fixture
+def default_ctrl_c():
+    """A shell starts a job in the background with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @posix_only
+@pytest.mark.usefixtures("default_ctrl_c")
 def test_ctrl_c_ends_the_wait_and_then_the_abandoned_loop():
     released, ended, handler = threading.Event(), threading.Event(), signal.getsignal(signal.SIGINT)
 
@@ -84,6 +94,37 @@ def test_ctrl_c_ends_the_wait_and_then_the_abandoned_loop():
     released.set()
     assert ended.wait(20)
     assert signal.getsignal(signal.SIGINT) is handler
+
+
+@pytest.mark.usefixtures("default_ctrl_c")
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_ctrl_c_is_heard_after_a_solver_breaks_down(monkeypatch, solver):
+    """ECOS leaves by a way that does not give the signal back."""
+    monkeypatch.setattr(waiting, "_POLL_SECONDS", 60)  # as a poll takes it back by chance
+    cvxsvm.compare(cvxsvm.SVR(np.arange(6)[:, None], [0, 1, 2, 3, 4, -1e9]), solvers=[solver])
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+
+@pytest.mark.usefixtures("default_ctrl_c")
+@pytest.mark.parametrize("solver", [*SOLVERS, "SCS"])
+def test_ctrl_c_is_heard_after_solves_that_overlap(solver):
+    """A solver that starts second would give back the first one's handler."""
+    forms = [cvxsvm.primal(SVM(*blobs(200, 5, 0.1))) for _ in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda form: form.solve(solver), forms))
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+
+@pytest.mark.usefixtures("default_ctrl_c")
+def test_a_handler_that_is_set_during_a_solve_stays():
+    """A notebook sets one for each cell, while a thread may still be solving."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with process.same_ctrl_c:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
 
 
 def test_a_proof_in_another_process_is_the_same_proof(monkeypatch):

@@ -80,9 +80,14 @@ def rounds(solver: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
     """Fill the problem's variables, or raise ``SolveError``. No status is taken as proof."""
+
+    def solve() -> None:
+        with process.same_ctrl_c:  # on the solver's own thread, which may outlast the wait
+            problem.solve(solver=solver, **settings)
+
     try:
         with process.quiet_solvers:
-            waiting.in_thread(f"Running {solver}", lambda: problem.solve(solver=solver, **settings))
+            waiting.in_thread(f"Running {solver}", solve)
     except Exception as error:  # a solver may raise anything, at a setting that it does not know
         if _stopped_by_ctrl_c(error):
             raise KeyboardInterrupt from None
