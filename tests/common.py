@@ -1,5 +1,6 @@
 """Small problems, and the mathematics written out in plain NumPy."""
 
+import gc
 import inspect
 import json
 import math
@@ -139,9 +140,11 @@ def edited(recipe, old, new):
 
 def peak(work):
     """The most bytes that the work holds. Python's own table of names can add 8 MB, as it grows."""
+    gc.disable()  # or what is caught in a cycle would count only on some runs
     tracemalloc.start()
     try:
         work()
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+        gc.enable()

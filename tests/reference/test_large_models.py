@@ -14,6 +14,8 @@ import cvxsvm
 from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, limits, optimum
 from cvxsvm.errors import TooLargeError
 from cvxsvm.kernels import RBF
+from cvxsvm.qp.basis import Basis
+from cvxsvm.qp.starts import newton
 from cvxsvm.solution import pivots
 
 slow = pytest.mark.slow
@@ -54,6 +56,16 @@ def test_a_squared_hinge_on_a_table_forms_no_gram_matrix(draw, C):
     model = SquaredHingeSVM(X, y, C=C)
     assert peak(lambda: optimum(model)) < 30e6
     assert_squared_hinge_optimal(model, linear(X))
+
+
+@pytest.mark.parametrize("rows", [500, 1000, 3000, 10_000, 30_000])
+def test_newton_stops_at_the_optimum(monkeypatch, rows):
+    """There the slope is all rounding, and a search along it never takes a whole step."""
+    steps = []
+    monkeypatch.setattr(newton, "Basis", lambda *parts: steps.append(1) or Basis(*parts))
+    X, y = blobs(rows, 5)
+    assert_squared_hinge_optimal(SquaredHingeSVM(X, y), linear(X))
+    assert 0 < len(steps) < 10
 
 
 @pytest.mark.parametrize(

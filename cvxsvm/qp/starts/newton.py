@@ -34,28 +34,39 @@ def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
         scores = programme.space.scores(point) - ridge * aim
         biases = (targets - scores - ridge * aim)[basis.anchors]
         ahead = aim, scores, biases
-        plane = _downhill(programme, plane, ahead) if plane else ahead
-        beta = programme.clipped((targets - plane[1] - programme.of_group(plane[2])) / ridge)
-        free, before = programme.is_free(beta), free
-        if plane is ahead and np.array_equal(free, before):
+        # Asked before the search, whose slope at the optimum is all rounding.
+        beta = _best_beta(programme, ahead)
+        if np.array_equal(programme.is_free(beta), free):
             return np.where(free, aim, beta)
+        plane = _downhill(programme, plane, ahead) if plane else ahead
+        beta = _best_beta(programme, plane)
+        free = programme.is_free(beta)
         # Once a step falls short, a rough solve may no longer lead downhill.
         aim, passes = np.where(free, plane[0], beta), passes if plane is ahead else 2
     return beta
 
 
+def _best_beta(programme: Programme, plane: Plane) -> np.ndarray:
+    _, scores, biases = plane
+    residuals = programme.targets - scores - programme.of_group(biases)
+    return programme.clipped(residuals / programme.ridge)
+
+
 def _downhill(programme: Programme, here: Plane, ahead: Plane) -> Plane:
     """The lowest plane between these two."""
-    beta, scores, biases = here
-    d_beta, d_scores, d_biases = changes = [new - old for old, new in zip(here, ahead, strict=True)]
-    residuals = programme.targets - scores - programme.of_group(biases)
-    d_outputs = d_scores + programme.of_group(d_biases)
-
-    def slope(step: float) -> float:
-        best = programme.clipped((residuals - step * d_outputs) / programme.ridge)
-        return (beta + step * d_beta) @ d_scores + d_biases @ programme.totals - best @ d_outputs
-
-    if not slope(0) < 0 < slope(1):
+    # Passed as arguments: brentq holds its function in a cycle, with all that it encloses.
+    line = programme, here, tuple(new - old for old, new in zip(here, ahead, strict=True))
+    if not _slope(0, *line) < 0 < _slope(1, *line):
         return ahead
-    step = brentq(slope, 0, 1, rtol=1e-3, disp=False)
-    return tuple(old + step * change for old, change in zip(here, changes, strict=True))
+    return _moved(here, line[-1], brentq(_slope, 0, 1, line, rtol=1e-3, disp=False))
+
+
+def _slope(step: float, programme: Programme, here: Plane, change: Plane) -> float:
+    plane, (_, d_scores, d_biases) = _moved(here, change, step), change
+    d_outputs = d_scores + programme.of_group(d_biases)
+    best = _best_beta(programme, plane)
+    return plane[0] @ d_scores + d_biases @ programme.totals - best @ d_outputs
+
+
+def _moved(here: Plane, change: Plane, step: float) -> Plane:
+    return tuple(old + step * by for old, by in zip(here, change, strict=True))
