@@ -68,16 +68,7 @@ def test_quick_work_draws_nothing(drawn, monkeypatch):
     assert drawn(lambda: cvxsvm.optimum(BASE.replace(C=3)), Terminal()) == ""
 
 
-@pytest.fixture
-def default_ctrl_c():
-    """A shell starts a job in the background with Ctrl-C ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 @posix_only
-@pytest.mark.usefixtures("default_ctrl_c")
 def test_ctrl_c_ends_the_wait_and_then_the_abandoned_loop():
     released, ended, handler = threading.Event(), threading.Event(), signal.getsignal(signal.SIGINT)
 
@@ -96,7 +87,6 @@ def test_ctrl_c_ends_the_wait_and_then_the_abandoned_loop():
     assert signal.getsignal(signal.SIGINT) is handler
 
 
-@pytest.mark.usefixtures("default_ctrl_c")
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_ctrl_c_is_heard_after_a_solver_breaks_down(monkeypatch, solver):
     """ECOS leaves by a way that does not give the signal back."""
@@ -106,7 +96,6 @@ def test_ctrl_c_is_heard_after_a_solver_breaks_down(monkeypatch, solver):
         signal.raise_signal(signal.SIGINT)
 
 
-@pytest.mark.usefixtures("default_ctrl_c")
 @pytest.mark.parametrize("solver", [*SOLVERS, "SCS"])
 def test_ctrl_c_is_heard_after_solves_that_overlap(solver):
     """A solver that starts second would give back the first one's handler."""
@@ -117,7 +106,6 @@ def test_ctrl_c_is_heard_after_solves_that_overlap(solver):
         signal.raise_signal(signal.SIGINT)
 
 
-@pytest.mark.usefixtures("default_ctrl_c")
 def test_a_handler_that_is_set_during_a_solve_stays():
     """A notebook sets one for each cell, while a thread may still be solving."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -201,7 +189,6 @@ def interrupted(arguments, shown):
         stderr=theirs,
         env=environment,
         start_new_session=True,
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     )
     try:
         text = b""
