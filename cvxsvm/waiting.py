@@ -100,6 +100,7 @@ def in_process(description: str, work: Callable[[], Result]) -> Result:
             return _unwrapped(*in_thread(description, ask))
         finally:
             child.kill()
+            child.wait()  # after Ctrl-C, Popen would give up within a quarter of a second
 
 
 def serve() -> None:

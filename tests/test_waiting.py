@@ -136,29 +136,57 @@ def test_a_process_leaves_if_its_parent_does():
     assert subprocess.run(command, input=work, cwd=ROOT, timeout=60).returncode != 0
 
 
+@posix_only
+def test_ctrl_c_leaves_no_process_that_is_slow_to_die(monkeypatch):
+    """After Ctrl-C, Popen by itself waits only a quarter of a second."""
+    children, kill = [], subprocess.Popen.kill
+
+    def kill_late(child):
+        children.append(child)
+        threading.Timer(0.5, kill, [child]).start()
+
+    monkeypatch.setattr(subprocess.Popen, "kill", kill_late)
+    code = """if True:
+        import os, signal, time
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        os.kill(os.getppid(), signal.SIGINT)
+        time.sleep(600)
+    """
+    with pytest.raises(KeyboardInterrupt):
+        waiting.in_process("Working", partial(exec, code, {}))
+    assert [child.returncode for child in children] == [-signal.SIGKILL]
+
+
 def test_a_process_that_dies_is_an_error():
     with pytest.raises(cvxsvm.SolveError, match="status 3"):
         waiting.in_process("Working", partial(os._exit, 3))
 
 
+CATCHERS = {name: (name, {}) for name in (*SOLVERS, "SCS") if name != "CLARABEL"}
+if "ECOS" in SOLVERS:
+    ANYTHING_IS_CLOSE = dict.fromkeys(["abstol_inacc", "reltol_inacc", "feastol_inacc"], 1e300)
+    CATCHERS["ECOS, close to optimal"] = ("ECOS", ANYTHING_IS_CLOSE)
+
+
 @pytest.mark.slow
 @posix_only
-@pytest.mark.parametrize("solver", [name for name in (*SOLVERS, "SCS") if name != "CLARABEL"])
-def test_a_solver_that_catches_ctrl_c_does_not_pass_it_off_as_a_failure(monkeypatch, solver):
-    """In a short solve the signal reaches the solver's own handler."""
+@pytest.mark.parametrize(("solver", "options"), CATCHERS.values(), ids=CATCHERS)
+def test_a_solver_that_catches_ctrl_c_does_not_keep_it(monkeypatch, solver, options):
+    """With no wait to take it back, the signal reaches the solver's own handler."""
     monkeypatch.setattr(waiting, "in_thread", lambda _, work, **__: work())
-    svm = SVM(*blobs(600, 20, 0.1))
+    svm = SVM(*blobs(15_000, 50, 0.1))  # seconds of work, which a stalled sender cannot miss
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     command = ["sh", "-c", f"while sleep 0.005; do kill -INT {os.getpid()}; done"]
     with subprocess.Popen(command) as sender:
         try:
             with pytest.raises(KeyboardInterrupt):
-                cvxsvm.primal(svm).solve(solver)
+                cvxsvm.primal(svm).solve(solver, **options)
         finally:
             sender.kill()
             sender.wait()
             time.sleep(0.1)
             signal.signal(signal.SIGINT, previous)
+    assert cvxsvm.primal(BASE).solve(solver).certified  # nor does it stop the next solve
 
 
 SETUP = """

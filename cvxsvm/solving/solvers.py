@@ -1,5 +1,7 @@
 """The solvers' settings, and the only call of ``Problem.solve``."""
 
+import ctypes
+import sys
 import traceback
 from collections.abc import Mapping
 from functools import cache
@@ -84,6 +86,8 @@ def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
     def solve() -> None:
         with process.same_ctrl_c:  # on the solver's own thread, which may outlast the wait
             problem.solve(solver=solver, **settings)
+        if solver == "ECOS" and _ecos_caught_ctrl_c():
+            raise KeyboardInterrupt
 
     try:
         with process.quiet_solvers:
@@ -107,3 +111,12 @@ def _stopped_by_ctrl_c(error: Exception) -> bool:
         info = raw.get("info", {})
         return info.get("exitFlag") == _ECOS_SIGINT or info.get("status_val") == _SCS_SIGINT
     return getattr(getattr(raw, "info", None), "status", None) == "interrupted"
+
+
+def _ecos_caught_ctrl_c() -> bool:
+    """After Ctrl-C, ECOS may call whatever it holds "close to optimal", even before its first step.
+
+    Only its own flag tells. Each solve resets it, and a build for Windows does not export it.
+    """
+    library = ctypes.CDLL(sys.modules["_ecos"].__file__)
+    return hasattr(library, "check_ctrlc") and bool(library.check_ctrlc())
