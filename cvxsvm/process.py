@@ -1,7 +1,5 @@
 """Settings of the whole process that a solve borrows, and gives back even among threads."""
 
-import ctypes
-import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -47,30 +45,6 @@ def _without_solver_warnings() -> Iterator[None]:
 
 # Also wraps any call of a library that edits the warning filters itself, as scikit-learn does.
 quiet_solvers = _Shared(_without_solver_warnings)
-
-# The signal module neither sees what compiled code installs, nor works off the main thread.
-_native_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(
-    ("PyOS_getsig", ctypes.pythonapi)
-)
-_set_native_handler = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)(
-    ("PyOS_setsig", ctypes.pythonapi)
-)
-
-
-@contextmanager
-def _restoring_ctrl_c() -> Iterator[None]:
-    chosen, native = signal.getsignal(signal.SIGINT), _native_handler(signal.SIGINT)
-    try:
-        yield
-    finally:
-        chosen_anew = signal.getsignal(signal.SIGINT) is not chosen
-        if not chosen_anew and _native_handler(signal.SIGINT) != native:
-            _set_native_handler(signal.SIGINT, native)
-
-
-# Solvers take Ctrl-C for themselves. ECOS keeps it when it breaks down, and so do ECOS and OSQP
-# when their solves overlap. Python would then never hear it again.
-same_ctrl_c = _Shared(_restoring_ctrl_c)
 
 _thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
 _limiting, _blas_threads = threading.Lock(), [1]  # the count is as it was before the limit

@@ -43,7 +43,8 @@ def track(items: Sequence[Item], description: str) -> Iterable[Item]:
     """The items, with a bar that counts them."""
     with working(description, len(items)) as task:
         for item in items:
-            redraw()
+            if _shown and _on_main_thread():
+                _shown[0].draw()
             yield item
             task.done += 1
 
@@ -53,7 +54,7 @@ def working(description: str, total: int | None = None) -> Iterator[_Task]:
     """A task. With no ``total``, it counts each ``step`` that is taken inside it."""
     on_terminal = bool(sys.stderr and sys.stderr.isatty())
     task = _Task(description, total, 0 if total and on_terminal else _PATIENCE)
-    if _shown or not on_main_thread() or not (on_terminal or _in_notebook()):
+    if _shown or not _on_main_thread() or not (on_terminal or _in_notebook()):
         yield task
         return
     _shown.append(task)
@@ -66,20 +67,15 @@ def working(description: str, total: int | None = None) -> Iterator[_Task]:
 
 
 def step() -> None:
-    """Mark one step of a solver's loop. Work that Ctrl-C has abandoned ends here."""
+    """Mark one step of a solver's loop. A job that the playground has abandoned ends here."""
     if getattr(threading.current_thread(), "abandoned", False):
         raise KeyboardInterrupt
-    for task in _shown:
-        task.done += task.total is None
-    redraw()
-
-
-def redraw() -> None:
-    if _shown and on_main_thread():
+    if _shown and _on_main_thread():
+        _shown[0].done += _shown[0].total is None
         _shown[0].draw()
 
 
-def on_main_thread() -> bool:
+def _on_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 

@@ -16,7 +16,7 @@ from cvxsvm.model import Model
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    {"errors", "limits", "validation", "progress", "process", "waiting", "traces", "text"},
+    {"errors", "limits", "validation", "progress", "process", "traces", "text"},
     {"features", "kernels", "files"},
     {"spaces", "solution"},
     {"qp"},

@@ -2,7 +2,7 @@
 
 Each is a module with a ``SUMMARY``, ``declare(parser)`` and ``run(options)``, which returns whether
 its result is certified or agrees. It imports anything heavy inside ``run``, so that --help is
-quick. One that has nothing to tidy up sets ``abrupt``, and Ctrl-C then ends it at once.
+quick. Ctrl-C ends it at once, unless it sets ``tidies_up`` to get a ``KeyboardInterrupt``.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -35,14 +35,14 @@ def parser() -> ArgumentParser:
     top.add_argument(
         "--version", action="store_const", dest="run", const=_version, help="print the version"
     )
-    top.set_defaults(run=demonstrate.run, abrupt=True)
+    top.set_defaults(run=demonstrate.run, tidies_up=False)
     subcommands = top.add_subparsers(title="subcommands")
     for name in SUBCOMMANDS:
         module = import_module(f"cvxsvm.cli.{name}")
         command = subcommands.add_parser(
             name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
         )
-        command.set_defaults(run=module.run, abrupt=False)
+        command.set_defaults(run=module.run)
         module.declare(command)
     return top
 

@@ -17,7 +17,6 @@ _FORMATS = "CSV, LIBSVM, .xlsx, .arff, .mat or .npz, perhaps in .gz or .bz2"
 def declare_file(parser: ArgumentParser) -> None:
     """FILE, --json, and the flags for reading it."""
     parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
-    parser.set_defaults(abrupt=True)
     output.declare_json(parser)
     declare_reading(parser)
 

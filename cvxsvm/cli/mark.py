@@ -17,6 +17,7 @@ _COLUMNS = ("file", "result", "causes", "explanation")
 
 
 def declare(parser: ArgumentParser) -> None:
+    parser.set_defaults(tidies_up=True)  # a student's process must not outlive the command
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE.py", help="each defines solve(X, y, C)")
     add("--function", metavar="NAME", help="the solver's name, if it is not solve")

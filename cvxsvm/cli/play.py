@@ -15,6 +15,7 @@ SUMMARY = "drag points in a browser, and watch the certified optimum move"
 
 
 def declare(parser: ArgumentParser) -> None:
+    parser.set_defaults(tidies_up=True)  # Ctrl-C is its normal end, with status 0
     add = parser.add_argument
     add("file", type=Path, nargs="?", metavar="FILE", help="data with two features, to start from")
     add("--no-browser", action="store_true", help="only print the address")

@@ -15,7 +15,6 @@ from cvxsvm.model import Model, given, require_model, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.exact import exact
 from cvxsvm.reference.posed import as_alpha, as_beta, pose, prove_in_fractions
-from cvxsvm.reference.slow_proofs import patiently
 from cvxsvm.samples.base import has_matrix
 from cvxsvm.svm import SVM, is_hard
 from cvxsvm.validation import dense
@@ -92,7 +91,7 @@ def _answer(svm: SVM) -> Record:
     try:
         best = exact(svm)
     except NotSeparableError as error:  # its weights are rounded, but make a start that is close
-        return {"mu": patiently(_witness, svm, as_beta(svm, svm.y * error.weights))}
+        return {"mu": _witness(svm, as_beta(svm, svm.y * error.weights))}
     return {"w": best.w, "b": best.b, "value": best.objective, "alpha": best.alpha}
 
 

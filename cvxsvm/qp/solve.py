@@ -2,11 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from cvxsvm import process, progress, waiting
+from cvxsvm import process, progress
 from cvxsvm.errors import SolveError
 from cvxsvm.qp.active_set import Vertex, finish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
@@ -17,8 +16,6 @@ from cvxsvm.spaces.protocol import Number, Space
 
 TARGET = 1e-9
 
-# With this many features, a step on a large table takes as long as one on a Gram matrix.
-_WIDE = 400
 # A w is taken as zero if it is within this many times its noise, and no score reaches the second.
 _NOISE_FACTOR, _NO_SCORE = 16, 1e-12
 
@@ -70,12 +67,8 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> Answer | None
 
 def _solve(programme: Programme, warm: np.ndarray | None) -> Answer | None:
     """``solve``, with scores of about the size 1, as the starts expect."""
-    n, F = len(programme), programme.features.coordinates
-    # A tall, narrow table has no long call for Ctrl-C to wait on, and is quicker on this thread.
-    entries = n * n if F is None else math.prod(F.shape) * min(1, min(F.shape) / _WIDE) ** 3
-    with process.one_blas_thread(), np.errstate(all="ignore"):
-        work = partial(_from_each_start, programme, warm)
-        return waiting.in_thread("Solving", work, large=entries > waiting.LARGE)
+    with process.one_blas_thread(), np.errstate(all="ignore"), progress.working("Solving"):
+        return _from_each_start(programme, warm)
 
 
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> Answer | None:

@@ -13,7 +13,6 @@ from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
 from cvxsvm.reference.biases import b_ends, opened
 from cvxsvm.reference.posed import as_alpha, pose, prove_in_fractions
-from cvxsvm.reference.slow_proofs import patiently
 from cvxsvm.reference.witness import exact_refusal
 
 
@@ -73,7 +72,7 @@ def exact(svm: Model) -> ExactSolution:
         guess = rough.beta if rough else None
     except Unbounded as unbounded:
         guess = unbounded.ray
-    return patiently(_proven, svm, guess)
+    return _proven(svm, guess)
 
 
 def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:

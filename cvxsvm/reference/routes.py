@@ -4,12 +4,11 @@ import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from cvxsvm import limits, process, waiting
+from cvxsvm import limits, process, progress
 from cvxsvm.errors import NotSeparableError
 from cvxsvm.features.rank import SVD
 from cvxsvm.kernels.algebra import separates_all
@@ -38,10 +37,9 @@ _THIN = 1e-5
 def best_route(svm: SVM, limit: float) -> Route | None:
     """The path up to C = limit, or else the furthest that can be certified. Its scale is C."""
     unit = svm.replace(C=1)
-    posed = pose(unit)
-    with process.one_blas_thread(), np.errstate(all="ignore"):
-        work, large = partial(_in_each_space, unit, posed, limit), _entries(posed) > waiting.LARGE
-        return waiting.in_thread("Following the path", work, large=large)
+    posed, task = pose(unit), progress.working("Following the path")
+    with process.one_blas_thread(), np.errstate(all="ignore"), task:
+        return _in_each_space(unit, posed, limit)
 
 
 def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from cvxsvm import waiting
+from cvxsvm import progress
 from cvxsvm.errors import NotApplicableError
 from cvxsvm.features.maps import Identity, LinearMap
 from cvxsvm.features.metric import MetricMap
 from cvxsvm.features.rank import gram_factor
-from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.solution import Rule
 from cvxsvm.spaces.protocol import Space
@@ -143,9 +142,8 @@ class Samples:
     @cached_property
     def gram(self) -> np.ndarray:
         """K, under a kernel."""
-        work = partial(gram_matrix, self.kernel, self.inputs(self.X), self.precision)
-        large = is_built_in(self.kernel) and len(self) ** 2 > waiting.LARGE
-        return frozen(waiting.in_thread("Forming the Gram matrix", work, large=large))
+        with progress.working("Forming the Gram matrix"):
+            return frozen(gram_matrix(self.kernel, self.inputs(self.X), self.precision))
 
     def root(self, present: np.ndarray) -> np.ndarray:
         """An L of full column rank with K = LLᵀ on the rows that are present, and 0 elsewhere."""

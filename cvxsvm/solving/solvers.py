@@ -1,22 +1,20 @@
 """The solvers' settings, and the only call of ``Problem.solve``."""
 
-import ctypes
-import sys
-import traceback
+import signal
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import cvxpy as cp
 
-from cvxsvm import process, waiting
+from cvxsvm import process
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
 # Always installed, and takes every problem that the others do.
 SECOND_OPINION = "CLARABEL"
 
-_ECOS_SIGINT, _SCS_SIGINT = -4, -5
 _QP_ONLY = ("OSQP", "HIGHS", "PIQP", "PROXQP", "DAQP", "QPALM")
 _UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
 
@@ -82,41 +80,15 @@ def rounds(solver: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
     """Fill the problem's variables, or raise ``SolveError``. No status is taken as proof."""
-
-    def solve() -> None:
-        with process.same_ctrl_c:  # on the solver's own thread, which may outlast the wait
-            problem.solve(solver=solver, **settings)
-        if solver == "ECOS" and _ecos_caught_ctrl_c():
-            raise KeyboardInterrupt
-
     try:
         with process.quiet_solvers:
-            waiting.in_thread(f"Running {solver}", solve)
+            problem.solve(solver=solver, **settings)
     except Exception as error:  # a solver may raise anything, at a setting that it does not know
-        if _stopped_by_ctrl_c(error):
-            raise KeyboardInterrupt from None
         raise SolveError(f"{solver} failed: {error}") from error
+    finally:
+        # Solvers install their own handler of Ctrl-C, and ECOS leaves it there if it breaks down.
+        # Python can put back only a handler that it knows, and only on the main thread.
+        with suppress(TypeError, ValueError):
+            signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     if problem.status not in cp.settings.SOLUTION_PRESENT:
         raise SolveError(f"{solver} reported {problem.status!r} and gave no answer.")
-
-
-def _stopped_by_ctrl_c(error: Exception) -> bool:
-    """ECOS, OSQP and SCS catch Ctrl-C, and CVXPY then says only that they failed.
-
-    The solver's own status is still in the frame that raised the error.
-    """
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    raw = getattr(frame.f_locals.get("solution"), "attr", {}).get(cp.settings.EXTRA_STATS)
-    if isinstance(raw, dict):
-        info = raw.get("info", {})
-        return info.get("exitFlag") == _ECOS_SIGINT or info.get("status_val") == _SCS_SIGINT
-    return getattr(getattr(raw, "info", None), "status", None) == "interrupted"
-
-
-def _ecos_caught_ctrl_c() -> bool:
-    """After Ctrl-C, ECOS may call whatever it holds "close to optimal", even before its first step.
-
-    Only its own flag tells. Each solve resets it, and a build for Windows does not export it.
-    """
-    library = ctypes.CDLL(sys.modules["_ecos"].__file__)
-    return hasattr(library, "check_ctrlc") and bool(library.check_ctrlc())
