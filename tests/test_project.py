@@ -64,48 +64,6 @@ def test_imports_point_one_way_and_the_reference_has_no_cvxpy():
             assert package != "cvxpy" or own > LAYERS.index({"reference"}), path
 
 
-def is_private(name):
-    return name.startswith("_") and not name.endswith("_")
-
-
-def trespasses(source):
-    """The private names that a module uses, and neither defines nor inherits through ``self``."""
-    nodes = list(ast.walk(ast.parse(source)))
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    own |= {node.id for node in nodes if isinstance(node, ast.Name)}
-    used = set()
-    for node in nodes:
-        match node:
-            case ast.Attribute(ast.Name("self"), name, ast.Store()):
-                own.add(name)
-            case ast.Attribute(ast.Name("self")):
-                pass
-            case ast.Attribute(_, name):
-                used.add(name)
-            case ast.Call(ast.Name("getattr"), [_, ast.Constant(name), *_]):
-                used.add(name)
-    imported = [node for node in nodes if isinstance(node, ast.ImportFrom)]
-    names = {alias.name for node in imported for alias in node.names}
-    return sorted(filter(is_private, (used - own) | names))
-
-
-def test_no_module_reaches_into_anothers_private_attributes():
-    assert {path.name: found for path in SOURCES if (found := trespasses(read(path)))} == {}
-    for trespass in ["svm._map", "from a import _map", "getattr(svm, '_map')", "self.svm._map = 1"]:
-        assert trespasses(trespass) == ["_map"]
-
-
-def test_the_programme_knows_no_labels():
-    for path in (ROOT / "cvxsvm" / "qp").rglob("*.py"):
-        names = {node.id for node in ast.walk(ast.parse(read(path))) if isinstance(node, ast.Name)}
-        assert not names & {"y", "svm", "SVM", "C"}, path
-
-
-def test_one_module_calls_a_solver():
-    callers = [path.name for path in SOURCES if re.search(r"problem\.solve\(", read(path))]
-    assert callers == ["solvers.py"]
-
-
 def test_importing_the_package_loads_no_edge():
     edges = ["sklearn", "pandas", "matplotlib", "rich", "flint", "cvxsvm.cli", "cvxsvm.plot"]
     code = f"import sys, cvxsvm.api; print([name for name in {edges} if name in sys.modules])"

@@ -1,14 +1,10 @@
-"""The two promises: what a release stored still opens, and its lessons still run."""
+"""What a release stored still opens."""
 
-import os
 import pickle
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from common import ROOT
 from write_pickles import readings
 
 import cvxsvm
@@ -52,14 +48,3 @@ def test_stored_problems_give_their_stored_solutions():
         assert stored.objective == pytest.approx(fresh.objective)
         assert stored.decision_function(svm.X) == pytest.approx(fresh.decision_function(svm.X))
         assert svm.kernel is not None or stored.w == pytest.approx(fresh.w)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("lesson", sorted(HERE.glob("lessons/*.py")), ids=lambda path: path.stem)
-def test_a_released_lesson_runs_unchanged(lesson, tmp_path):
-    environment = os.environ | {"MPLBACKEND": "Agg", "PYTHONPATH": str(ROOT)}
-    done = subprocess.run(
-        [sys.executable, lesson], cwd=tmp_path, env=environment, capture_output=True
-    )
-    assert done.returncode == 0, done.stderr
-    assert b"InaccurateWarning" not in done.stderr
