@@ -1,4 +1,5 @@
 BIN := .venv/bin
+NODE_BIN := lint/node_modules/.bin
 # An environment that works is kept, unless PYTHON names another version.
 PYTHON ?= $(if $(wildcard .venv/has-package),$(BIN)/python,python3)
 ifneq ($(shell $(PYTHON) -V 2>&1),$(shell $(BIN)/python -V 2>&1 || true))
@@ -48,11 +49,13 @@ wheels: .venv/has-installs
 		echo "$$platform, Python $$python: wheels alone"; \
 	done; done
 
-lint: .venv/has-lint node_modules/.package-lock.json
+lint: .venv/has-lint lint/node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	npm run --silent lint
+	$(NODE_BIN)/eslint --config lint/eslint.config.js --max-warnings 0 cvxsvm
+	$(NODE_BIN)/tsc --project lint
+	$(NODE_BIN)/prettier --check --print-width 100 'cvxsvm/**/static/*'
 
 docs: .venv/has-docs
 	$(BIN)/sphinx-build -W --keep-going -b html docs docs/_build/html
@@ -83,8 +86,8 @@ bench: .venv/has-bench .venv/has-browser
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/playground.py
 
-node_modules/.package-lock.json: package-lock.json
-	npm ci --silent
+lint/node_modules/.package-lock.json: lint/package-lock.json
+	npm ci --silent --prefix lint
 
 .venv/has-package: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \

@@ -3,7 +3,6 @@ import globals from "globals";
 
 export default [
   {
-    files: ["cvxsvm/play/static/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       ...js.configs.recommended.rules,
