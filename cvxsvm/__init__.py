@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cvxsvm.api import *  # noqa: F403
 
+__version__ = "0.2.0"
+
 
 def __getattr__(name: str) -> Any:
     if not name.startswith("_") and importlib.util.find_spec(f"cvxsvm.{name}"):

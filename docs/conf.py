@@ -4,7 +4,6 @@ import html
 import re
 import shutil
 import textwrap
-import tomllib
 import warnings
 from pathlib import Path
 
@@ -14,7 +13,7 @@ DOCS = Path(__file__).parent
 ROOT = DOCS.parent
 
 project = html_title = "cvxsvm"
-release = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+release = cvxsvm.__version__
 language = "en_GB"
 
 extensions = [

@@ -8,10 +8,8 @@ quick. Ctrl-C ends it at once, unless it sets ``tidies_up`` to get a ``KeyboardI
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
 
+import cvxsvm
 from cvxsvm.cli import demonstrate, output
-
-# As in pyproject.toml, which a test checks. A checkout that is not installed has no metadata.
-VERSION = "0.1.0"
 
 SUBCOMMANDS = [
     "compare",
@@ -48,5 +46,5 @@ def parser() -> ArgumentParser:
 
 
 def _version(_: Namespace) -> bool:
-    output.write(f"cvxsvm {VERSION}")
+    output.write(f"cvxsvm {cvxsvm.__version__}")
     return True

@@ -12,13 +12,19 @@ import pytest
 from common import ROOT
 from packaging.requirements import Requirement
 
+import cvxsvm
 from cvxsvm.cli import main
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
 def test_version(command):
-    assert command("--version") == (0, f"cvxsvm {PROJECT['version']}\n", "")
+    assert command("--version") == (0, f"cvxsvm {cvxsvm.__version__}\n", "")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/install.md"])
+def test_the_docs_name_this_versions_wheel(page):
+    assert f"cvxsvm-{cvxsvm.__version__}-py3-none-any.whl" in (ROOT / page).read_text("utf-8")
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["solve", "--help"], ["--version"]])
