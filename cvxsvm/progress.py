@@ -43,8 +43,7 @@ def track(items: Sequence[Item], description: str) -> Iterable[Item]:
     """The items, with a bar that counts them."""
     with working(description, len(items)) as task:
         for item in items:
-            if _shown and _on_main_thread():
-                _shown[0].draw()
+            step()
             yield item
             task.done += 1
 
