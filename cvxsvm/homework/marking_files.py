@@ -68,3 +68,4 @@ def _run(order: Path, folder: Path, seconds: float) -> int | None:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
             process.kill()
+            process.wait()  # after Ctrl-C, Popen would not wait for it to die
