@@ -1,9 +1,24 @@
 """The public names of ``cvxsvm``."""
 
-from cvxsvm import kernel_methods, kernels
+from cvxsvm import formulations, kernel_methods, kernels
 from cvxsvm.coq import coq_certificate
 from cvxsvm.diagnosis import Diagnosis, audit, diagnose
 from cvxsvm.equivalence import Comparison, Suite, compare, suite
+from cvxsvm.equivalence.catalogue import (
+    FORMULATIONS,
+    constrained,
+    dual,
+    hard_margin,
+    max_margin,
+    nearest_hulls,
+    primal,
+    regularized,
+    representer,
+    soft_margin,
+    subspace,
+    weighted_norm,
+)
+from cvxsvm.equivalence.formulation import Formulation
 from cvxsvm.errors import (
     Error,
     InaccurateWarning,
@@ -15,11 +30,6 @@ from cvxsvm.errors import (
 )
 from cvxsvm.features.filter_bank import FilterBank
 from cvxsvm.features.gabor import gabor_bank
-from cvxsvm.formulations import FORMULATIONS
-from cvxsvm.formulations.duals import dual, nearest_hulls, representer
-from cvxsvm.formulations.formulation import Formulation
-from cvxsvm.formulations.linear_features import constrained, primal, subspace, weighted_norm
-from cvxsvm.formulations.margins import hard_margin, max_margin, regularized, soft_margin
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.play import playground
 from cvxsvm.reference.answers import certify
@@ -69,6 +79,7 @@ __all__ = [
     "diagnose",
     "dual",
     "exact",
+    "formulations",
     "full_path",
     "gabor_bank",
     "hard_margin",

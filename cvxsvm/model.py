@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -22,6 +23,13 @@ Term = Callable[[str], Any]
 _OF_SAMPLES = ("X", "A", "kernel", "metric")
 
 
+class _OwnFormulations:
+    """A class's built-in formulations. They are loaded on first use, as they need CVXPY."""
+
+    def __get__(self, model: Any, kind: type) -> tuple[Callable[..., Any], ...]:
+        return import_module("cvxsvm.equivalence.catalogue").formulations_of(kind)
+
+
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Model:
     """An immutable problem. A subclass names its terms, checks them, and states its programme.
@@ -38,6 +46,7 @@ class Model:
     bias: bool
     _samples: Samples
     _terms: Terms
+    FORMULATIONS = _OwnFormulations()
 
     @property
     def X(self) -> np.ndarray:

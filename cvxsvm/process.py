@@ -10,7 +10,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 # The solvers' own complaints say nothing that the certificate does not.
-_SOLVER_MODULES = r"(cvxpy|osqp|ecos|scs|scipy|numpy|sklearn\.svm|cvxsvm\.solving)\b"
+_SOLVER_MODULES = r"(cvxpy|osqp|ecos|scs|scipy|numpy|sklearn\.svm|cvxsvm\.equivalence)\b"
 
 
 class _Shared:

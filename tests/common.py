@@ -5,6 +5,7 @@ import inspect
 import json
 import math
 import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import cvxpy as cp
@@ -14,6 +15,8 @@ from sklearn.datasets import load_breast_cancer
 
 import cvxsvm
 from cvxsvm import SVM
+from cvxsvm.equivalence import formulation
+from cvxsvm.equivalence.catalogue import RECIPES
 
 ROOT = Path(__file__).parent.parent
 SOLVERS = [name for name in ("CLARABEL", "ECOS", "OSQP") if name in cp.installed_solvers()]
@@ -93,13 +96,29 @@ def dual_value(svm, alpha):
     return alpha.sum() - w @ w / 2
 
 
+def applies(name, svm):
+    """Whether one of the eleven takes this SVM, as the README's table has it."""
+    takes_a_kernel = name in ("dual", "nearest_hulls", "representer")
+    takes_infinity = name in ("dual", "hard_margin", "max_margin", "nearest_hulls")
+    return (
+        (svm.kernel is None or takes_a_kernel)
+        and (math.isfinite(svm.C) or takes_infinity)
+        and (name != "nearest_hulls" or svm.bias)
+        and (name != "weighted_norm" or np.linalg.matrix_rank(A_of(svm)) == svm.X.shape[1])
+    )
+
+
 def stated(recipes, svm):
-    """The formulations that apply."""
+    """The formulations that should apply. Each of them must, and each of the others must refuse."""
+    forms = []
     for recipe in recipes:
-        try:
-            yield recipe(svm)
-        except cvxsvm.NotApplicableError:
-            continue
+        if applies(recipe.__name__, svm):
+            forms.append(recipe(svm))
+        else:
+            with pytest.raises(cvxsvm.NotApplicableError):
+                recipe(svm)
+    assert forms
+    return forms
 
 
 def cases(name):
@@ -127,15 +146,19 @@ def assert_witness(svm, witness, Phi=None):
     assert np.abs((witness * svm.y) @ Phi).max() <= 1e-13 * np.abs(Phi).max()
 
 
-def edited(recipe, old, new):
-    """A built-in formulation, with its decorator, compiled again after one edit to its body."""
-    body = inspect.unwrap(recipe)
-    head, _, code = inspect.getsource(body).rpartition('"""')
-    before, found, after = code.rpartition(old) if old == "svm.C" else code.partition(old)
-    assert found
-    namespace = dict(body.__globals__)
-    exec(f'{head}"""{before}{new}{after}', namespace)
-    return namespace[body.__name__]
+def edited(name, old, new):
+    """A student's copy of a built-in plain function, after one edit to its body."""
+    head, _, body = inspect.getsource(getattr(cvxsvm.formulations, name)).rpartition('"""')
+    assert old in body
+    namespace = {"cp": cp, "np": np}
+    exec(f'{head}"""{body.replace(old, new, 1)}', namespace)
+    return namespace[name]
+
+
+def in_place_of_built_in(function):
+    """The function of a model that cvxsvm would have, if this were its own form of that name."""
+    recipe = replace(RECIPES[function.__name__], function=function)
+    return lambda svm: formulation.stated(recipe, svm)
 
 
 def peak(work):

@@ -23,9 +23,8 @@ LAYERS = [
     {"samples"},
     {"model", "svm"},
     {"reference"},
-    {"solving"},
-    {"formulations"},
     {"models"},
+    {"formulations"},
     {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
     {"sequential", "coq", "homework", "pairs", "whole_path"},
     {"play"},
@@ -35,7 +34,7 @@ LAYERS = [
 ]
 SOURCES = sorted((ROOT / "cvxsvm").rglob("*.py"))
 PUBLIC = ["cvxsvm", *(f"cvxsvm.{n}" for n in ("kernels", "kernel_methods", "estimators", "plot"))]
-PUBLIC += ["cvxsvm.homework"]
+PUBLIC += ["cvxsvm.homework", "cvxsvm.formulations"]
 
 
 def read(name):
@@ -100,7 +99,9 @@ def class_surface(full, cls):
     built = "__init__" in vars(cls) and not is_result and not issubclass(cls, Exception)
     yield full + (signature(cls) if built else "")
     members = dict.fromkeys(getattr(cls, "__dataclass_fields__", [])) | dict(vars(cls))
-    members |= {"replace": cls.replace, "X": None} if issubclass(cls, Model) else {}
+    members |= (
+        {"replace": cls.replace, "X": None, "FORMULATIONS": None} if issubclass(cls, Model) else {}
+    )
     for name, member in sorted(members.items()):
         if not name.startswith(("_", "set_")):
             yield f"{full}.{name}" + (signature(member) if inspect.isfunction(member) else "")

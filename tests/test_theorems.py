@@ -26,8 +26,8 @@ from scipy.linalg import dft, null_space
 
 import cvxsvm
 from cvxsvm import SVM, certify, compare, exact, kernels, optimum
+from cvxsvm.equivalence.catalogue import reduced_hulls
 from cvxsvm.features.rank import SVD
-from cvxsvm.models.nu import reduced_hulls
 from cvxsvm.qp.bounds import lower_bound, upper_bound
 from cvxsvm.qp.programme import Programme
 from cvxsvm.spaces.gram import GramSpace

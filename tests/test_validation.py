@@ -14,7 +14,7 @@ from scipy import sparse
 
 import cvxsvm
 from cvxsvm import SVM, InputError, kernel_methods, kernels, optimum
-from cvxsvm.solving import solvers
+from cvxsvm.equivalence import solvers
 
 X, y = [[0], [1], [3], [4]], [0, 0, 1, 1]
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from cvxsvm.cli import flags, output
+from cvxsvm.cli import flags, functions, output
 
 SUMMARY = "hold every formulation and solver against the optimum"
 
@@ -11,14 +11,18 @@ SUMMARY = "hold every formulation and solver against the optimum"
 def declare(parser: ArgumentParser) -> None:
     flags.declare_file(parser)
     flags.declare_problem(parser)
+    parser.add_argument(
+        "--formulations", nargs="+", default=[], metavar=functions.METAVAR, help=functions.HELP
+    )
 
 
 def run(options: Namespace) -> bool:
     import cvxsvm
     from cvxsvm.cli import problem
 
+    own = [function for name in options.formulations for function in functions.named_by(name)]
     stated = problem.read(options)
-    comparison = cvxsvm.compare(stated.svm)
+    comparison = cvxsvm.compare(stated.svm, formulations=own or cvxsvm.FORMULATIONS)
     fields = {
         "objective": comparison.optimum.objective,
         "agree": comparison.agree,

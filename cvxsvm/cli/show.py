@@ -1,13 +1,15 @@
 """``cvxsvm show``."""
 
+import inspect
 import textwrap
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from cvxsvm.cli import models, output
 from cvxsvm.errors import InputError
 
-SUMMARY = "print a formulation's mathematics and its source"
+SUMMARY = "print a formulation's mathematics, and a program of it that can be pasted"
+
+_IMPORTS = "import cvxpy as cp\nimport numpy as np"
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -19,26 +21,28 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> bool:
-    from cvxsvm.formulations import formulations_of
+    from cvxsvm import formulations
+    from cvxsvm.equivalence.display import blackboard
 
-    wanted = options.name.lower().replace("-", "_")
-    by_model = {name: formulations_of(choice.kind) for name, choice in models.CHOICES.items()}
-    recipes = [recipe for own in by_model.values() for recipe in own if recipe.__name__ == wanted]
-    recipes = recipes or list(by_model.get(models.spelled(options.name), ()))
-    if not recipes:
-        names = {model: ", ".join(r.__name__ for r in own) for model, own in by_model.items()}
-        first = f"There is no formulation {options.name!r}. Use {names.pop('svm')}."
-        others = (f"  {model}: {listed}" for model, listed in names.items())
-        raise InputError("\n".join([first, "Or name another model, or one of its forms:", *others]))
-    output.write("\n\n\n".join(map(_page, recipes)))
+    functions = [getattr(formulations, name) for name in _names(options.name)]
+    boards = "\n\n".join(f"{f.__name__}\n{textwrap.indent(blackboard(f), '  ')}" for f in functions)
+    comment = "\n".join(f"# {line}".rstrip() for line in boards.splitlines())
+    sources = (inspect.getsource(function).rstrip() for function in functions)
+    output.write("\n\n\n".join([f"{comment}\n\n{_IMPORTS}", *sources]))
     return True
 
 
-def _page(recipe: Any) -> str:
-    import inspect
-
-    from cvxsvm.solving.display import blackboard
-
-    source = inspect.getsource(recipe)
-    code = source[source.index(f"def {recipe.__name__}(") :].rstrip()
-    return f"{recipe.__name__}\n\n{textwrap.indent(blackboard(recipe), '  ')}\n\n{code}"
+def _names(wanted: str) -> list[str]:
+    """That of one formulation, or those of a model's."""
+    by_model = {
+        model: [form.__name__ for form in choice.kind.FORMULATIONS]
+        for model, choice in models.CHOICES.items()
+    }
+    name = wanted.lower().replace("-", "_")
+    if any(name in names for names in by_model.values()):
+        return [name]
+    if models.spelled(wanted) in by_model:
+        return by_model[models.spelled(wanted)]
+    first = f"There is no formulation {wanted!r}. Use {', '.join(by_model.pop('svm'))}."
+    others = (f"  {model}: {', '.join(names)}" for model, names in by_model.items())
+    raise InputError("\n".join([first, "Or name another model, or one of its forms:", *others]))

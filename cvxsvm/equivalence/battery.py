@@ -1,11 +1,15 @@
-"""The suite's problems: small, in whole numbers, and chosen so that every term matters.
+"""The suite's problems: small, and chosen so that every term matters.
 
-The data are off centre and their classes are unequal, so b matters, with either sign. No C is 1,
-and no A is orthogonal. Where there is slack, neither term of the objective dwarfs the other.
+Each model has one base problem, which is varied in two ways. *Traits* are added to it, so that each
+pair meets with no third beside it. And it is put in other units, so that its numbers span what
+people use. The data have fractions and both signs. They are off centre and their classes are
+unequal, so b matters. No C is 1, and no A is orthogonal. Where there is slack, neither term of the
+objective dwarfs the other.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, cycle
 from typing import Any
 
 import numpy as np
@@ -25,95 +29,111 @@ TRAITS: dict[str, tuple[Callable[[Model], bool], str]] = {
     "soft": (lambda svm: not is_hard(svm), "a finite C"),
 }
 
-_LINE, _SIDES = [[1], [2], [3], [5], [6]], np.array([-1, 1, -1, 1, 1])
-_X = np.array(
+LINE, SIDES = np.array([[-1.5], [-0.5], [0.5], [2.5], [3.5]]), np.array([-1, 1, -1, 1, 1])
+X = np.array(
     [
-        [0, 1, 2],
-        [1, 0, 1],
-        [1, 2, 0],
-        [3, 2, 2],
-        [0, 0, 0],
-        [2, 3, 1],
-        [3, 1, 2],
-        [1, 1, 1],
-        [4, 4, 3],
+        [-1, 0, 1.5],
+        [0.5, -1.5, 0],
+        [2, 1.5, -0.5],
+        [0.5, -0.5, 1],
+        [-2, -1, -1],
+        [1, 1, 0.5],
+        [2.5, 0, 1],
+        [-0.5, -0.5, -0.5],
+        [3, 2.5, 2],
     ]
 )
-_OVERLAPPING = np.array([-1, -1, -1, -1, -1, 1, 1, 1, 1])
-_TARGETS = np.array([3, 5.5, 2, 8, 4, 3.5, 10, 4, 7])
-_WEIGHTS = np.array([2, 0.5, 1, 0, 1, 3, 1, 0.5, 1])
+# The plane x₁ + 2x₂ = 0 gives these labels, and every A below can express that plane.
+APART = np.array([-1, -1, 1, -1, -1, 1, 1, -1, 1])
+OVERLAPPING = np.array([-1, -1, 1, -1, -1, 1, -1, 1, 1])
+TARGETS = np.array([0.5, -2, 4, 2.5, -3, 1.5, 5.5, -1, 7])
+WEIGHTS = np.array([1, 2.5, 0.5, 0, 2, 1.5, 1, 0.5, 1.5])
 _MAPS: list[Any] = [
     [[2, 0, 0], [1, 1, 0], [0, -1, 0.5]],  # square
-    [[1, 0, 0], [1, 2, 0], [0, -1, 1], [0, 1, 1]],  # tall
-    [[1, 1, 0], [0, 2, -1]],  # wide
-    [[1, 1, 0], [0, 1, -1], [1, 2, -1], [2, 2, 0]],  # tall, of rank 2
-    [[1, 2, 0], [-0.5, -1, 0]],  # wide, of rank 1
+    [[1, 0, 0], [0.5, 1, 0], [0, -1, 1], [0, 1, 1.5]],  # tall
+    [[1, 1, 0.5], [0, 2, -1]],  # wide
+    [[1, 1, 0.5], [0, 1, -0.5], [0.5, 1, 0], [1, 0, 1]],  # tall, of rank 2
+    [[0.5, 1, 0], [-0.25, -0.5, 0]],  # wide, of rank 1
 ]
-# For each other model: problems on a line, and last the one that the rest are variations of.
-_PLAIN: dict[type, Callable[[], list[Model]]] = {
-    SquaredHingeSVM: lambda: [
-        SquaredHingeSVM(_LINE, _SIDES, C=0.1),
-        SquaredHingeSVM(_LINE, -_SIDES, C=0.4),
-        SquaredHingeSVM(_X, _OVERLAPPING, C=0.06),
-    ],
-    NuSVM: lambda: [
-        NuSVM(_LINE, _SIDES, nu=0.6),
-        NuSVM(_LINE, -_SIDES, nu=0.75),
-        NuSVM(_X, _OVERLAPPING, nu=0.85),
-    ],
-    SVR: lambda: [
-        SVR(_LINE, [4, 7, 6, 11, 9], C=0.3, epsilon=0.5),
-        SVR(_LINE, [-1, -3, -2, -6, -4], C=0.1, epsilon=0.25),
-        SVR(_X, _TARGETS, C=0.4, epsilon=0.6),
-    ],
-    OneClass: lambda: [
-        OneClass(_LINE, nu=0.3),
-        OneClass(_LINE, nu=0.7, kernel=RBF(0.2)),
-        OneClass(_X, nu=0.6),
-    ],
-}
+_KERNELS = [RBF(0.1), Polynomial(2, 0.2)]
+# More columns than rows, and a row that is in both classes.
+_WIDE = [[1, 0.5, -1, 2, 0], [0, -1.5, 1, 0.5, 1], [1, 0.5, -1, 2, 0], [2, 1, 0.5, -1, -0.5]]
 
 
 def battery(model: type[Model] = SVM) -> Sequence[Model]:
     """Every problem for a class of model, the plainer ones first."""
-    if model is SVM:
-        return _of_svm()
-    *lines, plain = _PLAIN[model]()
-    weighted = plain.replace(sample_weight=_WEIGHTS)
+    base, *others = _NUMBERS[model]()
+    return (*others, *_with_traits(base))
+
+
+def _of_hinge(kind: type[SVM | SquaredHingeSVM], C: float) -> list[Model]:
+    """Dividing X by t and multiplying C by t² multiplies w by t, and α by t²."""
     return [
-        *lines,
-        plain,
-        *(plain.replace(A=np.divide(A, 2)) for A in _MAPS),
-        *([plain.replace(bias=False, X=_X - 1)] if "bias" in given(plain) else []),
-        weighted,
-        plain.replace(kernel=RBF(0.5)),
-        plain.replace(kernel=Polynomial(2, 0.1)),
-        weighted.replace(A=_MAPS[2], kernel=RBF(0.1)),
+        kind(X, OVERLAPPING, C=C),
+        kind(LINE, SIDES, C=0.1),
+        kind(LINE, -SIDES, C=0.4),
+        kind(LINE / 4 + 50, SIDES, C=1.5),
+        kind([[-2], [-1.5], [-1], [1], [1.5], [2.5], [-4]], [-1, -1, -1, 1, 1, 1, 1], C=0.25),
+        kind(_WIDE, [1, -1, -1, 1], C=0.3),
+        kind(X * 15, -OVERLAPPING, C=1e-3),
+        kind(X / 200, OVERLAPPING, C=1e4),
+        kind(LINE / 4000, -SIDES, C=2e6),
     ]
 
 
-def _of_svm() -> list[SVM]:
-    line, soft = SVM(_LINE, _SIDES), SVM(_X, _OVERLAPPING, C=0.5)
-    # The plane x₁ + 2x₂ = 6 separates these, and each A above can express it or one near it.
-    apart = SVM(_X, np.where(_X @ [1, 2, 0] > 6, 1, -1), C=50)
-    through_zero = apart.replace(X=_X - 2 * np.array([1, 1, 0]), bias=False)
-    return [
-        *(line.replace(C=C, y=sign * line.y) for C, sign in [(0.1, 1), (0.4, -1), (1.5, 1)]),
-        *(soft.replace(C=C, y=sign * soft.y) for C, sign in [(0.05, 1), (0.5, -1), (2, 1)]),
-        apart.replace(y=-apart.y),
-        apart.replace(C=math.inf),
-        *(soft.replace(A=A, C=C) for A, C in zip(_MAPS, (0.3, 0.2, 1.5, 0.1, 0.05), strict=True)),
-        *(apart.replace(A=A) for A in _MAPS[1::2]),
-        soft.replace(bias=False, X=_X - 1),
-        through_zero,
-        soft.replace(sample_weight=_WEIGHTS, y=-soft.y),
-        apart.replace(sample_weight=_WEIGHTS, C=math.inf),
-        soft.replace(kernel=RBF(0.5), C=1.5),
-        soft.replace(kernel=Polynomial(2, 0.5), C=0.2),
-        soft.replace(kernel=RBF(0.5), C=math.inf),
-        soft.replace(A=_MAPS[3], sample_weight=_WEIGHTS, bias=False, X=_X - 1, C=0.2),
-        soft.replace(A=_MAPS[2], sample_weight=_WEIGHTS, kernel=RBF(0.1), C=2),
-    ]
+_NUMBERS: dict[type, Callable[[], list[Model]]] = {
+    SVM: lambda: [
+        *_of_hinge(SVM, 0.3),
+        SVM(X, -APART, C=50),
+        SVM(X / 100, -APART, C=math.inf),
+        SVM(LINE / 2000, [-1, -1, -1, 1, 1], C=math.inf),
+    ],
+    SquaredHingeSVM: lambda: _of_hinge(SquaredHingeSVM, 0.05),
+    NuSVM: lambda: [
+        NuSVM(X, OVERLAPPING, nu=0.6),
+        NuSVM(LINE, SIDES, nu=0.6),
+        NuSVM(LINE + 50, -SIDES, nu=0.75),
+        NuSVM(_WIDE, [1, -1, -1, 1], nu=0.95),
+        NuSVM(X * 10, APART, nu=0.05),
+        NuSVM(X, -APART, nu=0.3),
+        NuSVM(LINE * 4000, SIDES, nu=0.7),
+    ],
+    SVR: lambda: [
+        SVR(X, TARGETS, C=0.4, epsilon=0.6),
+        SVR(LINE, [-1, 2, 1, 6, 4.5], C=0.3, epsilon=0.5),
+        SVR(LINE + 50, [1, -1, 0.5, -4, -2], C=0.1, epsilon=0),
+        SVR(_WIDE, [3, -2.5, 0.5, 8], C=2, epsilon=1.5),
+        SVR(X * 15, TARGETS, C=1e-3, epsilon=0.05),
+        SVR(X, TARGETS * -4000, C=1e4, epsilon=250),
+    ],
+    OneClass: lambda: [
+        OneClass(X + 1.5, nu=0.6),
+        OneClass(LINE + 1, nu=0.45),
+        OneClass(LINE, nu=0.7, kernel=RBF(0.2)),
+        OneClass(_WIDE, nu=0.95),
+        OneClass(X - [4, 1, 0], nu=0.05),
+        OneClass(X, nu=0.05, kernel=RBF(0.1)),
+        OneClass(LINE * -4000, nu=0.8),
+    ],
+}
+
+
+def _with_traits(base: Model) -> Iterator[Model]:
+    """Every set of the other traits, with no A and with one. A single trait meets every A."""
+    optional = {"no_bias": "bias" in given(base), "hard": isinstance(base, SVM)}
+    names = ["weights", "kernel", *(name for name, has in optional.items() if has)]
+    maps, kernels = cycle(_MAPS), cycle(_KERNELS)
+    for size in range(len(names) + 1):
+        for chosen in combinations(names, size):
+            for A in [None, *(_MAPS if size < 2 else [next(maps)])]:
+                changes: dict[str, Any] = {"A": A}
+                changes |= {"sample_weight": WEIGHTS} if "weights" in chosen else {}
+                changes |= {"kernel": next(kernels)} if "kernel" in chosen else {}
+                changes |= {"bias": False} if "no_bias" in chosen else {}
+                if "hard" in chosen:  # a row of weight 0 is mislabelled, so that it must be dropped
+                    mislabelled = (WEIGHTS == 0) & ("weights" in chosen)
+                    changes |= {"C": math.inf, "y": np.where(mislabelled, -APART, APART)}
+                yield base.replace(**changes)
 
 
 def traits(svm: Model) -> list[str]:

@@ -23,7 +23,7 @@ class Row:
         objective: The formulation's own value on the common scale, or None if it has none.
         error: The relative difference of that value from the optimum, or None.
         verdict: ``"agrees"``, ``"differs"``, ``"failed"`` or ``"skipped"``.
-        reason: Why it does not agree, or that it took rescaling. Otherwise it is empty.
+        reason: Why it does not agree, or that it took rescaling or a change of sign. Or nothing.
         rescaled: Whether it agrees only after a retry on an equivalent SVM in other units.
         refuted: Whether a feasible point beat the optimum, which no other solver can outvote.
     """
@@ -38,6 +38,10 @@ class Row:
     refuted: bool = False
 
 
+# The rows of one formulation, one for each solver.
+Group = tuple[Row, ...]
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Comparison:
     """The result of ``compare``. It shows as a table, and is true only if ``agree`` is.
@@ -49,7 +53,7 @@ class Comparison:
 
     optimum: Solution
     tol: float
-    _groups: tuple[tuple[Row, ...], ...]  # one for each formulation, as names may repeat
+    _groups: tuple[Group, ...]  # one for each formulation, as names may repeat
     _has_loss: bool = False
     _share: float | None = None  # of ½‖w‖² in the optimum
 
@@ -127,15 +131,10 @@ class Comparison:
         return []
 
 
-def groups_of(comparison: Comparison) -> tuple[tuple[Row, ...], ...]:
-    """The rows of each formulation."""
-    return comparison._groups
-
-
-def took_part(group: tuple[Row, ...]) -> bool:
+def took_part(group: Group) -> bool:
     return any(row.verdict != "skipped" for row in group)
 
 
-def agrees(group: tuple[Row, ...]) -> bool:
+def agrees(group: Group) -> bool:
     """Whether one formulation agrees, given its row under each solver."""
     return any(row.verdict == "agrees" for row in group) and not any(row.refuted for row in group)

@@ -6,9 +6,16 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+import cvxpy as cp
 import numpy as np
+from cvxpy.atoms.affine.binary_operators import DivExpression
 
-from cvxsvm.equivalence.comparison import Comparison, Row
+from cvxsvm.equivalence import plain
+from cvxsvm.equivalence import solvers as known
+from cvxsvm.equivalence.attempts import Attempt, attempt
+from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, recipe_of
+from cvxsvm.equivalence.comparison import Comparison, Group, Row
+from cvxsvm.equivalence.formulation import Formulation, nodes, stated
 from cvxsvm.errors import (
     InputError,
     NotApplicableError,
@@ -16,26 +23,22 @@ from cvxsvm.errors import (
     SolveError,
     TooLargeError,
 )
-from cvxsvm.formulations import FORMULATIONS, formulations_of
-from cvxsvm.formulations.formulation import Body, Formulation, statement
 from cvxsvm.model import Model, kept_rows, require_model, weights
 from cvxsvm.progress import track
-from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.solve import TARGET
 from cvxsvm.reference.optimum import Reference, optimum, reference
-from cvxsvm.solution import Solution
-from cvxsvm.solving import solvers as known
-from cvxsvm.solving.attempts import Attempt, attempt
 from cvxsvm.svm import SVM, is_hard
 from cvxsvm.validation import as_positive
 
+NEGATED = "Its value is minus the optimum, as is that of a dual written as a minimisation."
 _RESCALED = "It agrees only after a retry on the same SVM, rescaled. As stated, the solver missed."
+_BY_NAME = "If a variable named w, z, b, alpha or beta means something else, rename it."
 
 
 def compare(
     svm: Model,
     *,
-    formulations: Iterable[Body | Formulation] = FORMULATIONS,
+    formulations: Iterable[Callable[..., Any] | Formulation] = FORMULATIONS,
     solvers: Sequence[str] | None = None,
     tol: float = 1e-6,
 ) -> Comparison:
@@ -43,32 +46,35 @@ def compare(
 
     A row agrees when its own value is within ``tol``·P* of P*, ‖w − w*‖² ≤ ``tol``·‖w*‖², and
     its own b and α each lose at most ``tol``·P*. A feasible point that beats P* refutes the
-    formulation, whatever another solver or a retry finds. The hard-margin forms take part when
-    theorem 11 says that they must agree.
+    formulation, whatever another solver or a retry finds. A function that raises has failed. The
+    hard-margin forms take part when theorem 11 says that they must agree.
 
     Args:
         svm: The problem: an ``SVM`` or any other model.
-        formulations: Functions of the model, or ``Formulation`` objects. For a model other
-            than ``SVM`` the default stands for its own, such as ``NuSVM.FORMULATIONS``.
+        formulations: Plain functions such as ``formulations.dual``, functions of the model such as
+            ``cvxsvm.dual``, or ``Formulation`` objects. For a model other than ``SVM`` the default
+            stands for its own, such as ``NuSVM.FORMULATIONS``.
         solvers: Their names. The default is those installed of Clarabel, ECOS and OSQP.
         tol: The relative tolerance.
 
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    tol, names = as_positive(tol, "tol"), solver_names(solvers)
-    formulations = formulations_of(type(svm)) if formulations is FORMULATIONS else formulations
-    forms = [_stated(require_model(svm), entry) for entry in several(formulations)]
-    if not forms:
+    tol, names, kind = as_positive(tol, "tol"), solver_names(solvers), type(require_model(svm))
+    entries = several(formulations_of(kind) if formulations is FORMULATIONS else formulations)
+    if not entries:
         raise InputError("compare needs at least one formulation.")
+    forms = [formulation_of(svm, entry) for entry in entries]
     refused = [form for _, form in forms if isinstance(form, TooLargeError)]
     if refused and not any(isinstance(form, Formulation) for _, form in forms):
         raise refused[0]
     best, hard_twin = optimum(svm), cache(partial(_hard_twin, svm))
     groups = [
-        _judged(svm, best, name, form, names, tol, hard_twin)
+        judged(svm, name, form, names, tol, hard_twin, rescale=True)
         for name, form in track(forms, "Comparing")
     ]
+    if not best.certified:
+        groups = [tuple(map(_undecided, group)) for group in groups]
     solved = reference(svm)
     return Comparison(
         optimum=best,
@@ -77,12 +83,6 @@ def compare(
         _has_loss=not is_hard(svm) and not solved.posed.programme.totals.any(),
         _share=solved.best.squared_norm / 2 / solved.size,
     )
-
-
-def rows_of(svm: Model, form: Any, solvers: list[str]) -> tuple[Row, ...]:
-    """The rows that ``compare`` gives for one formulation, with no progress bar."""
-    hard_twin = cache(partial(_hard_twin, svm))
-    return _judged(svm, optimum(svm), *_stated(svm, form), solvers, CERTIFIED, hard_twin)
 
 
 def solver_names(solvers: Sequence[str] | None) -> list[str]:
@@ -97,16 +97,44 @@ def several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def _judged(
+def formulation_of(svm: Model, entry: Any) -> tuple[str, Formulation | Exception]:
+    """A name, with the formulation or with the reason that there is none."""
+    name, form = plain.name_of(entry), entry
+    try:
+        if callable(entry) and plain.is_plain(entry):
+            form = stated(recipe_of(entry, type(svm)), svm)
+        elif callable(entry):
+            with np.errstate(all="ignore"):
+                form = entry(svm)
+    except (NotApplicableError, TooLargeError) as error:
+        return name, error
+    except (Exception, SystemExit) as error:  # it is the user's code, and the table reports on it
+        return name, SolveError(plain.what_it_raised(entry, error))
+    if not isinstance(form, Formulation):
+        raise InputError(
+            "A formulation is a function of X, y and C that returns a cvxpy.Problem, or a function "
+            "of the model that returns a Formulation, such as cvxsvm.primal. "
+            f"{name} gave a {type(form).__name__}."
+        )
+    if is_hard(svm) and _uses_infinity(form):
+        return form.name, NotApplicableError("needs a finite C. It uses C as a number.")
+    return form.name, form
+
+
+def judged(
     svm: Model,
-    best: Solution,
     name: str,
     form: Formulation | Exception,
     solvers: list[str],
     tol: float,
     hard_twin: Callable[[], Model | str],
-) -> tuple[Row, ...]:
-    """One formulation's row under each solver."""
+    *,
+    rescale: bool,
+) -> Group:
+    """One formulation's row under each solver.
+
+    ``hard_twin`` gives what a hard margin is held against when C is finite, or why nothing is.
+    """
     solved = reference(svm)
 
     def row(solver: str) -> Row:
@@ -114,27 +142,23 @@ def _judged(
         try:
             if isinstance(form, Exception):
                 raise form
-            target = (
-                hard_twin()
-                if is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
-                else svm
-            )
-            if isinstance(target, str):
+            on_twin = is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
+            if isinstance(target := hard_twin() if on_twin else svm, str):
                 return make(verdict="skipped", reason=target)
-            made = attempt(statement(form), target, solver, {}, tol)
+            made = attempt(form, target, solver, {}, tol, rescale=rescale)
         except (NotApplicableError, TooLargeError) as error:
-            return make(verdict="skipped", reason=str(error).removeprefix(f"{name} "))
+            reason = str(error).removeprefix(f"{name} ") or "raised NotApplicableError."
+            return make(verdict="skipped", reason=reason)
         except SolveError as error:
             return make(verdict="failed", reason=str(error))
-        if not best.certified:
-            return make(verdict="failed", reason="The reference itself is not certified.")
         right = [] if made[0].refutes else [one for one in made if not _fault(one, solved, tol)]
         shown, rescaled = (right or made)[0], bool(right) and all(one.rescaled for one in right)
+        note = _RESCALED if rescaled else NEGATED if shown.negated else ""
         return make(
             objective=shown.objective,
-            error=abs(shown.objective - best.objective) / solved.size,
+            error=abs(shown.objective - solved.best.value) / solved.size,
             verdict="agrees" if right else "differs",
-            reason=_RESCALED if rescaled else _fault(shown, solved, tol),
+            reason=note if right else _fault(shown, solved, tol),
             rescaled=rescaled,
             refuted=shown.refutes,
         )
@@ -148,6 +172,14 @@ def _judged(
     return tuple(_excused(one, witness) if one.verdict == "differs" else one for one in rows)
 
 
+def _undecided(row: Row) -> Row:
+    """The row, if there was no certified optimum to hold it against."""
+    if row.objective is None:
+        return row
+    reason = "The reference itself is not certified."
+    return Row(formulation=row.formulation, solver=row.solver, verdict="failed", reason=reason)
+
+
 def _excused(row: Row, witness: str | None) -> Row:
     """The row as a failure of its solver, if the same problem agrees under another."""
     if witness is None:
@@ -156,18 +188,21 @@ def _excused(row: Row, witness: str | None) -> Row:
     return replace(row, verdict="failed", reason=f"{row.reason} {blame}")
 
 
-def _stated(svm: Model, entry: Any) -> tuple[str, Formulation | Exception]:
-    """A name, with the formulation or with the reason that there is none."""
-    try:
-        form = entry(svm) if callable(entry) else entry
-    except (NotApplicableError, TooLargeError) as error:
-        return getattr(entry, "__name__", repr(entry)), error
-    if not isinstance(form, Formulation):
-        raise InputError(
-            f"formulations must hold Formulation objects or functions that return one, such as "
-            f"cvxsvm.primal, but one gave a {type(form).__name__}."
-        )
-    return form.name, form
+def _uses_infinity(form: Formulation) -> bool:
+    """Whether C = ∞ went into the problem as a factor or a term. As a bound it is in order."""
+    bounds = known.constant_bounds(form.problem)
+    if any(np.isnan(bound.value).any() for bound in bounds):
+        return True
+    allowed = {id(node) for bound in bounds for node in nodes(bound)}
+    roots = [form.problem, *([] if form._objective is None else [form._objective])]
+    return any(_is_infinite(n) for root in roots for n in nodes(root) if id(n) not in allowed)
+
+
+def _is_infinite(node: Any) -> bool:
+    if isinstance(node, DivExpression):  # as by λ = 1/C
+        return node.args[1].is_constant() and not np.all(node.args[1].value)
+    has_a_value = isinstance(node, cp.Constant | cp.Parameter) and node.value is not None
+    return has_a_value and not np.isfinite(np.sum(abs(node.value)))
 
 
 def _hard_twin(svm: Model) -> Model | str:
@@ -187,19 +222,23 @@ def _hard_twin(svm: Model) -> Model | str:
 
 def _fault(one: Attempt, solved: Reference, tol: float) -> str:
     """Why the attempt does not agree, or nothing."""
-    found, allowed = one.judgement, tol * solved.size
-    shortfall = solved.best.value - found.certificate.lower
-    if fault := one.fault_in_value(solved, tol):
-        pass
-    elif not found.w_error**2 <= tol:
-        fault = f"Its value is right, but its w is off by {found.w_error:.2g} of the optimal one."
-    elif not found.bias_cost <= allowed:
-        fault = f"Its w is right, but its b adds {found.bias_cost:.2g} to the objective."
-    elif not found.defect <= tol:
-        fault = f"It breaks z = Aᵀw, z ∈ col(Aᵀ) or b = 0, by {found.defect:.2g}."
-    elif found.own_beta is not None and not shortfall <= allowed:
-        fault = f"Its w is right, but its α is infeasible or short of optimal, by {shortfall:.2g}."
-    else:
+    fault, status = one.fault_in_value(solved, tol), one.state.status
+    if not fault and (fault := _fault_in_answer(one, solved, tol)):
+        recipe = one.form._recipe
+        fault += f" {_BY_NAME}" if recipe and not recipe.built_in else ""
+    return f"{fault} The solver stopped at {status!r}." if fault and status != "optimal" else fault
+
+
+def _fault_in_answer(one: Attempt, solved: Reference, tol: float) -> str:
+    if (found := one.judgement) is None:
         return ""
-    status = one.state.status
-    return fault if status == "optimal" else f"{fault} The solver stopped at {status!r}."
+    shortfall, allowed = solved.best.value - found.certificate.lower, tol * solved.size
+    if not found.w_error**2 <= tol:
+        return f"Its value is right, but its w is off by {found.w_error:.2g} of the optimal one."
+    if not found.bias_cost <= allowed:
+        return f"Its w is right, but its b adds {found.bias_cost:.2g} to the objective."
+    if not found.defect <= tol:
+        return f"It breaks z = Aᵀw, z ∈ col(Aᵀ) or b = 0, by {found.defect:.2g}."
+    if found.own_beta is not None and not shortfall <= allowed:
+        return f"Its w is right, but its α is infeasible or short of optimal, by {shortfall:.2g}."
+    return ""

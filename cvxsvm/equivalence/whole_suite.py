@@ -1,26 +1,31 @@
 """``compare`` over the whole battery, with the smallest problem that fails."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from cvxsvm.equivalence import table
+from cvxsvm.equivalence import plain, table
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
-from cvxsvm.equivalence.comparison import Row, agrees, took_part
-from cvxsvm.equivalence.judging import rows_of, several, solver_names
-from cvxsvm.errors import Error, InputError, NotApplicableError
-from cvxsvm.formulations import FORMULATIONS, formulations_of
-from cvxsvm.formulations.formulation import Body, Formulation
+from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, model_of
+from cvxsvm.equivalence.comparison import Group, Row, agrees, took_part
+from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
+from cvxsvm.errors import Error, InputError
 from cvxsvm.model import Model, given
 from cvxsvm.models import MODELS
 from cvxsvm.progress import track
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM, is_hard
+from cvxsvm.svm import SVM
 
-Group = tuple[Row, ...]
+Function = Callable[..., Any]
+Results = dict[Model, Group]
+
+_WITNESSES = ("CLARABEL", "OSQP")  # both are always installed
+_MISSED = "- A problem that one solver missed counts, as it agrees under another."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -48,7 +53,7 @@ class Suite:
 
 
 def suite(
-    formulations: Iterable[Body] = FORMULATIONS,
+    formulations: Iterable[Function] = FORMULATIONS,
     *,
     solvers: Sequence[str] | None = None,
     without: Iterable[str] = (),
@@ -56,110 +61,145 @@ def suite(
 ) -> Suite:
     """Run ``compare`` on a battery of small problems on which every term matters.
 
-    They cover each rank case of A, no bias, sample weights, kernels, separable data and several C.
-    A formulation sits out a problem on which it raises ``NotApplicableError``, and those with
-    C = ∞ if it needs a finite one. Any other exception is a failure.
+    Every pair of these meets in it: each rank case of A, sample weights, a kernel, no bias and
+    C = ∞. Each problem is solved as it is stated, and never in other units. A formulation sits one
+    out if it has no argument for it, raises ``NotApplicableError``, or multiplies by C = ∞, and the
+    notes count those. Any other exception is a failure.
 
     Args:
-        formulations: Functions from a model to a ``Formulation``. A class of model, such as
-            ``NuSVM``, stands for its own, and so does the default.
+        formulations: Plain functions, or functions from a model to a ``Formulation``. A class of
+            model, such as ``NuSVM``, stands for its own, and so does the default.
         solvers: Their names. The default is those installed of Clarabel, ECOS and OSQP.
         without: Leave out the problems with any of ``"A"``, ``"weights"``, ``"kernel"``,
             ``"no_bias"``, ``"hard"`` (C = ∞) and ``"soft"`` (any other).
-        model: The class of model that your own functions take. A built-in one knows its own.
+        model: The class of model that your own functions state. A built-in one knows its own, and
+            a plain function's ``nu`` or ``epsilon`` shows it.
     """
-    bodies = _bodies(model if formulations is FORMULATIONS else formulations, model)
+    functions = _functions(model if formulations is FORMULATIONS else formulations, model)
     names, left_out = solver_names(solvers), several(without)
     if unknown := [trait for trait in left_out if trait not in list(TRAITS)]:
         raise InputError(f"without takes {', '.join(map(repr, TRAITS))}, not {unknown[0]!r}.")
+    whole = {kind: battery(kind) for kind in {kind for _, kind in functions}}
     problems = {
-        kind: [svm for svm in battery(kind) if not set(traits(svm)) & set(left_out)]
-        for kind in {kind for _, kind in bodies}
+        kind: [svm for svm in whole[kind] if not set(traits(svm)) & set(left_out)] for kind in whole
     }
     if not all(problems.values()):
         raise InputError("without leaves no problem. Keep 'soft' or, for an SVM, 'hard'.")
 
-    cells, notes, smallest = [["formulation", *names]], [], []
-    for body, kind in track(bodies, "Running the suite"):
-        groups = {svm: _rows(body, svm, names) for svm in problems[kind]}
-        ran = {svm: group for svm, group in groups.items() if took_part(group)}
-        name = next(iter((ran or groups).values()))[0].formulation
-        cells.append(
-            [name, *(_cell([group[k] for group in ran.values()]) for k in range(len(names)))]
-        )
-        failing = [svm for svm, group in ran.items() if not agrees(group)]
-        if failing:
-            svm, group = _shrunk(body, min(failing, key=_size), ran, names)
+    cells, failures, smallest = [["formulation", *names]], [], []
+    remarks: dict[str, list[str]] = {}
+    tested: set[Model] = set()
+    for function, kind in track(functions, "Running the suite"):
+        results = _of_one_sign({svm: _rows(function, svm, names) for svm in problems[kind]})
+        ran = {svm: group for svm, group in results.items() if took_part(group)}
+        name = next(iter((ran or results).values()))[0].formulation
+        cells.append([name, *(_cell(list(ran.values()), k) for k in range(len(names)))])
+        tested |= ran.keys()
+        for remark in _remarks(results):
+            remarks.setdefault(remark, []).append(name)
+        if failing := [svm for svm, group in ran.items() if not agrees(group)]:
+            svm, group = _shrunk(function, min(failing, key=_size), ran, names)
             smallest.append(svm)
-            notes += _failure(name, svm, group, failing, list(ran))
+            failures += _failure(name, svm, group, failing, ran)
         elif not ran:
-            notes.append(f"- {name} applies to none of the problems, so nothing was tested.")
-    verdict = "DO NOT agree" if notes else "agree"
-    count = sum(map(len, problems.values()))
-    head = f"The formulations {verdict} with the optimum, over {count} problems."
+            failures.append(f"- {name} applies to none of the problems, so nothing was tested.")
+    total = sum(map(len, whole.values()))
+    count = f"{len(tested)}" if len(tested) == total else f"{len(tested)} of the {total}"
+    verdict = "DO NOT agree" if failures else "agree"
     return Suite(
-        agree=not notes,
+        agree=not failures,
         counterexample=min(smallest, key=_size, default=None),
         _cells=cells,
-        _notes=[head, *notes],
+        _notes=[
+            f"The formulations {verdict} with the optimum, over {count} problems.",
+            *failures,
+            *[_MISSED] * any("missed" in cell for row in cells for cell in row[1:]),
+            *(f"- {', '.join(subjects)}: {remark}" for remark, subjects in remarks.items()),
+        ],
     )
 
 
-def _bodies(formulations: Any, model: Any) -> list[tuple[Body, type[Model]]]:
+def _functions(formulations: Any, model: Any) -> list[tuple[Function, type[Model]]]:
     """Each function, with the class of model that it states."""
     kinds = (SVM, *MODELS)
     if model not in kinds:
         raise InputError(f"model must be a class of model, such as cvxsvm.NuSVM, not {model!r}.")
     entries = several(formulations)
-    bodies = [
-        b for entry in entries for b in (formulations_of(entry) if entry in kinds else [entry])
-    ]
-    if not bodies or not all(map(callable, bodies)):
+    functions = [f for e in entries for f in (formulations_of(e) if e in kinds else [e])]
+    if not functions or not all(map(callable, functions)):
         raise InputError(
-            "suite states each formulation of many problems, so it needs functions from a model to "
-            "a Formulation, such as cvxsvm.primal. For one problem or Formulation, use compare."
+            "suite states each formulation of many problems, so it needs functions, such as "
+            "cvxsvm.formulations.primal. For one problem or Formulation, use compare."
         )
-    return [(body, getattr(body, "model", model)) for body in bodies]
+    return [
+        (f, model_of(f) if plain.is_plain(f) and model is SVM else getattr(f, "model", model))
+        for f in functions
+    ]
 
 
-def _rows(body: Body, svm: Model, solvers: list[str]) -> Group:
-    """One formulation of one problem, under each solver."""
-    name, hard = getattr(body, "__name__", repr(body)), is_hard(svm)
-    try:
-        with np.errstate(all="ignore"):
-            form = body(svm)
-    except NotApplicableError:
-        verdict, reason = "skipped", ""
-    except Exception as error:  # it is the user's code, and the suite reports on it
-        verdict, reason = "skipped" if hard else "failed", f"It raised {error!r}."
-    else:
-        if not (hard and isinstance(form, Formulation) and _holds_infinity(form)):
-            return rows_of(svm, form, solvers)
-        verdict, reason = "skipped", ""
-    return tuple(Row(formulation=name, solver=s, verdict=verdict, reason=reason) for s in solvers)
+def _rows(function: Function, svm: Model, solvers: list[str]) -> Group:
+    """One formulation of one problem, under each solver, and then under any witness.
+
+    The suite tests the formulation and not the solver. So where every solver misses, and none
+    refutes it, others are given the very same problem.
+    """
+    name, form = formulation_of(svm, function)
+
+    def under(names: list[str]) -> Group:
+        return judged(svm, name, form, names, CERTIFIED, lambda: "is a hard margin.", rescale=False)
+
+    rows = under(solvers)
+    if agrees(rows) or not took_part(rows) or any(row.refuted for row in rows):
+        return rows
+    return rows + under([solver for solver in _WITNESSES if solver not in solvers])
 
 
-def _holds_infinity(form: Formulation) -> bool:
-    """Whether C = ∞ went into the problem as a number."""
-    constants = form.problem.constants()
-    return not all(np.isfinite(abs(constant.value).sum()) for constant in constants)
+def _of_one_sign(results: Results) -> Results:
+    """The results, in which a value may be minus the optimum only if it always is."""
+    negated = [row.reason == NEGATED for g in results.values() for row in g if _agrees(row)]
+    if all(negated):
+        return results
+    reason = "Its value is minus the optimum here, but not on other problems."
+    return {
+        svm: tuple(
+            replace(row, verdict="differs", reason=reason) if row.reason == NEGATED else row
+            for row in group
+        )
+        for svm, group in results.items()
+    }
 
 
-def _cell(rows: list[Row]) -> str:
-    counted = [row for row in rows if row.verdict != "skipped"]
-    right, rescaled = sum(r.verdict == "agrees" for r in rows), sum(r.rescaled for r in rows)
-    if not counted:
+def _agrees(row: Row) -> bool:
+    return row.verdict == "agrees"
+
+
+def _cell(groups: list[Group], solver: int) -> str:
+    groups = [group for group in groups if group[solver].verdict != "skipped"]
+    right = sum(_agrees(group[solver]) for group in groups)
+    if not groups:
         return "skipped"
-    cell = f"agrees on {right}" if right == len(counted) else f"ONLY {right} of {len(counted)}"
-    return cell + (f", {rescaled} rescaled" if rescaled else "")
+    if not all(map(agrees, groups)):
+        return f"ONLY {right} of {len(groups)}"
+    return f"agrees on {right}" + (f", missed {len(groups) - right}" if right < len(groups) else "")
 
 
-def _size(svm: Model) -> tuple[int, int]:
-    return len(traits(svm)), svm.X.size
+def _remarks(results: Results) -> list[str]:
+    """What a formulation sat out and why, and what else its passes do not show."""
+    sat_out = (group[0].reason for group in results.values() if not took_part(group))
+    reasons = Counter(reason.partition(". ")[0].rstrip(".") for reason in sat_out)
+    remarks = [f"sat out {count} ({reason})." for reason, count in reasons.items()]
+    passed = [row for group in results.values() if agrees(group) for row in group]
+    return remarks + [NEGATED] * any(row.reason == NEGATED for row in passed)
+
+
+def _size(svm: Model) -> tuple[bool, int, int]:
+    """Smaller for a problem that is easier to work by hand."""
+    magnitude = np.abs(svm.X).max()
+    return not 1 <= magnitude <= 10, len(traits(svm)), svm.X.size
 
 
 def _shrunk(
-    body: Body, svm: Model, ran: dict[Model, Group], solvers: list[str]
+    function: Function, svm: Model, ran: Results, solvers: list[str]
 ) -> tuple[Model, Group]:
     """The problem without each row that its failure does not need."""
     group = ran[svm]
@@ -168,18 +208,17 @@ def _shrunk(
         changes = {name: np.delete(v, row, axis=0) for name, v in by_row.items() if v is not None}
         try:
             smaller = svm.replace(**changes)
-            optimum(smaller)
+            if not optimum(smaller).objective:  # an optimum of 0 shows little
+                continue
         except Error:  # a class ran out, or became too small for ν
             continue
-        rows = _rows(body, smaller, solvers)
+        rows = _rows(function, smaller, solvers)
         if [row.verdict for row in rows] == [row.verdict for row in group]:
             svm, group = smaller, rows
     return svm, group
 
 
-def _failure(
-    name: str, svm: Model, group: Group, failing: list[Model], ran: list[Model]
-) -> list[str]:
+def _failure(name: str, svm: Model, group: Group, failing: list[Model], ran: Results) -> list[str]:
     """The notes on a formulation that fails, around its smallest counterexample."""
     reason = max(group, key=lambda row: (row.refuted, row.verdict != "skipped")).reason
     notes = [
@@ -189,7 +228,7 @@ def _failure(
     ]
     # A trait is suspect if it is new in some failing problem, and every failure has a suspect.
     suspects: list[str] = []
-    for failure in sorted(failing, key=_size):
+    for failure in sorted(failing, key=lambda svm: len(traits(svm))):
         own = [trait for trait in traits(failure) if trait != "soft"]
         suspects += [] if set(own) & set(suspects) else own or ["soft"]
     passing = [other for other in ran if not set(traits(other)) & set(suspects)]

@@ -1,23 +1,53 @@
-"""The SVM stated as CVXPY problems."""
+"""Every formulation, as a plain function from arrays to a ``cvxpy.Problem``.
 
-from cvxsvm.formulations import duals, linear_features, margins
-from cvxsvm.formulations.formulation import Body
+Each stands alone, to be copied and changed. They share their arguments:
 
-FORMULATIONS = (
-    linear_features.primal,
-    linear_features.constrained,
-    linear_features.weighted_norm,
-    linear_features.subspace,
-    margins.hard_margin,
-    margins.soft_margin,
-    duals.dual,
-    margins.max_margin,
-    duals.nearest_hulls,
-    margins.regularized,
-    duals.representer,
-)
+- ``X`` has a row for each sample. Beside an ``A`` it holds the inputs xᵢ, whose features are Axᵢ.
+  Otherwise it holds the features. For a kernel, pass any L with K = LLᵀ in its place.
+- ``y`` holds the labels as −1 and +1, or the targets of a regression.
+- ``C`` is the price of slack. It is a number, or a ``cvxpy.Parameter(nonneg=True)``.
+- ``bias=False`` fixes b at 0.
+- ``sample_weight`` holds the weights s. Row i counts sᵢ times, and so n = Σsᵢ.
 
+After ``problem.solve()``, the answer is in ``problem.var_dict``. The theorems are in proofs/.
 
-def formulations_of(model: type) -> tuple[Body, ...]:
-    """The built-in forms of a class of model. Each but the SVM carries its own."""
-    return getattr(model, "FORMULATIONS", FORMULATIONS)
+In a hinge, y is multiplied into X before w is. Around Xw, CVXPY infers false bounds, and the solver
+HiGHS then returns w = 0.
+"""
+
+from .duals import dual, nearest_hulls, representer
+from .linear_features import constrained, primal, subspace, weighted_norm
+from .margins import hard_margin, max_margin, regularized, soft_margin
+from .nu import nu_as_svm, nu_dual, nu_primal, reduced_hulls
+from .one_class import one_class_dual, one_class_primal, one_class_representer, smallest_ball
+from .regression import svr_dual, svr_primal, svr_representer, svr_subspace
+from .squared_hinge import ridged_hard_margin, squared_hinge_dual, squared_hinge_primal
+
+__all__ = [
+    "constrained",
+    "dual",
+    "hard_margin",
+    "max_margin",
+    "nearest_hulls",
+    "nu_as_svm",
+    "nu_dual",
+    "nu_primal",
+    "one_class_dual",
+    "one_class_primal",
+    "one_class_representer",
+    "primal",
+    "reduced_hulls",
+    "regularized",
+    "representer",
+    "ridged_hard_margin",
+    "smallest_ball",
+    "soft_margin",
+    "squared_hinge_dual",
+    "squared_hinge_primal",
+    "subspace",
+    "svr_dual",
+    "svr_primal",
+    "svr_representer",
+    "svr_subspace",
+    "weighted_norm",
+]

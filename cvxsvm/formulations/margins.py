@@ -1,133 +1,85 @@
 """The hard and soft margins, each in two forms. They are proved equal in proofs/margins.md."""
 
 import cvxpy as cp
-
-from cvxsvm.formulations.conditions import finite_C, no_kernel
-from cvxsvm.formulations.formulation import Formulation, built_in
-from cvxsvm.formulations.terms import (
-    HALF_NORM,
-    MARGIN,
-    bias,
-    features,
-    hinge,
-    hinge_of,
-    margins,
-    weights,
-)
-from cvxsvm.solving.units import (
-    BIAS,
-    BIAS_AS_LENGTH,
-    COST_LESS_ALPHA,
-    LENGTH,
-    LIKE_ALPHA,
-    LIKE_W,
-    PURE,
-)
-from cvxsvm.svm import SVM
+import numpy as np
 
 
-@built_in(
-    when=[no_kernel],
-    hard=True,
-    units={"w": LIKE_W, "b": BIAS},
-    multipliers={0: LIKE_ALPHA},
-    latex={"minimise": HALF_NORM, "subject to": rf"{MARGIN} \ge 1"},
-)
-def hard_margin(svm: SVM) -> Formulation:
+def hard_margin(
+    X: np.ndarray, y: np.ndarray, bias: bool = True, sample_weight: np.ndarray | None = None
+) -> cp.Problem:
     """The widest slab with no sample inside it::
 
         minimise    ½‖w‖²
-        subject to  yᵢ(wᵀφ(xᵢ) + b) ≥ 1
+        subject to  yᵢ(wᵀxᵢ + b) ≥ 1
 
-    It applies to separable data, and states C = ∞ whatever ``svm.C`` is (theorems 6 and 11).
-    The multipliers of the constraints are α.
+    It applies to separable data (theorems 6 and 11). The multipliers of the constraints are α.
     """
-    Phi, present = features(svm), weights(svm) > 0
-    w, b = cp.Variable(Phi.shape[1], name="w"), bias(svm)
-    constraints = [margins(svm, Phi, w, b)[present] >= 1]
-    problem = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2), constraints)
-    return Formulation(svm, problem, name="hard_margin", w=w, b=b)
+    if sample_weight is not None:  # no sample may cross, so only a weight of 0 makes a difference
+        X, y = X[sample_weight > 0], y[sample_weight > 0]
+    w = cp.Variable(X.shape[1], name="w")
+    b = cp.Variable(name="b") if bias else 0
+    return cp.Problem(cp.Minimize(cp.sum_squares(w) / 2), [cp.multiply(y, X @ w + b) >= 1])
 
 
-@built_in(
-    when=[no_kernel],
-    hard=True,
-    units={"theta": PURE, "gamma": LENGTH, "b": BIAS_AS_LENGTH},
-    latex={
-        "maximise": r"\gamma",
-        "subject to": r"y_i (\theta^\top \phi(x_i) + b) \ge \gamma, "
-        r"\quad \lVert \theta \rVert \le 1",
-    },
-)
-def max_margin(svm: SVM) -> Formulation:
+def max_margin(
+    X: np.ndarray, y: np.ndarray, bias: bool = True, sample_weight: np.ndarray | None = None
+) -> cp.Problem:
     """The plane farthest from its nearest sample::
 
         maximise    γ
-        subject to  yᵢ(θᵀφ(xᵢ) + b) ≥ γ,  ‖θ‖ ≤ 1
+        subject to  yᵢ(θᵀxᵢ + b) ≥ γ,  ‖θ‖ ≤ 1
 
-    It applies to separable data, and states C = ∞ whatever ``svm.C`` is. Dividing by γ gives
-    ``hard_margin``'s answer (theorem 6). The norm makes it a cone problem, which OSQP cannot take.
+    It applies to separable data. Dividing θ and b by γ gives the answer of ``hard_margin``, whose
+    value is 1/2γ² (theorem 6). The norm makes it a cone problem, which OSQP cannot take.
     """
-    Phi, present = features(svm), weights(svm) > 0
-    theta, gamma, b = cp.Variable(Phi.shape[1], name="theta"), cp.Variable(name="gamma"), bias(svm)
-    constraints = [margins(svm, Phi, theta, b)[present] >= gamma, cp.pnorm(theta, 2) <= 1]
-    problem = cp.Problem(cp.Maximize(gamma), constraints)
-    return Formulation(
-        svm, problem, name="max_margin", w=theta / gamma, b=b / gamma, objective=0.5 / gamma**2
-    )
+    if sample_weight is not None:  # no sample may cross, so only a weight of 0 makes a difference
+        X, y = X[sample_weight > 0], y[sample_weight > 0]
+    theta, gamma = cp.Variable(X.shape[1], name="theta"), cp.Variable(name="gamma")
+    b = cp.Variable(name="b") if bias else 0
+    constraints = [cp.multiply(y, X @ theta + b) >= gamma, cp.pnorm(theta, 2) <= 1]
+    return cp.Problem(cp.Maximize(gamma), constraints)
 
 
-@built_in(
-    when=[no_kernel, finite_C],
-    units={"w": LIKE_W, "b": BIAS, "xi": PURE},
-    multipliers={0: LIKE_ALPHA, 1: COST_LESS_ALPHA},
-    latex={
-        "minimise": rf"{HALF_NORM} + C \sum_i \xi_i",
-        "subject to": rf"{MARGIN} \ge 1 - \xi_i, \quad \xi \ge 0",
-    },
-)
-def soft_margin(svm: SVM) -> Formulation:
+def soft_margin(
+    X: np.ndarray,
+    y: np.ndarray,
+    C: float | cp.Parameter,
+    bias: bool = True,
+    sample_weight: np.ndarray | None = None,
+) -> cp.Problem:
     """Let a sample cross its margin by a slack ξ, at a price::
 
         minimise    ½‖w‖² + C Σᵢ ξᵢ
-        subject to  yᵢ(wᵀφ(xᵢ) + b) ≥ 1 − ξᵢ,  ξ ≥ 0
+        subject to  yᵢ(wᵀxᵢ + b) ≥ 1 − ξᵢ,  ξ ≥ 0
 
     It applies when C is finite (theorem 5). The multipliers of the first constraints are α.
     """
-    Phi = features(svm)
-    n, m = Phi.shape
-    w, b, xi = cp.Variable(m, name="w"), bias(svm), cp.Variable(n, name="xi")
-    objective = cp.sum_squares(w) / 2 + svm.C * weights(svm) @ xi
-    problem = cp.Problem(cp.Minimize(objective), [margins(svm, Phi, w, b) >= 1 - xi, xi >= 0])
-    return Formulation(svm, problem, name="soft_margin", w=w, b=b)
+    n, d = X.shape
+    s = np.ones(n) if sample_weight is None else sample_weight
+    w, xi = cp.Variable(d, name="w"), cp.Variable(n, name="xi")
+    b = cp.Variable(name="b") if bias else 0
+    objective = cp.sum_squares(w) / 2 + C * (s @ xi)
+    return cp.Problem(cp.Minimize(objective), [cp.multiply(y, X @ w + b) >= 1 - xi, xi >= 0])
 
 
-@built_in(
-    when=[no_kernel, finite_C],
-    units={"w": LIKE_W, "b": BIAS},
-    latex={
-        "minimise": r"\frac1n "
-        + hinge_of(r"w^\top \phi(x_i)")
-        + r" + \frac\lambda2 \lVert w \rVert^2",
-        "where": r"\lambda = 1 / (nC)",
-    },
-    constants={
-        ("n", "n"): lambda svm: weights(svm).sum(),
-        ("λ", r"\lambda"): lambda svm: 1 / (weights(svm).sum() * svm.C),
-    },
-)
-def regularized(svm: SVM) -> Formulation:
+def regularized(
+    X: np.ndarray,
+    y: np.ndarray,
+    C: float | cp.Parameter,
+    bias: bool = True,
+    sample_weight: np.ndarray | None = None,
+) -> cp.Problem:
     """The mean loss plus a penalty, as statistics writes it::
 
-        minimise    (1/n) Σᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b)) + (λ/2)‖w‖²
+        minimise    (1/n) Σᵢ max(0, 1 − yᵢ(wᵀxᵢ + b)) + (λ/2)‖w‖²
         where       λ = 1/(nC)
 
-    It applies when C is finite. It is ``primal`` divided by nC (theorem 5). With sample weights,
-    n is their sum.
+    It applies when C is finite. It is ``primal`` divided by nC (theorem 5).
     """
-    Phi, n = features(svm), weights(svm).sum()
-    w, b = cp.Variable(Phi.shape[1], name="w"), bias(svm)
-    lam = 1 / (n * svm.C)
-    objective = hinge(svm, Phi, w, b) / n + lam / 2 * cp.sum_squares(w)
-    problem = cp.Problem(cp.Minimize(objective))
-    return Formulation(svm, problem, name="regularized", w=w, b=b, objective=objective / lam)
+    s = np.ones(len(y)) if sample_weight is None else sample_weight
+    n = s.sum()
+    lam = 1 / (n * C)
+    w = cp.Variable(X.shape[1], name="w")
+    b = cp.Variable(name="b") if bias else 0
+    hinge = cp.pos(1 - (y[:, None] * X) @ w - y * b)
+    return cp.Problem(cp.Minimize(s @ hinge / n + lam / 2 * cp.sum_squares(w)))

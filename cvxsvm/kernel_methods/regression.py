@@ -9,13 +9,13 @@ import numpy as np
 from scipy.special import expit
 
 from cvxsvm import kernels, limits
+from cvxsvm.equivalence import solvers
 from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.features.rank import gram_factor
 from cvxsvm.kernels.algebra import evaluate
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.solution import warn_inaccurate
-from cvxsvm.solving import solvers
 from cvxsvm.validation import (
     Names,
     as_labels,

@@ -1,4 +1,4 @@
-"""The rest of the SVM chapter. Each file has a model's programme and its formulations."""
+"""The rest of the SVM chapter. Each file has a model and its programme."""
 
 from cvxsvm.models.nu import NuSVM
 from cvxsvm.models.one_class import OneClass

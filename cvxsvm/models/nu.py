@@ -1,33 +1,16 @@
-"""The ν-SVM. Its forms are proved equal in proofs/models.md."""
+"""The ν-SVM."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
-import cvxpy as cp
 import numpy as np
 
 from cvxsvm.errors import InputError
 from cvxsvm.features.rank import negligible
-from cvxsvm.formulations.conditions import no_kernel, positive_rho
-from cvxsvm.formulations.formulation import Body, Formulation, built_in
-from cvxsvm.formulations.terms import (
-    HALF_NORM,
-    MARGIN,
-    bias,
-    features,
-    gram_root,
-    hinge,
-    hinge_of,
-    margins,
-    optimal_rho,
-    shares,
-    weights,
-)
 from cvxsvm.model import Classifier, Term, Terms
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
-from cvxsvm.solving.units import BIAS, BIAS_OVER_RHO, LIKE_ALPHA, LIKE_W, PURE, SCORE, W_OVER_RHO
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.validation import as_share, unrounded
 
@@ -45,7 +28,6 @@ class NuSVM(Classifier):
     """
 
     nu: float
-    FORMULATIONS: ClassVar[tuple[Body, ...]]
     _SHOWN = ("nu",)
     _EASIER = "raise nu"
     _AT_ZERO = "The reduced hulls meet, so w = 0 and every score is 0. Raise nu to part them."
@@ -89,107 +71,3 @@ class NuSVM(Classifier):
             totals=np.array([-half, half]),
             groups=second.astype(int),
         )
-
-
-@built_in(
-    of=NuSVM,
-    when=[no_kernel],
-    units={"w": LIKE_W, "b": BIAS, "rho": SCORE},
-    latex={
-        "minimise": rf"{HALF_NORM} - \nu\rho + \frac1n \sum_i \max\bigl(0,\, \rho - {MARGIN}\bigr)"
-    },
-)
-def nu_primal(svm: NuSVM) -> Formulation:
-    """Let the score at the margin be a variable ρ, and pay ν for each unit of it::
-
-        minimise    ½‖w‖² − νρ + (1/n) Σᵢ max(0, ρ − yᵢ(wᵀφ(xᵢ) + b))
-
-    Raising ρ gains ν, and costs the share of samples inside the margin, so the two balance.
-    """
-    Phi = features(svm)
-    w, b, rho = cp.Variable(Phi.shape[1], name="w"), bias(svm), cp.Variable(name="rho")
-    loss = shares(svm) @ cp.pos(rho - margins(svm, Phi, w, b))
-    objective = cp.sum_squares(w) / 2 - svm.nu * rho + loss
-    return Formulation(svm, cp.Problem(cp.Minimize(objective)), name="nu_primal", w=w, b=b)
-
-
-@built_in(
-    of=NuSVM,
-    units={"alpha": LIKE_ALPHA},
-    latex={
-        "maximise": r"-\tfrac12 \sum_i \sum_j \alpha_i \alpha_j y_i y_j K_{ij}",
-        "subject to": r"0 \le \alpha_i \le 1/n, \quad y^\top \alpha = 0, "
-        r"\quad \sum_i \alpha_i = \nu",
-    },
-)
-def nu_dual(svm: NuSVM) -> Formulation:
-    """The Lagrangian dual::
-
-        maximise    −½ Σᵢ Σⱼ αᵢαⱼyᵢyⱼKᵢⱼ
-        subject to  0 ≤ αᵢ ≤ 1/n,  yᵀα = 0,  Σᵢ αᵢ = ν
-
-    It always applies (theorem 17), and w = Σ αᵢyᵢφ(xᵢ).
-    """
-    L, y = gram_root(svm), svm.y
-    alpha = cp.Variable(len(y), name="alpha")
-    objective = -cp.sum_squares(L.T @ cp.multiply(y, alpha)) / 2
-    constraints = [alpha >= 0, alpha <= shares(svm), y @ alpha == 0, cp.sum(alpha) == svm.nu]
-    problem = cp.Problem(cp.Maximize(objective), constraints)
-    return Formulation(svm, problem, name="nu_dual", alpha=alpha)
-
-
-@built_in(
-    of=NuSVM,
-    units={"mu": PURE},
-    latex={
-        "minimise": r"\Bigl\lVert \sum_i \mu_i y_i \phi(x_i) \Bigr\rVert^2",
-        "subject to": r"0 \le \mu_i \le \frac2{\nu n}, "
-        r"\quad \sum_{y_i = 1} \mu_i = \sum_{y_i = -1} \mu_i = 1",
-    },
-)
-def reduced_hulls(svm: NuSVM) -> Formulation:
-    """The nearest points of the classes' hulls, reduced by a cap on each sample's weight::
-
-        minimise    ‖Σᵢ μᵢyᵢφ(xᵢ)‖²
-        subject to  0 ≤ μᵢ ≤ 2/(νn),  Σ μᵢ = 1 over each class
-
-    It always applies (theorem 18). A larger ν shrinks each hull towards its mean, and α = νμ/2.
-    """
-    L, y, nu = gram_root(svm), svm.y, svm.nu
-    mu = cp.Variable(len(y), name="mu")
-    squared = cp.sum_squares(L.T @ cp.multiply(y, mu))
-    sums = [cp.sum(mu[y > 0]) == 1, cp.sum(mu[y < 0]) == 1]
-    problem = cp.Problem(cp.Minimize(squared), [mu >= 0, mu <= 2 * shares(svm) / nu, *sums])
-    return Formulation(
-        svm, problem, name="reduced_hulls", alpha=nu * mu / 2, objective=-(nu**2) * squared / 8
-    )
-
-
-@built_in(
-    of=NuSVM,
-    when=[no_kernel, positive_rho],
-    units={"w": W_OVER_RHO, "b": BIAS_OVER_RHO},
-    latex={
-        "minimise": f"{HALF_NORM} + C " + hinge_of(r"w^\top \phi(x_i)"),
-        "where": r"C = 1 / (n\rho)",
-    },
-    constants={("ρ", r"\rho"): optimal_rho},
-)
-def nu_as_svm(svm: NuSVM) -> Formulation:
-    """Fix ρ at its optimum and divide by ρ², and the usual SVM is left::
-
-        minimise    ½‖w‖² + C Σᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b))
-        where       C = 1/(nρ)
-
-    It applies when ρ > 0 (theorem 18), and takes that ρ from the reference. Its w and b are the
-    ν-SVM's divided by ρ, so the two predict alike.
-    """
-    Phi, rho = features(svm), optimal_rho(svm)
-    w, b = cp.Variable(Phi.shape[1], name="w"), bias(svm)
-    C = 1 / (weights(svm).sum() * rho)
-    objective = cp.sum_squares(w) / 2 + C * hinge(svm, Phi, w, b)
-    problem, value = cp.Problem(cp.Minimize(objective)), rho**2 * objective - svm.nu * rho
-    return Formulation(svm, problem, name="nu_as_svm", w=rho * w, b=rho * b, objective=value)
-
-
-NuSVM.FORMULATIONS = (nu_primal, nu_dual, reduced_hulls, nu_as_svm)

@@ -1,20 +1,15 @@
-"""Novelty detection from one class. Its forms are proved equal in proofs/models.md."""
+"""Novelty detection from one class."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
-import cvxpy as cp
 import numpy as np
 
-from cvxsvm.formulations.conditions import no_kernel, on_a_sphere
-from cvxsvm.formulations.formulation import Body, Formulation, built_in
-from cvxsvm.formulations.terms import HALF_NORM, features, gram_root, shares
 from cvxsvm.model import Model, Term, Terms
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
-from cvxsvm.solving.units import DEFINED, LIKE_ALPHA, LIKE_W, SCORE
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.validation import as_share, frozen, unrounded
 
@@ -32,7 +27,6 @@ class OneClass(Model):
     """
 
     nu: float
-    FORMULATIONS: ClassVar[tuple[Body, ...]]
     _SHOWN = ("nu",)
     _EASIER = "raise nu"
     _AT_ZERO = (
@@ -65,82 +59,3 @@ class OneClass(Model):
     def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
         """Free rows lie on the region's edge but for rounding, and count as inside."""
         return frozen(np.array([-1, 1])), math.nextafter(-edge(), -math.inf)
-
-
-@built_in(
-    of=OneClass,
-    when=[no_kernel],
-    units={"w": LIKE_W, "rho": SCORE},
-    latex={
-        "minimise": rf"{HALF_NORM} - \rho"
-        r" + \frac1{\nu n} \sum_i \max\bigl(0,\, \rho - w^\top \phi(x_i)\bigr)"
-    },
-)
-def one_class_primal(svm: OneClass) -> Formulation:
-    """The plane farthest from the origin with most samples beyond it::
-
-        minimise    ½‖w‖² − ρ + (1/νn) Σᵢ max(0, ρ − wᵀφ(xᵢ))
-
-    Its distance from the origin is ρ/‖w‖.
-    """
-    Phi = features(svm)
-    w, rho = cp.Variable(Phi.shape[1], name="w"), cp.Variable(name="rho")
-    objective = cp.sum_squares(w) / 2 - rho + shares(svm) @ cp.pos(rho - Phi @ w) / svm.nu
-    problem = cp.Problem(cp.Minimize(objective))
-    return Formulation(svm, problem, name="one_class_primal", w=w, b=-rho)
-
-
-@built_in(
-    of=OneClass,
-    units={"alpha": LIKE_ALPHA},
-    latex={
-        "maximise": r"-\tfrac12 \alpha^\top K \alpha",
-        "subject to": r"0 \le \alpha_i \le \frac1{\nu n}, \quad \sum_i \alpha_i = 1",
-    },
-)
-def one_class_dual(svm: OneClass) -> Formulation:
-    """The Lagrangian dual, which finds the point of the reduced hull nearest the origin::
-
-        maximise    −½ αᵀKα
-        subject to  0 ≤ αᵢ ≤ 1/νn,  Σᵢ αᵢ = 1
-
-    It always applies (theorem 17), and w = Σ αᵢφ(xᵢ).
-    """
-    L = gram_root(svm)
-    alpha = cp.Variable(len(L), name="alpha")
-    constraints = [alpha >= 0, alpha <= shares(svm) / svm.nu, cp.sum(alpha) == 1]
-    problem = cp.Problem(cp.Maximize(-cp.sum_squares(L.T @ alpha) / 2), constraints)
-    return Formulation(svm, problem, name="one_class_dual", alpha=alpha)
-
-
-@built_in(
-    of=OneClass,
-    when=[on_a_sphere],
-    units={"beta": LIKE_ALPHA, "c": DEFINED, "R2": SCORE},
-    latex={
-        "minimise": r"R^2 + \frac1{\nu n} \sum_i "
-        r"\max\bigl(0,\, \lVert \phi(x_i) - c \rVert^2 - R^2\bigr)",
-        "where": r"c = \sum_i \beta_i \phi(x_i)",
-    },
-)
-def smallest_ball(svm: OneClass) -> Formulation:
-    """The smallest ball that holds most of the samples' features::
-
-        minimise    R² + (1/νn) Σᵢ max(0, ‖φ(xᵢ) − c‖² − R²)
-        where       c = Σᵢ βᵢφ(xᵢ)
-
-    It applies when k(x, x) is the same κ for every sample, as for RBF (theorem 18). Then w = c and
-    2ρ = κ + ‖c‖² − R². The rows of L, with K = LLᵀ, stand for the features.
-    """
-    L = gram_root(svm)
-    n, rank = L.shape
-    beta, c, R2 = cp.Variable(n, name="beta"), cp.Variable(rank, name="c"), cp.Variable(name="R2")
-    kappa = np.square(L).sum(axis=1).max()
-    squared_distances = kappa - 2 * L @ c + cp.sum_squares(c)
-    size = R2 + shares(svm) @ cp.pos(squared_distances - R2) / svm.nu
-    problem = cp.Problem(cp.Minimize(size), [c == L.T @ beta])
-    rho, value = (kappa + cp.sum_squares(c) - R2) / 2, (size - kappa) / 2
-    return Formulation(svm, problem, name="smallest_ball", beta=beta, b=-rho, objective=value)
-
-
-OneClass.FORMULATIONS = (one_class_primal, one_class_dual, smallest_ball)

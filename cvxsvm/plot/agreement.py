@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from cvxsvm.equivalence.comparison import Comparison, Row, groups_of
+from cvxsvm.equivalence.comparison import Comparison, Row
 from cvxsvm.errors import InputError
 from cvxsvm.plot import style
 
@@ -27,7 +27,7 @@ def errors(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
         raise InputError(
             f"comparison must come from cvxsvm.compare, but is a {type(comparison).__name__}."
         )
-    groups = groups_of(comparison)
+    groups = comparison._groups
     ax = style.axes(ax, "relative error in the optimal value", "formulation")
     handles: list[Artist] = []
     for k, rows in enumerate(zip(*groups, strict=True)):

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from cvxsvm.equivalence.display import SYMBOLS
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.model import Model, parameters
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.solving.display import SYMBOLS
 from cvxsvm.svm import SVM
 
 
@@ -65,7 +65,7 @@ def optimum_name(model: Model) -> str:
     """Enough to tell the optima of the problems that are usually compared."""
     parts = ["optimum" if isinstance(model, SVM) else type(model).__name__]
     parts += [
-        f"{SYMBOLS[name][0]} = {value:g}" if value < math.inf else "hard margin"
+        f"{SYMBOLS[name]} = {value:g}" if value < math.inf else "hard margin"
         for name, value in parameters(model).items()
     ]
     if model.kernel is not None:

@@ -187,14 +187,13 @@ def test_control_characters_in_a_file_do_not_reach_the_terminal(run):
 def test_show(capsys):
     assert main(["show", "subspace"]) == 0
     out = capsys.readouterr().out
-    assert "\n\ndef subspace(svm" in out
-    assert "@built_in" not in out
+    assert "\n\ndef subspace(\n    X" in out
     assert main(["show", "sub"]) == 2
 
 
 def test_the_bare_command_prints_a_table_for_each_case(capsys, monkeypatch):
     monkeypatch.setattr(
-        "cvxsvm.solving.solvers.COMPARED", ["CLARABEL"]
+        "cvxsvm.equivalence.solvers.COMPARED", ["CLARABEL"]
     )  # the rest are tested apart
     assert main([]) == 0
     out = capsys.readouterr().out

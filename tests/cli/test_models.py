@@ -97,7 +97,7 @@ def test_what_does_not_suit_the_model_is_refused(refusal, last, flags, words):
 
 def test_show_and_suite_know_the_models(command):
     assert "0 ≤ μᵢ ≤ 2/(νn)" in command("show", "reduced-hulls")[1]
-    assert command("show", "svr")[1].count("\ndef svr_") == 3
+    assert command("show", "svr")[1].count("\ndef svr_") == 4
     assert "one-class: one_class_primal" in command("show", "nothing")[2]
     status, out, _ = command("suite", "--model", "one-class", "--solvers", "clarabel")
     assert (status, "smallest_ball" in out) == (0, True)

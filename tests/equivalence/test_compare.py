@@ -7,8 +7,6 @@ from common import BASE, SOLVERS, features, problem
 
 import cvxsvm
 from cvxsvm import Formulation, InaccurateWarning, compare
-from cvxsvm.formulations.formulation import built_in
-from cvxsvm.solving.units import BIAS, LIKE_W
 
 
 def hinge(svm, scores):
@@ -48,13 +46,6 @@ def test_a_wrong_formulation_is_caught(slip):
     ]
     with pytest.warns(InaccurateWarning):
         assert not recipe(svm).solve().certified
-
-
-@pytest.mark.parametrize("slip", SLIPS)
-def test_rescaled_retries_cannot_rescue_a_wrong_built_in(slip):
-    case, recipe = SLIPS[slip]
-    declared = built_in(units={"w": LIKE_W, "z": LIKE_W, "b": BIAS}, latex={})(recipe)
-    assert not compare(problem(case), formulations=[declared]).agree
 
 
 def test_the_same_formulations_agree_once_they_are_right():

@@ -1,115 +1,159 @@
-"""Slips edited into the source of each built-in formulation, which then runs as they all do."""
+"""Slips edited into the source of each plain function, as a student might make them in a copy."""
 
 import math
+import re
 
-import common
 import numpy as np
 import pytest
-from common import BASE, SOLVERS
+from common import BASE, SOLVERS, edited, in_place_of_built_in
 from sklearn.datasets import load_iris
 
 import cvxsvm
-from cvxsvm import SVM, compare, suite
+from cvxsvm import SVM, compare, formulations, suite
 
-IN_C = {"C lost": "1", "C inverted": "(1 / svm.C)", "C doubled": "(2 * svm.C)"}
-HALF, PLAIN_B = ("(w) / 2", "(w)"), ("w, b)\n", "w, -b)\n")
+HALF, SIGN_OF_B = ("(w) / 2", "(w)"), ("- y * b", "+ y * b")
+NO_WEIGHTS = (" if sample_weight is None else sample_weight", "")
+ALWAYS_B = (" if bias else 0", "")
+KEPT = ("if sample_weight is not None:", "if False:")
+NO_TUBE, WIDE_TUBE = ("epsilon", "0"), ("- epsilon", "- 2 * epsilon")
+NO_SUBSPACE, NO_INVERSE = ("[Vt[r:] @ z == 0]", "[]"), ("Vt[:r] / S", "Vt[:r] * S")
+
+
+def in_C(old, template="{}"):
+    """C lost, inverted and doubled, where it stands in that text."""
+    return [(template.format(old), template.format(new)) for new in ("1", "(1 / C)", "(2 * C)")]
+
+
+IN_C = in_C("C", "{} * (s")
+# The first of each is an error of a factor, which any data would show.
 EDITS = {
-    "primal": {"half lost": HALF, "sign of b": PLAIN_B, "sign of w": ("Phi, w, b", "Phi, -w, b")},
-    "constrained": {
-        "half lost": HALF,
-        "sign of z": ("z == A.T", "z == -A.T"),
-        "constraint dropped": ("[z == A.T @ w]", "[]"),
-    },
-    "weighted_norm": {
-        "half lost": ("norm / 2", "norm"),
-        "sign of b": ("z, b)\n", "z, -b)\n"),
-        "inverse lost": ("A.V / A.S", "A.V * A.S"),
-    },
-    "subspace": {
-        "half lost": ("norm / 2", "norm"),
-        "sign of z": ("svm.X, z, b", "svm.X, -z, b"),
-        "constraint dropped": ("[A.V_perp.T @ z == 0]", "[]"),
-    },
-    "hard_margin": {
-        "half lost": HALF,
-        "sign of the margin": ("[present] >= 1", "[present] >= -1"),
-        "sign of b": ("Phi, w, b", "Phi, w, -b"),
-        "constraint dropped": ("[present] >= 1", "[present][:-4] >= 1"),
-        "removed rows kept": ("weights(svm) > 0", "weights(svm) >= 0"),
-    },
-    "soft_margin": {
-        "half lost": HALF,
-        "sign of the slack": ("1 - xi", "1 + xi"),
-        "constraint dropped": (", xi >= 0", ""),
-        "weights lost": ("* weights(svm) @ xi", "* cp.sum(xi)"),
-    },
-    "dual": {
-        "half lost": ("alpha)) / 2", "alpha))"),
-        "signs of y lost": ("cp.multiply(y, alpha)", "alpha"),
-        "floor dropped": ("[alpha >= 0]", "[]"),
-        "cap dropped": ("constraints.append(alpha <= svm.C * s)", "pass"),
-        "balance dropped": ("constraints.append(y @ alpha == 0)", "pass"),
-        "removed rows kept": ("constraints.append(alpha[s == 0] <= 0)", "pass"),
-    },
-    "max_margin": {
-        "half lost": ("0.5 / gamma", "1 / gamma"),
-        "sign of b": ("Phi, theta, b", "Phi, theta, -b"),
-        "constraint dropped": (", cp.pnorm(theta, 2) <= 1", ""),
-        "another norm": ("pnorm(theta, 2)", "pnorm(theta, 1)"),
-    },
-    "nearest_hulls": {
-        "half lost": ("alpha=2 * mu", "alpha=mu"),
-        "signs of y lost": ("cp.multiply(y, mu)", "mu"),
-        "floor dropped": ("mu >= 0, ", ""),
-        "sum dropped": (", cp.sum(mu[y < 0]) == 1", ""),
-    },
-    "regularized": {
-        "half lost": ("lam / 2", "lam"),
-        "sign of b": ("Phi, w, b", "Phi, w, -b"),
-        "mean lost": ("w, b) / n", "w, b)"),
-    },
-    "representer": {
-        "half lost": ("(v) / 2", "(v)"),
-        "sign of beta": ("v == L.T", "v == -L.T"),
-        "constraint dropped": ("[v == L.T @ beta]", "[]"),
-    },
+    "primal": [HALF, *IN_C, SIGN_OF_B, ("1 - (y", "1 + (y"), ALWAYS_B, ("A is None", "True")],
+    "constrained": [HALF, *IN_C, ("z == A.T", "z == -A.T"), ("[z == A.T @ w]", "[]")],
+    "weighted_norm": [("norm / 2", "norm"), *IN_C, SIGN_OF_B, ("Vt / S", "Vt * S")],
+    "subspace": [("norm / 2", "norm"), *IN_C, ("1 - (y", "1 + (y"), NO_SUBSPACE, NO_INVERSE],
+    "hard_margin": [HALF, (">= 1", ">= -1"), ("w + b", "w - b"), (") >= 1", ")[:-1] >= 1"), KEPT],
+    "soft_margin": [HALF, *IN_C, ("1 - xi", "1 + xi"), (", xi >= 0", ""), NO_WEIGHTS],
+    "dual": [
+        ("alpha)) / 2", "alpha))"),
+        *in_C("C", "<= {} * s"),
+        ("cp.multiply(y, alpha)", "alpha"),
+        ("[alpha >= 0]", "[]"),
+        ("constraints.append(alpha <= C * s)", "pass"),
+        ("constraints.append(y @ alpha == 0)", "pass"),
+        ("constraints.append(alpha[s == 0] <= 0)", "pass"),
+    ],
+    "max_margin": [
+        ("2) <= 1", "2) <= 2"),
+        ("theta + b", "theta - b"),
+        (", cp.pnorm(theta, 2) <= 1", ""),
+        ("pnorm(theta, 2)", "pnorm(theta, 1)"),
+        KEPT,
+    ],
+    "nearest_hulls": [
+        ("mu))), ", "mu)) / 2), "),
+        ("cp.multiply(y, mu)", "mu"),
+        ("mu >= 0, ", ""),
+        (", cp.sum(mu[y < 0]) == 1", ""),
+    ],
+    "regularized": [("lam / 2", "lam"), *in_C("C", "n * {}"), SIGN_OF_B, ("hinge / n", "hinge")],
+    "representer": [("(v) / 2", "(v)"), *IN_C, ("v == X", "v == -X"), ("[v == X.T @ beta]", "[]")],
+    "squared_hinge_primal": [HALF, *IN_C, SIGN_OF_B, NO_WEIGHTS, ("cp.square", ""), ("cp.pos", "")],
+    "squared_hinge_dual": [
+        *in_C("C", "4 * {}"),
+        ("4 * C", "2 * C"),
+        ("alpha)) / 2", "alpha))"),
+        ("np.sqrt", ""),
+        ("[alpha >= 0]", "[]"),
+        ("constraints.append(y @ alpha == 0)", "pass"),
+    ],
+    "ridged_hard_margin": [
+        *in_C("C", "2 * {}"),
+        ("2 * C", "C"),
+        ("beta)) / 2", "beta))"),
+        ("cp.multiply(ridge, beta)", "cp.multiply(y * ridge, beta)"),
+        ("beta) + b", "beta) - b"),
+        ("v == X", "v == -X"),
+    ],
+    "nu_primal": [HALF, SIGN_OF_B, NO_WEIGHTS, ("nu * rho", "0.5 * rho"), ("pos(rho", "pos(1")],
+    "nu_dual": [
+        NO_WEIGHTS,
+        ("alpha)) / 2", "alpha))"),
+        ("alpha >= 0, ", ""),
+        ("alpha <= s / s.sum(), ", ""),
+        ("y @ alpha == 0, ", ""),
+        ("== nu", "== nu / 2"),
+    ],
+    "reduced_hulls": [
+        NO_WEIGHTS,
+        ("2 * s", "3 * s"),
+        ("mu >= 0, ", ""),
+        (", cp.sum(mu[y < 0]) == 1", ""),
+        ("mu))), ", "mu)) / 2), "),
+    ],
+    "nu_as_svm": [
+        ("(w) / 2 + C", "(w) + C"),
+        ("+ y * b", "- y * b"),
+        ("s.sum() * rho", "len(y) * rho"),
+        ("() * rho", "() / rho"),
+    ],
+    "svr_primal": [*IN_C, NO_TUBE, WIDE_TUBE, HALF, NO_WEIGHTS, ("cp.abs", ""), ("w - b", "w + b")],
+    "svr_dual": [
+        *in_C("C", "<= {} * s"),
+        NO_TUBE,
+        WIDE_TUBE,
+        ("beta) / 2", "beta)"),
+        ("beta >= -C * s, ", ""),
+        ("beta <= C * s, ", ""),
+        (", cp.sum(beta) == 0", ""),
+    ],
+    "svr_subspace": [*IN_C, NO_TUBE, WIDE_TUBE, ("norm / 2", "norm"), NO_INVERSE, NO_SUBSPACE],
+    "svr_representer": [*IN_C, NO_TUBE, ("(v) / 2", "(v)"), ("v == X", "v == -X"), NO_WEIGHTS],
+    "one_class_primal": [HALF, NO_WEIGHTS, ("nu * ", ""), ("pos(rho", "pos(2 * rho")],
+    "one_class_dual": [
+        NO_WEIGHTS,
+        ("alpha) / 2", "alpha)"),
+        ("nu * ", "nu**2 * "),
+        ("alpha >= 0, ", ""),
+        ("== 1", "== nu"),
+    ],
+    "smallest_ball": [NO_WEIGHTS, ("nu * ", ""), ("2 * X @ c", "X @ c"), ("c == X", "c == -X")],
+    "one_class_representer": [("(v) / 2", "(v)"), NO_WEIGHTS, ("nu * ", ""), ("v == X", "v == -X")],
 }
-WITH_C = [name for name in EDITS if name not in ("hard_margin", "max_margin", "nearest_hulls")]
-for name in WITH_C:
-    EDITS[name] |= {slip: ("svm.C", text) for slip, text in IN_C.items()}
-SLIPS = [(name, slip) for name in EDITS for slip in EDITS[name]]
-
-
-def edited(name, old, new):
-    return common.edited(getattr(cvxsvm, name), old, new)
+MODELS = [SVM, cvxsvm.SquaredHingeSVM, cvxsvm.NuSVM, cvxsvm.SVR, cvxsvm.OneClass]
+MODEL_OF = {form.__name__: model for model in MODELS for form in model.FORMULATIONS}
+WITH_C = [f.__name__ for f in cvxsvm.FORMULATIONS if re.search("C is finite|C = ∞", f.__doc__)]
+SLIPS = [(name, *edit) for name, edits in EDITS.items() for edit in edits]
 
 
 def test_every_formulation_has_its_slips():
-    assert list(EDITS) == [body.__name__ for body in cvxsvm.FORMULATIONS]
+    assert list(EDITS) == list(MODEL_OF)
+    assert len(WITH_C) == 8
 
 
-@pytest.mark.parametrize("name", WITH_C)
-def test_an_edit_that_changes_nothing_passes(name):
-    assert compare(BASE.replace(C=0.1), formulations=[edited(name, "svm.C", "(svm.C + 0)")])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EDITS)
+def test_a_copy_with_no_slip_passes_and_runs_wherever_the_original_does(name):
+    copy, original = edited(name, "return ", "return "), getattr(formulations, name)
+    result = suite([copy, original], solvers=["CLARABEL"])
+    assert result
+    counts = re.findall(r"agrees on (\d+)(?:, missed (\d+))?", repr(result))
+    assert len({int(right) + int(missed or 0) for right, missed in counts}) == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "slip", "solvers"),
-    [(name, "half lost", ["CLARABEL"]) for name in EDITS]
-    + [
-        pytest.param(*slip, s, marks=pytest.mark.slow)
-        for slip in SLIPS
-        for s in (["CLARABEL"], SOLVERS)
-    ],
+    ("name", "old", "new", "solvers"),
+    [(form.__name__, *EDITS[form.__name__][0], ["CLARABEL"]) for form in cvxsvm.FORMULATIONS]
+    + [pytest.param(*slip, SOLVERS, marks=pytest.mark.slow) for slip in SLIPS],
     ids=str,
 )
-def test_the_suite_catches_every_slip(name, slip, solvers):
-    slipped = edited(name, *EDITS[name][slip])
-    result = suite([slipped], solvers=solvers)
+def test_the_suite_catches_every_slip(name, old, new, solvers):
+    result = suite([edited(name, old, new)], solvers=solvers)
     assert not result
+    assert "raised" not in repr(result)
     svm = result.counterexample
-    assert compare(svm, formulations=[getattr(cvxsvm, name)], solvers=solvers)
-    assert len(svm.y) <= 5
+    assert type(svm) is MODEL_OF[name]
+    assert compare(svm, formulations=[getattr(formulations, name)], solvers=solvers)
+    assert len(svm.X) <= 5
 
 
 def iris(scale=0.1, offset=0):
@@ -118,16 +162,17 @@ def iris(scale=0.1, offset=0):
 
 
 @pytest.mark.parametrize("name", WITH_C)
-@pytest.mark.parametrize("slip", ["C lost", "C inverted", "half lost"])
+@pytest.mark.parametrize("slip", range(3), ids=["half lost", "C lost", "C inverted"])
 @pytest.mark.parametrize("svm", [iris(), iris(offset=1e7), SVM(BASE.X / 10, BASE.y, C=100)])
-def test_no_retry_hides_a_slip_from_compare(name, slip, svm):
-    comparison = compare(svm, formulations=[edited(name, *EDITS[name][slip])], solvers=SOLVERS[:2])
+def test_no_retry_would_hide_a_slip_in_a_built_in_form(name, slip, svm):
+    slipped = in_place_of_built_in(edited(name, *EDITS[name][slip]))
+    comparison = compare(svm, formulations=[slipped], solvers=SOLVERS[:2])
     assert not comparison
     assert "agrees" not in {row.verdict for row in comparison.rows}
 
 
 def test_a_refutation_ends_the_retries_and_stays_in_the_variables():
-    form = edited("primal", "svm.C", "1")(SVM(BASE.X / 10, BASE.y, C=100))
+    form = in_place_of_built_in(edited("primal", "C * ", ""))(SVM(BASE.X / 10, BASE.y, C=100))
     with pytest.warns(cvxsvm.InaccurateWarning, match="beats the optimum"):
         solution = form.solve()
     assert not solution.certified
@@ -137,7 +182,7 @@ def test_a_refutation_ends_the_retries_and_stays_in_the_variables():
 def test_a_retry_that_breaks_the_stated_constraints_does_not_count():
     """With C lost the twin's box is wide enough, and the box as stated is not."""
     svm = SVM(BASE.X / 10, BASE.y, C=100)
-    form = edited("dual", "svm.C", "1")(svm)
+    form = in_place_of_built_in(edited("dual", "C * s", "s"))(svm)
     with pytest.warns(cvxsvm.InaccurateWarning):
         assert form.solve().objective == pytest.approx(3.82)
     assert np.max(form.variables["alpha"].value) == pytest.approx(1)

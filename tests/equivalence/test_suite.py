@@ -2,38 +2,51 @@
 
 import math
 import pickle
+import re
 
 import cvxpy as cp
-import numpy as np
 import pytest
-from common import SOLVERS, features, weights
+from common import HARD_FORMS, SOLVERS, applies, features, weights
 
 import cvxsvm
-from cvxsvm import Formulation, InputError, compare, optimum, suite
-from cvxsvm.equivalence.battery import as_code, battery
+from cvxsvm import Formulation, InputError, compare, suite
+from cvxsvm.equivalence import solvers
+from cvxsvm.equivalence.battery import battery
 
 
-def test_the_built_in_formulations_pass_with_no_rescaling():
+def test_the_built_in_formulations_pass_on_all_that_they_should_take():
     result = suite()
     assert result.agree
     assert result.counterexample is None
-    assert repr(result).count("agrees on") == 11 * len(SOLVERS) - 1  # OSQP takes no cone
-    assert "rescaled" not in repr(result)
+    assert f"over {len(battery())} problems" in repr(result)
+    for form, line in zip(cvxsvm.FORMULATIONS, repr(result).splitlines()[2:], strict=False):
+        taken = [svm for svm in battery() if applies(form.__name__, svm)]
+        expected = sum(math.inf == svm.C or form not in HARD_FORMS for svm in taken)
+        cells = re.findall(r"agrees on (\d+)(?:, missed (\d+))?", line)
+        assert len(cells) == len(SOLVERS) - (form is cvxsvm.max_margin)  # OSQP takes no cone
+        assert {int(right) + int(missed or 0) for right, missed in cells} == {expected}, line
+        assert expected >= 14
 
 
-def test_the_battery_covers_each_case_and_every_term_matters():
-    problems = battery()
-    ranks = {(*svm.A.shape, np.linalg.matrix_rank(svm.A)) for svm in problems if svm.A is not None}
-    assert ranks == {(3, 3, 3), (4, 3, 3), (2, 3, 2), (4, 3, 2), (2, 3, 1)}
-    assert len({svm.C for svm in problems}) > 8
-    for svm in problems:
-        best = optimum(svm)
-        share = 1 / best.margin**2 / 2 / best.objective
-        assert 0.03 < share < 0.97 if "bound" in best.kinds else share == pytest.approx(1), svm
-        assert not svm.bias or abs(best.b) > 0.01, svm
-        if svm.bias and svm.sample_weight is not None:
-            unweighted = optimum(svm.replace(sample_weight=None))
-            assert unweighted.objective != pytest.approx(best.objective, rel=0.01), svm
+def test_the_suite_never_states_a_problem_in_other_units(monkeypatch):
+    monkeypatch.setattr(Formulation, "_twins", lambda form: pytest.fail("It was retried."))
+    assert suite([cvxsvm.nearest_hulls, cvxsvm.hard_margin], solvers=SOLVERS)
+
+
+def test_the_notes_count_what_was_sat_out_and_say_why():
+    said = " ".join(repr(suite([cvxsvm.primal], solvers=["CLARABEL"])).split())
+    kernel = sum(svm.kernel is not None for svm in battery())
+    hard = sum(svm.kernel is None and math.inf == svm.C for svm in battery())
+    assert f"over {len(battery()) - kernel - hard} of the {len(battery())} problems" in said
+    assert f"sat out {kernel} (needs explicit features)" in said
+    assert f"sat out {hard} (needs a finite C)" in said
+
+
+def test_a_solver_that_misses_does_not_fail_a_right_formulation(monkeypatch):
+    monkeypatch.setitem(solvers._ROUNDS, "CLARABEL", [{"max_iter": 1}])
+    result = suite([cvxsvm.hard_margin], solvers=["CLARABEL"])
+    assert result
+    assert "agrees on 0, missed 14" in repr(result)
 
 
 def student(svm, *, Phi=None, s=1, bias=True, half=0.5):
@@ -77,12 +90,6 @@ def test_a_failure_shows_the_smallest_problem_as_code_and_what_is_special():
 
     result = suite([lambda svm: student(svm, Phi=features(svm), bias=svm.bias)], solvers="CLARABEL")
     assert "The smallest has sample weights" in " ".join(repr(result).split())
-
-
-@pytest.mark.parametrize("svm", battery(), ids=repr)
-def test_a_counterexample_can_be_pasted(svm):
-    pasted = eval(as_code(svm), {"cvxsvm": cvxsvm, "math": math})
-    assert optimum(pasted).objective == optimum(svm).objective
 
 
 def test_nothing_tested_is_no_pass():

@@ -77,7 +77,10 @@ def test_each_shows_its_mathematics(recipe):
     assert "imise" in repr(with_bias)
     latex = with_bias._repr_latex_()
     assert latex.count("{") == latex.count("}") > 0
-    for form in stated([recipe], problem("tall", bias=False)):
+
+
+def test_with_no_bias_none_shows_one():
+    for form in stated(cvxsvm.FORMULATIONS, problem("tall", bias=False)):
         assert "+ b" not in repr(form) + form._repr_latex_()
         assert "yᵀα" not in repr(form)
 
@@ -88,7 +91,7 @@ SHOWN = {
     "primal": "minimise ½‖w‖² + C " + HINGE("wᵀAxᵢ"),
     "constrained": f"minimise ½‖w‖² + {IN_Z} subject to z = Aᵀw",
     "weighted_norm": f"minimise ½ zᵀ(AᵀA)⁻¹z + {IN_Z} + ½‖a‖² where w = (Aᵀ)†z + U⊥a",
-    "subspace": f"minimise ½ zᵀ(AᵀA)†z + {IN_Z} subject to V⊥ᵀz = 0",
+    "subspace": f"minimise ½ zᵀ(AᵀA)†z + {IN_Z} subject to z ∈ col(Aᵀ), that is V⊥ᵀz = 0",
     "hard_margin": f"minimise ½‖w‖² subject to {IN_W} ≥ 1",
     "soft_margin": f"minimise ½‖w‖² + C Σᵢ ξᵢ subject to {IN_W} ≥ 1 − ξᵢ, ξ ≥ 0",
     "dual": "maximise Σᵢ αᵢ − ½ Σᵢ Σⱼ αᵢαⱼyᵢyⱼKᵢⱼ subject to 0 ≤ αᵢ ≤ C, yᵀα = 0",
@@ -98,10 +101,9 @@ SHOWN = {
     "representer": "minimise ½ βᵀKβ + C " + HINGE("(Kβ)ᵢ"),
 }
 AS_TEXT = {
-    r"\sum_{y_i = 1} \mu_i = \sum_{y_i = -1} \mu_i = 1": "Σ μᵢ = 1 over each class",
-    r"\frac\lambda2": "(λ/2)", r"\frac1n": "(1/n)", r"\tfrac12": "½", "^{-1}": "⁻¹", "_{ij}": "ᵢⱼ",
-    r"^\top": "ᵀ", r"^\dagger": "†", r"_\perp": "⊥", "^2": "²", "_i": "ᵢ", "_j": "ⱼ", "-": "−",
-    r"\lVert": "‖", r"\rVert": "‖", r"\sum": "Σ", r"\max": "max", r"\ge": "≥", r"\le": "≤",
+    r"\tfrac12": "½", "^{-1}": "⁻¹", "_{ij}": "ᵢⱼ",
+    r"^\top": "ᵀ", r"^\dagger": "†", r"_\perp": "⊥", "^2": "²", "_{i}": "ᵢ", "_{j}": "ⱼ", "-": "−",
+    r"\lVert": "‖", r"\rVert": "‖", r"\sum": "Σ", r"\in ": "∈", r"\ge": "≥", r"\le": "≤",
     r"\alpha": "α", r"\beta": "β", r"\gamma": "γ", r"\theta": "θ", r"\lambda": "λ", r"\mu": "μ",
     r"\xi": "ξ", r"\phi": "φ",
 }  # fmt: skip
@@ -111,11 +113,11 @@ AS_TEXT = {
 def test_the_text_and_the_latex_say_what_is_solved(recipe):
     """``SHOWN`` restates ``blackboard`` above, which the problems are held against."""
     form = recipe(problem("tall"))
-    text = repr(form).replace("z ∈ col(Aᵀ), that is", "").split("\n", 1)[1].split("with")[0]
+    text = repr(form).split("\n", 1)[1].split("with")[0]
     latex = form._repr_latex_().split(r"\\", 1)[1].split(r"\text{with}")[0]
     for command, symbol in AS_TEXT.items():
         latex = latex.replace(command, symbol)
-    latex = re.sub(r"\\(text|quad|[bB]ig[lr]|[,\\])|[&{}]", "", latex)
+    latex = re.sub(r"\\(text|operatorname|quad|[,\\])|[&{}]", "", latex)
     assert "".join(text.split()) == "".join(latex.split()) == "".join(SHOWN[form.name].split())
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from by_hand import MODELS
 from common import BASE, blobs
-from plain import MODELS
 from sklearn.datasets import make_moons
 
 import cvxsvm

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from by_hand import MODELS, by_cvxpy, grid, objective
 from common import blobs, cancer, matrix
-from plain import MODELS, by_cvxpy, grid, objective
 from scipy import sparse
 from sklearn import svm as sk
 from sklearn.datasets import load_diabetes

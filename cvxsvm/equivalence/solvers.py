@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import cvxpy as cp
+import numpy as np
 
 from cvxsvm import process
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
@@ -16,6 +17,7 @@ COMPARED = ("CLARABEL", "ECOS", "OSQP")
 SECOND_OPINION = "CLARABEL"
 
 _QP_ONLY = ("OSQP", "HIGHS", "PIQP", "PROXQP", "DAQP", "QPALM")
+_FINITE_ONLY = ("ECOS", "SCS")
 _UNSUITED = ("SCIPY", "ECOS_BB", "GLPK", "GLPK_MI", "GLOP", "PDLP", "CBC")
 
 # In order of preference. Each solver has one or more rounds of settings, each with an iteration
@@ -70,7 +72,16 @@ def suited(problem: cp.Problem, solver: str | None) -> list[str]:
     able = [name for name in names if name not in _QP_ONLY or problem.is_qp()]
     if not able:
         raise NotApplicableError(f"{names[0]} cannot take a cone problem. Use CLARABEL or ECOS.")
+    if solver in _FINITE_ONLY and any(np.isinf(b.value).any() for b in constant_bounds(problem)):
+        raise NotApplicableError(f"{solver} cannot take an infinite bound. Use CLARABEL or OSQP.")
     return able
+
+
+def constant_bounds(problem: cp.Problem) -> list[cp.Expression]:
+    """The sides of inequalities that are numbers, as C is in α ≤ C."""
+    inequalities = (c for c in problem.constraints if isinstance(c, cp.constraints.Inequality))
+    sides = (side for c in inequalities for side in c.args)
+    return [side for side in sides if side.is_constant() and side.value is not None]
 
 
 def rounds(solver: str, options: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -6,58 +6,69 @@ by the value of the formulation's own objective there.
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm.equivalence import solvers
+from cvxsvm.equivalence.feasibility import is_feasible, refutes
+from cvxsvm.equivalence.rescaling import Rescaling, natural_scales
 from cvxsvm.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.model import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.optimum import Reference, reference
-from cvxsvm.solving import solvers
-from cvxsvm.solving.feasibility import is_feasible, refutes
-from cvxsvm.solving.rescaling import Rescaling, natural_scales, rescalings
-from cvxsvm.solving.statement import Recipe, Statement
+
+if TYPE_CHECKING:
+    from cvxsvm.equivalence.formulation import Formulation
 
 # A certified value that is off by more than this is still worth another try.
 AIM = 5e-9
-# A retry counts only if it meets the constraints as they were stated, to this share of their terms.
+# A point that nothing else vouches for must meet its constraints to this share of their terms.
 # That is looser than any solver, and far tighter than any slip.
-_RETRY_FEASIBLE = 1e-4
+FEASIBLE = 1e-4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Attempt:
-    """What one run of a solver gave. ``state`` is CVXPY's record of the variables."""
+    """What one run of a solver gave.
 
+    Attributes:
+        objective: Its value, on the model's scale.
+        judgement: That of its answer, or None if it has only a value.
+        error: The most by which it can be off, relatively.
+        state: CVXPY's record of the variables.
+        negated: Whether a plain function's value had the wrong sign, which has been turned.
+    """
+
+    form: "Formulation"
     solver: str
     objective: float
-    judgement: Judgement
+    judgement: Judgement | None
+    error: float
     state: Any
-    rescaled: bool
+    negated: bool
     refutes: bool
-
-    @property
-    def error(self) -> float:
-        return self.judgement.error(self.objective)
+    rescaled: bool
 
     def fault_in_value(self, solved: Reference, tol: float) -> str:
         """What is wrong with its value, and the likely cause if its variables show one."""
-        optimum = solved.best.value
+        optimum, sign = solved.best.value, -1 if self.negated else 1
         if _is_near(self.objective, solved, tol) and not self.refutes:
             return ""
-        fault = f"Its value is {self.objective:.10g}, not {optimum:.10g}."
+        fault = f"Its value is {sign * self.objective:.10g}, not {sign * optimum:.10g}."
         if abs(self.objective + optimum) <= NEAR * abs(optimum):
             return f"{fault} That is minus the optimum: pass objective=-problem.objective.expr."
-        if self.judgement.certificate:
+        if self.judgement and self.judgement.certificate and not _is_near(self.objective, solved):
+            ratio = f", {self.objective / optimum:.6g} times as large" if optimum else ""
+            remedy = "make its objective" if self.form._recipe else "pass as objective="
             return (
-                f"{fault} Its answer is optimal, so if its objective is only on another scale, "
-                "pass the model's own value as objective=. For an SVM it is ½‖w‖² + C Σ hinge."
+                f"{fault} Its answer is optimal, so its value may only be on another scale{ratio}. "
+                f"If so, {remedy} the model's own value. For an SVM it is ½‖w‖² + C Σ hinge."
             )
         if self.refutes:
             return f"{fault} A feasible point beats the optimum, so it states another problem."
@@ -65,11 +76,13 @@ class Attempt:
 
 
 def attempt(
-    form: Statement,
+    form: "Formulation",
     svm: Model,
     solver: str | None,
     options: Mapping[str, Any],
     tol: float = CERTIFIED,
+    *,
+    rescale: bool = True,
 ) -> list[Attempt]:
     """Every attempt at ``svm``, with the deciding one first, and left in the variables.
 
@@ -77,11 +90,11 @@ def attempt(
     the search. Failing both, it is the one with the least error.
     """
     names = solvers.suited(form.problem, solver)
-    solved, aim = reference(svm), min(AIM, tol)
+    solved, aim = reference(svm), min(AIM, tol) if rescale else tol
     made: list[Attempt] = []
     failures: dict[str, str] = {}
     for name in names:
-        for run, twin in _runs(form, name, options):
+        for run, twin in _runs(form, name, options, rescale):
             try:
                 with np.errstate(all="ignore"):
                     run()
@@ -102,45 +115,42 @@ def attempt(
     return made
 
 
-def _is_near(value: float, solved: Reference, tol: float) -> bool:
+def _is_near(value: float, solved: Reference, tol: float = NEAR) -> bool:
     return abs(value - solved.best.value) <= tol * solved.size
 
 
 def _runs(
-    form: Statement, solver: str, options: Mapping[str, Any]
-) -> Iterator[tuple[Callable[[], None], Statement | None]]:
+    form: "Formulation", solver: str, options: Mapping[str, Any], rescale: bool
+) -> Iterator[tuple[Callable[[], None], "Formulation | None"]]:
     """Each way to fill the variables, with any twin that it solves. The form as stated is first."""
     rounds = solvers.rounds(solver, options)
     for settings in rounds:
         yield partial(solvers.run, form.problem, solver, settings), None
-    if recipe := form.recipe:
-        for rescaling in rescalings(form.svm, in_z="z" in form.answer):
-            twin = replace(recipe.state(rescaling.svm), recipe=recipe)
-            for settings in rounds:
-                yield partial(_run_rescaled, form, recipe, twin, rescaling, solver, settings), twin
+    for rescaling, twin in form._twins() if rescale else ():
+        for settings in rounds:
+            yield partial(_run_rescaled, form, twin, rescaling, solver, settings), twin
 
 
 def _run_rescaled(
-    form: Statement,
-    recipe: Recipe,
-    twin: Statement,
+    form: "Formulation",
+    twin: "Formulation",
     rescaling: Rescaling,
     solver: str,
     settings: Mapping[str, Any],
 ) -> None:
     """Solve the formulation's twin on the rescaled model, and load the answer into ``form``."""
-    size = rescaling.size if twin.on_common_scale else 1.0
+    size = rescaling.size if twin._objective is None else 1.0
     problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
     solvers.run(problem, solver, settings)
     for constraint in problem.constraints:
         constraint.save_dual_value(size * constraint.dual_value)
-    rescaling.carry_back(twin, form, recipe)
-    if not is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
+    rescaling.carry_back(twin, form)
+    if not is_feasible(form, FEASIBLE, natural_scales(form.svm)[0]):
         raise SolveError(f"{solver}'s answer in other units breaks the constraints as stated.")
     ours, theirs = form.problem.constraints, problem.constraints
     multipliers = {
         ours[position].id: rescaling.multiplier(theirs[position].dual_value, unit, form)
-        for position, unit in recipe.multipliers.items()
+        for position, unit in (form._recipe.multipliers if form._recipe else {}).items()
         if -len(ours) <= position < len(ours)
     }
     values = {variable.id: variable.value for variable in form.variables.values()}
@@ -155,29 +165,46 @@ def _load(problem: cp.Problem, state: Any) -> None:
         problem.unpack(state)
 
 
-def _read(form: Statement, svm: Model, solver: str, twin: Statement | None, tol: float) -> Attempt:
+def _read(
+    form: "Formulation", svm: Model, solver: str, twin: "Formulation | None", tol: float
+) -> Attempt:
+    solved = reference(svm)
     try:
-        judgement, objective, refuted = _judged(form, svm, tol)
-        if twin and not refuted and not _is_near(objective, reference(svm), tol):
+        judgement, objective, negated, refuted = _judged(form, svm, tol)
+        if twin and not refuted and not _is_near(objective, solved, tol):
             # Far from the origin, rounding hides a refutation that the centred twin shows.
             with contextlib.suppress(NotSeparableError, SolveError):  # its K may have lost digits
-                refuted = _judged(twin, twin.svm, tol)[2]
+                refuted = _judged(twin, twin.svm, tol)[-1]
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
+    if judgement is None and not is_feasible(form, FEASIBLE):
+        raise SolveError(f"{solver}'s answer breaks the constraints.")
+    in_value = abs(objective - solved.best.value) / solved.size
     return Attempt(
+        form=form,
         solver=solver,
         objective=objective,
         judgement=judgement,
+        error=judgement.error(objective) if judgement else in_value,
         state=form.problem.solution,
-        rescaled=twin is not None,
+        negated=negated,
         refutes=refuted,
+        rescaled=twin is not None,
     )
 
 
-def _judged(form: Statement, svm: Model, tol: float) -> tuple[Judgement, float, bool]:
-    """The judgement of its variables, their value, and whether they refute it."""
-    judgement = judge(svm, **{role: part.value for role, part in form.answer.items()})
-    objective = float(np.squeeze(form.objective.value))
-    sound = judgement.defect <= tol  # or a residual that looks small may still move the scores
-    refuted = sound and refutes(form, svm, judgement.point, objective, max(tol, CERTIFIED))
-    return judgement, objective, refuted
+def _judged(
+    form: "Formulation", svm: Model, tol: float
+) -> tuple[Judgement | None, float, bool, bool]:
+    """The judgement of its variables, their value, and whether that is negated and refutes it."""
+    best, answer = reference(svm).best, {role: part.value for role, part in form._answer.items()}
+    judgement = judge(svm, **answer) if answer else None
+    own = form.problem.objective if form._objective is None else form._objective
+    value = float(np.squeeze(own.value))
+    # A plain function cannot say that it is a dual written as a minimisation. Its sign says so.
+    negated = bool(form._recipe and not form._recipe.built_in and value * best.value < 0)
+    value = -value if negated else value
+    if judgement and not judgement.defect <= tol:  # a small residual may still move the scores
+        return judgement, value, negated, False
+    point = judgement.point if judgement else best.point
+    return judgement, value, negated, refutes(form, svm, point, value, negated, max(tol, CERTIFIED))

@@ -27,13 +27,16 @@ class Unit:
 
 
 PURE = Unit(0, of_scores=0)  # a direction, a share, or a slack beside a margin of 1
-SCORE = Unit(0)
-LIKE_W = Unit(1)
 LIKE_ALPHA = Unit(2)
-LENGTH = Unit(-1)
 BIAS = Unit(0, "shift")
-BIAS_AS_LENGTH = Unit(-1, "shift")
-COST_LESS_ALPHA = Unit(2, "from cost")
-DEFINED = Unit(1, "defined")
-W_OVER_RHO = Unit(1, of_scores=0)
-BIAS_OVER_RHO = Unit(0, "shift", of_scores=0)
+
+# The unit that each name of a variable has, unless its formulation says otherwise.
+UNITS = {
+    **dict.fromkeys(["w", "z", "a"], Unit(1)),
+    **dict.fromkeys(["alpha", "beta"], LIKE_ALPHA),
+    **dict.fromkeys(["xi", "mu", "theta"], PURE),
+    **dict.fromkeys(["rho", "R2"], Unit(0)),
+    **dict.fromkeys(["v", "c"], Unit(1, "defined")),
+    "b": BIAS,
+    "gamma": Unit(-1),
+}

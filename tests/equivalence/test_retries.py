@@ -9,10 +9,8 @@ from common import problem, stated
 from numpy.testing import assert_allclose
 
 import cvxsvm
-from cvxsvm import InputError, optimum
-from cvxsvm.formulations.formulation import Formulation, built_in, statement
-from cvxsvm.solving import attempts, feasibility, solvers
-from cvxsvm.solving.units import BIAS, LIKE_W, PURE
+from cvxsvm import Formulation, optimum
+from cvxsvm.equivalence import attempts, feasibility, solvers
 
 
 @pytest.fixture
@@ -35,7 +33,7 @@ def test_every_variable_is_carried_back(case, separable):
     for form in stated(cvxsvm.FORMULATIONS, svm):
         if math.isinf(form.svm.C) and not separable:
             continue
-        (made,) = attempts.attempt(statement(form), form.svm, "CLARABEL", {})
+        (made,) = attempts.attempt(form, form.svm, "CLARABEL", {})
         assert made.rescaled
         assert made.objective == pytest.approx(best.objective, rel=1e-6), form.name
         assert all(np.max(c.violation()) < 1e-5 for c in form.problem.constraints), form.name
@@ -74,31 +72,6 @@ def test_the_best_attempt_is_what_stays_in_the_variables(monkeypatch):
     assert form.problem.objective.value == solution.objective
     with pytest.warns(UserWarning, match="inaccurate"):
         assert solution.objective < form.problem.solve("CLARABEL", max_iter=2, warm_start=False)
-
-
-def with_scores(units):
-    @built_in(units=units, latex={"minimise": "f"})
-    def scored(svm):
-        """A new variable, for the scores::
-
-        minimise    ½‖w‖² + C Σᵢ max(0, 1 − yᵢfᵢ)
-        """
-        w, b, f = cp.Variable(4, name="w"), cp.Variable(name="b"), cp.Variable(30, name="f")
-        objective = cp.sum_squares(w) / 2 + svm.C * cp.sum(cp.pos(1 - cp.multiply(svm.y, f)))
-        problem = cp.Problem(cp.Minimize(objective), [f == svm.X @ w + b])
-        return Formulation(svm, problem, name="scored", w=w, b=b)
-
-    return scored
-
-
-@pytest.mark.usefixtures("only_retries")
-def test_a_new_formulation_needs_only_its_own_declaration():
-    form = with_scores({"w": LIKE_W, "b": BIAS, "f": PURE})(moved(problem()))
-    assert form.solve("CLARABEL").certified
-    assert "yᵢfᵢ" in repr(form)
-    assert r"\text{minimise} && f" in form._repr_latex_()
-    with pytest.raises(InputError, match="no unit for 'f'"):
-        with_scores({"w": LIKE_W, "b": BIAS})(problem())
 
 
 def test_each_violation_is_priced_at_its_own_multiplier():

@@ -8,17 +8,19 @@ model with a ν keeps its α, so u = 1/t². The reference chooses the units here
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm.equivalence.units import UNITS, Unit
 from cvxsvm.model import Model, Terms, kept_rows, parameters, samples, signs, weights
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import user_rows
 from cvxsvm.reference.report import rule_of
-from cvxsvm.solving.statement import Recipe, Statement
-from cvxsvm.solving.units import Unit
+
+if TYPE_CHECKING:
+    from cvxsvm.equivalence.formulation import Formulation
 
 # Past the largest α, a higher C changes nothing (theorem 11). This many times it leaves room.
 _ROOM_IN_C = 4
@@ -48,9 +50,9 @@ class Rescaling:
             size -= svm.C * weights(svm) @ np.abs(svm.y - _near_targets(svm))
         return abs(size or 1) / (self.t * self.u) ** 2
 
-    def carry_back(self, twin: Statement, form: Statement, recipe: Recipe) -> None:
+    def carry_back(self, twin: "Formulation", form: "Formulation") -> None:
         """Set the form's variables from those of its solved twin."""
-        units = {name: recipe.units[name] for name in form.variables}
+        units = {**UNITS, **(form._recipe.units if form._recipe else {})}
         for name, variable in form.variables.items():
             if units[name].then != "defined":
                 value = twin.variables[name].value * units[name].size(self.t, self.u)
@@ -59,13 +61,13 @@ class Rescaling:
             if units[name].then == "shift":  # it is b itself, or b times some other variable
                 value = variable.value
                 variable.save_value(np.ones(()))
-                variable.save_value(np.asarray(value - self._shift(form) / form.answer["b"].value))
+                variable.save_value(np.asarray(value - self._shift(form) / form._answer["b"].value))
         for constraint in form.problem.constraints:
             for name, variable in form.variables.items():
                 if units[name].then == "defined" and constraint.args[0] is variable:
                     variable.save_value(constraint.args[1].value)
 
-    def multiplier(self, value: Any, unit: Unit, form: Statement) -> Any:
+    def multiplier(self, value: Any, unit: Unit, form: "Formulation") -> Any:
         """A multiplier of the twin as the form's, once the variables have been carried back."""
         value = value * unit.size(self.t, self.u)
         if unit.then == "from cost":
@@ -73,20 +75,20 @@ class Rescaling:
             return value + lowered * weights(self.original)
         return value - self._shift(form) if unit.then == "shift" else value
 
-    def _in_role(self, form: Statement, variable: cp.Variable, value: np.ndarray) -> np.ndarray:
-        if variable is form.answer.get("z") and self.Z is not None:
+    def _in_role(self, form: "Formulation", variable: cp.Variable, value: np.ndarray) -> np.ndarray:
+        if variable is form._answer.get("z") and self.Z is not None:
             return self.Z @ value
-        if variable is form.answer.get("beta") and self.centre.any():
+        if variable is form._answer.get("beta") and self.centre.any():
             rows = kept_rows(self.original)  # Σ β(φ − its mean) = Σ (β − its mean)φ
             value[rows] -= value[rows].mean()
         return value
 
-    def _shift(self, form: Statement) -> float:
+    def _shift(self, form: "Formulation") -> float:
         """wᵀφ(centre) less any level of the targets, by which centring moved the bias."""
         return self._at_centre(form) - reference(self.original).posed.level
 
-    def _at_centre(self, form: Statement) -> float:
-        svm, answer = self.original, {role: part.value for role, part in form.answer.items()}
+    def _at_centre(self, form: "Formulation") -> float:
+        svm, answer = self.original, {role: part.value for role, part in form._answer.items()}
         features, rows = samples(svm).map.apply, kept_rows(svm)
         if not self.centre.any():
             return 0.0

@@ -1,12 +1,17 @@
 """Whether the values in a formulation's variables satisfy it, and whether they refute it."""
 
+from typing import TYPE_CHECKING
+
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm.equivalence.units import UNITS
 from cvxsvm.features.rank import EPS, negligible
 from cvxsvm.model import Model, samples
 from cvxsvm.reference.optimum import reference
-from cvxsvm.solving.statement import Statement
+
+if TYPE_CHECKING:
+    from cvxsvm.equivalence.formulation import Formulation
 
 # A refutation is final, so its point must meet each constraint to this share of the terms in it.
 _STRICTLY = 1e-9
@@ -15,7 +20,9 @@ _STRICTLY = 1e-9
 _OVER_THEIR_WORTH = 10
 
 
-def is_feasible(form: Statement, share: float, scales: tuple[float, float] | None = None) -> bool:
+def is_feasible(
+    form: "Formulation", share: float, scales: tuple[float, float] | None = None
+) -> bool:
     """Whether each constraint holds to that share of the size of its terms.
 
     A variable near zero counts as one of its unit: 1 if it is pure, or else by the scales t and u.
@@ -30,16 +37,18 @@ def is_feasible(form: Statement, share: float, scales: tuple[float, float] | Non
     return True
 
 
-def refutes(form: Statement, svm: Model, point: np.ndarray, value: float, tol: float) -> bool:
+def refutes(
+    form: "Formulation", svm: Model, point: np.ndarray, value: float, negated: bool, tol: float
+) -> bool:
     """Whether the variables are feasible and their value beats the optimum by more than ``tol``.
 
     Nothing feasible beats the optimum of a right formulation, whoever found the point and however.
     ``point`` is their w, in the reference's space.
     """
-    if form.on_common_scale:
-        maximises = isinstance(form.problem.objective, cp.Maximize)
-    elif form.recipe:
-        maximises = "alpha" in form.answer
+    if form._objective is None:
+        maximises = isinstance(form.problem.objective, cp.Maximize) != negated
+    elif form._recipe:
+        maximises = "alpha" in form._answer
     else:  # nothing says which way is better on the common scale
         return False
     solved = reference(svm)
@@ -63,7 +72,7 @@ def worth_of_violations(problem: cp.Problem) -> float:
     )
 
 
-def _lost_in_stating(form: Statement, svm: Model, point: np.ndarray) -> float:
+def _lost_in_stating(form: "Formulation", svm: Model, point: np.ndarray) -> float:
     """How far the value of a right formulation can be from the optimum, in float64."""
     solved = reference(svm)
     best, frame = solved.best, solved.posed.frame
@@ -74,14 +83,16 @@ def _lost_in_stating(form: Statement, svm: Model, point: np.ndarray) -> float:
     if svm.kernel is None:
         return lost
     # It works from a factor of K, which the reference may have done better than.
-    own = [part.value for role, part in form.answer.items() if role != "b"]
+    own = [part.value for role, part in form._answer.items() if role != "b"]
     squares = max(np.sum(np.square(coefficients)) for coefficients in [best.beta, *own])
     return lost + squares * negligible(samples(svm).gram.diagonal().max(), len(svm.X))
 
 
-def _terms(form: Statement, constraint: cp.Constraint, scales: tuple[float, float] | None) -> float:
+def _terms(
+    form: "Formulation", constraint: cp.Constraint, scales: tuple[float, float] | None
+) -> float:
     """The size of the terms in a constraint, which may cancel in either of its sides."""
-    units = form.recipe.units if form.recipe else {}
+    units = {**UNITS, **form._recipe.units} if form._recipe else {}
     floors = {
         variable.id: units[name].size(*(scales or (1, reference(form.svm).unit)))
         for name, variable in form.variables.items()

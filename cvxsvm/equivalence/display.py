@@ -1,0 +1,86 @@
+"""The built-in formulations as text and as LaTeX, with the numbers of one model."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+from cvxsvm.equivalence.recipe import Recipe
+from cvxsvm.model import Model, parameters, samples, weights
+
+SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": "ρ"}
+
+# The leading words of a line, such as "subject to", take this many columns.
+_LEAD = 12
+_COMMANDS = {
+    "α": r"\alpha ", "β": r"\beta ", "γ": r"\gamma ", "ε": r"\varepsilon ", "θ": r"\theta ",
+    "λ": r"\lambda ", "Λ": r"\Lambda ", "μ": r"\mu ", "ν": r"\nu ", "ξ": r"\xi ", "ρ": r"\rho ",
+    "φ": r"\phi ", "Σ": r"\sum ", "≤": r"\le ", "≥": r"\ge ", "∈": r"\in ", "½": r"\tfrac12 ",
+    "−": "-", "′": "'", "²": "^2", "ᵀ": r"^\top ", "†": r"^\dagger ", "⊥": r"_\perp ",
+    "∞": r"_\infty ",
+}  # fmt: skip
+_PATTERNS: list[tuple[str, Any]] = [
+    (r"[ᵢⱼₖ₁]+", lambda low: "_{" + low[0].translate(str.maketrans("ᵢⱼₖ₁", "ijk1")) + "}"),
+    (r" ?\b[a-z]{2,}( [a-z]+)+ ?", r"\\text{\g<0>}"),
+    (r"(max|col)(?=[(_])", r"\\operatorname{\1}"),
+    (r"⁻¹", "^{-1}"),
+    (r"‖(.+?)‖", r"\\lVert \1 \\rVert "),
+    (r"∣(.+?)∣", r"\\lvert \1 \\rvert "),
+    (r",  ", r", \\quad "),
+]
+
+
+def blackboard(function: Callable[..., Any]) -> str:
+    """The problem as it stands in the second paragraph of a formulation's docstring."""
+    paragraphs = (inspect.getdoc(function) or "").split("\n\n")
+    return textwrap.dedent("".join(paragraphs[1:2]))
+
+
+def as_latex(board: str) -> str:
+    """The lines of a blackboard, as those of an ``aligned`` environment."""
+    lines = []
+    for line in board.splitlines():
+        words, formula = line[:_LEAD].strip(), line[_LEAD:]
+        for pattern, replacement in _PATTERNS:
+            formula = re.sub(pattern, replacement, formula)
+        lines.append(rf"&\text{{{words}}} && {formula.translate(str.maketrans(_COMMANDS))}")
+    return re.sub(" +", " ", r" \\ ".join(lines))
+
+
+def text(recipe: Recipe, svm: Model) -> str:
+    values = ", ".join(f"{symbol} = {value:.6g}" for symbol, value in _values(recipe, svm))
+    weighted = "" if svm.sample_weight is None else ", and row i counts sᵢ times"
+    board = f"{_board(recipe, svm)}\n{'with':{_LEAD}}{values}{weighted}"
+    return f"{recipe.name}\n{textwrap.indent(board, '  ')}"
+
+
+def latex(recipe: Recipe, svm: Model) -> str:
+    values = ",  ".join(f"{symbol} = {_number(value)}" for symbol, value in _values(recipe, svm))
+    lines = as_latex(f"{_board(recipe, svm)}\n{'with':{_LEAD}}{values}")
+    if svm.sample_weight is not None:
+        lines += r", \quad \text{and row } i \text{ counts } s_i \text{ times}"
+    title = rf"&\textbf{{{recipe.name.replace('_', ' ')}}}"
+    return rf"$\displaystyle \begin{{aligned}} {title} \\ {lines} \end{{aligned}}$"
+
+
+def _board(recipe: Recipe, svm: Model) -> str:
+    """The blackboard, with no b if there is no bias, and on φ(x) if the features are not x."""
+    board = blackboard(recipe.function)
+    if not svm.bias:
+        board = board.replace(",  yᵀα = 0", "").replace(" + b", "")
+    features_are_x = svm.A is None and svm.metric is None and svm.kernel is None
+    if features_are_x or "A" in recipe.arguments:
+        return board
+    return re.sub(r"(?<!ma)xᵢ", "φ(xᵢ)", board)
+
+
+def _values(recipe: Recipe, svm: Model) -> list[tuple[str, float]]:
+    n = weights(svm).sum() if "nu" in parameters(svm) else len(samples(svm))
+    own = {name: value(svm) for name, value in recipe.constants.items()}
+    return [(SYMBOLS[name], value) for name, value in ({"n": n} | parameters(svm) | own).items()]
+
+
+def _number(value: float) -> str:
+    digits, _, exponent = f"{value:.6g}".replace("inf", r"\infty").partition("e")
+    return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")

@@ -1,1 +1,0 @@
-"""All that a formulation needs besides its blackboard: solvers, attempts, units and display."""
