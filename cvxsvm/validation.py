@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence, Set, Sized
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -79,7 +80,7 @@ def _why_not_numbers(value: Any, name: str, error: Exception) -> str:
         )
     if not isinstance(value, Sized) or isinstance(value, Mapping | Set):
         return f"{name} must be a list, an array or a data frame, not a {type(value).__name__}."
-    if all(isinstance(entry, str) for entry in np.atleast_1d(np.asarray(value, dtype=object))[:1]):
+    if starts_with_text(value):
         return (
             f"{name} holds strings, not numbers. Turn documents into features, as scikit-learn's "
             "TfidfVectorizer does, or pass their Gram matrix with kernel='precomputed'."
@@ -88,6 +89,13 @@ def _why_not_numbers(value: Any, name: str, error: Exception) -> str:
         f"{name} must hold real numbers in rows of equal length ({error}). "
         "Encode or drop text columns, and fill in missing cells."
     )
+
+
+def starts_with_text(value: Any) -> bool:
+    """Whether it is a flat list whose first entry is a string."""
+    with contextlib.suppress(ValueError, IndexError):  # if it is ragged, or empty
+        return isinstance(np.atleast_1d(np.asarray(value, dtype=object))[0], str)
+    return False
 
 
 def as_matrix(
@@ -110,22 +118,33 @@ def as_matrix(
             f"{name} must be a non-empty 2-D table, but has shape {matrix.shape}. Give it a row "
             f"for each sample, and flatten images with np.reshape({name}, (len({name}), -1))."
         )
+    found = column_names(value)
+    if names and found and found != names and not (gram and _are_numbers(found)):
+        matrix = _in_order(matrix, name, found, names)
     if columns is not None and matrix.shape[1] != columns:
         raise InputError(f"{name} must have {columns} columns, but has shape {matrix.shape}.")
-    found = column_names(value)
-    if names is None or found is None or found == names:
-        return matrix
-    numbered = found == tuple(map(str, range(len(found))))  # as pandas does, given no names
-    if numbered and gram:
-        return matrix
-    if not numbered and set(found) == set(names) and len(set(names)) == len(names):
-        return frozen(matrix[:, [found.index(column) for column in names]])
-    if any(ours != theirs and theirs in names for ours, theirs in zip(names, found, strict=True)):
-        raise InputError(
-            f"{name} has the columns {listed(found)}, but the samples had {listed(names)}. "
-            "Pass the same columns in the same order, or an array."
-        )
     return matrix
+
+
+def _are_numbers(names: tuple[str, ...]) -> bool:
+    """Whether they are 0, 1, 2, …, which pandas gives to columns that have no names."""
+    return names == tuple(map(str, range(len(names))))
+
+
+def _in_order(
+    matrix: np.ndarray, name: str, found: tuple[str, ...], names: tuple[str, ...]
+) -> np.ndarray:
+    """The columns, which are called ``found``, in the order of ``names``."""
+    if (_are_numbers(found) or _are_numbers(names)) and set(found).isdisjoint(names):
+        return matrix
+    if not _are_numbers(found) and sorted(found) == sorted(names) == sorted(set(names)):
+        return frozen(matrix[:, [found.index(column) for column in names]])
+    missing = sorted(set(names) - set(found))
+    lacks = f" It lacks {listed(missing)}." if missing else ""
+    raise InputError(
+        f"{name} has the columns {listed(found)}, but the samples had {listed(names)}.{lacks} "
+        "Pass the same columns in the same order, or an array."
+    )
 
 
 def as_table(value: Any, name: str, **arguments: Any) -> Any:
@@ -199,6 +218,8 @@ def dense(table: Any, name: str = "A sparse table") -> np.ndarray:
 
 def column_names(value: Any) -> Names:
     """The names of a data frame's columns, or None for any other table."""
+    if hasattr(type(value), "column_names"):  # an Arrow table's ``columns`` are its data
+        return tuple(value.column_names)
     return tuple(map(str, value.columns)) if hasattr(value, "columns") else None
 
 
@@ -250,6 +271,8 @@ def as_labels(y: Any, length: int) -> tuple[np.ndarray, np.ndarray]:
             f"but has shape {labels.shape}."
         )
     labels = labels.reshape(length)
+    if labels.dtype == object and any(isinstance(c, list | tuple | np.ndarray) for c in labels):
+        raise InputError("y must hold one label a row, but holds lists. Use numbers or strings.")
     # Among strings NumPy turns NaN into "nan" and 1 into "1", so look at the originals.
     originals = np.asarray(y, dtype=object).ravel() if labels.dtype.kind in "OUS" else labels
     try:
@@ -290,7 +313,7 @@ def as_positive(value: Any, name: str, *, zero: bool = False, infinite: bool = F
             or (infinite and number == math.inf)
         ):
             return float(number)
-    others = "".join([" or 0" if zero else "", " or math.inf" if infinite else ""])
+    others = " or 0" * zero + " or infinity (math.inf in Python)" * infinite
     huge = isinstance(value, int | Fraction) and abs(value.numerator) * value.denominator > _LARGEST
     shown = "a number of so many digits" if huge else repr(value)
     raise InputError(f"{name} must be a positive number from 1e-150 to 1e150{others}, not {shown}.")
@@ -309,6 +332,13 @@ def as_count(value: Any, name: str) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
         raise InputError(f"{name} must be a whole number, 1 or more, not {value!r}.")
     return int(value)
+
+
+def as_path(value: Any) -> Path:
+    """The name of a file, which need not exist."""
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise InputError(f"path must be the name of a file, as a str or a Path, not {value!r:.40}.")
+    return Path(value)
 
 
 def listed(values: Any, most: int = 8) -> str:

@@ -1,6 +1,7 @@
 """What is accepted, what is refused, and that nothing of the caller's is changed."""
 
 import dataclasses
+import json
 import math
 import pickle
 import tracemalloc
@@ -11,6 +12,8 @@ import pandas as pd
 import pytest
 from common import BASE, problem
 from scipy import sparse
+from sklearn.metrics.pairwise import chi2_kernel
+from sklearn.svm import SVC
 
 import cvxsvm
 from cvxsvm import SVM, InputError, kernel_methods, kernels, optimum
@@ -141,6 +144,10 @@ def test_a_setting_that_the_solver_does_not_know_is_a_cvxsvm_error(solver):
         ),
         lambda X, y: optimum(pickle.loads(pickle.dumps(SVM(X, y)))).decision_function,
         lambda X, y: cvxsvm.dual(SVM(X, y)).solve().decision_function,
+        lambda X, y: cvxsvm.full_path(SVM(X, y)).at(1).decision_function,
+        lambda X, y: cvxsvm.path(SVM(X, y), [1])[0].decision_function,
+        lambda X, y: optimum(cvxsvm.SVR(X, y)).predict,
+        lambda X, y: optimum(cvxsvm.OneClass(X)).decision_function,
         lambda X, y: kernel_methods.ridge(X, y).predict,
         lambda X, y: kernel_methods.logistic(X, y).decision_function,
         lambda X, y: kernel_methods.pca(X).transform,
@@ -153,9 +160,13 @@ def test_the_columns_of_data_frames_are_matched_by_name(fitted):
     expected = apply(table.to_numpy())
     assert not np.allclose(apply(table[["b", "a"]].to_numpy()), expected)
     assert np.array_equal(apply(table[["b", "a"]]), expected)
-    assert np.array_equal(apply(table.set_axis(["p", "q"], axis=1)), expected)
-    with pytest.raises(InputError, match="'b', 'c'.*'a', 'b'"):
-        apply(table.set_axis(["b", "c"], axis=1))
+    assert np.array_equal(apply(pd.DataFrame(table.to_numpy())), expected)
+    assert np.array_equal(fitted(pd.DataFrame(table.to_numpy()), y)(table), expected)
+    for names in ["b", "c"], ["a", "id"], ["B", "A"], ["p", "q"], ["a", "a"]:
+        with pytest.raises(InputError, match="{!r}, {!r}.*'a', 'b'".format(*names)):
+            apply(table.set_axis(names, axis=1))
+    with pytest.raises(InputError, match="lacks 'b'"):
+        apply(table[["a"]])
 
 
 @pytest.mark.slow
@@ -256,3 +267,62 @@ def test_pandas_own_column_numbers_are_not_taken_for_names():
     assert best.decision_function(pd.DataFrame(K[:, order])) == pytest.approx([-2, -1, 1, 2])
     with pytest.raises(InputError, match="same order"):
         optimum(SVM(pd.DataFrame(K)[order], y)).predict(pd.DataFrame(K))
+
+
+MODELS = [SVM, cvxsvm.SquaredHingeSVM, cvxsvm.NuSVM, cvxsvm.SVR, cvxsvm.OneClass]
+RAGGED = [
+    [[0], [0, 1], [1], [1]],
+    [np.ones((2, 2)), np.ones((2, 3))],
+    pd.Series([[0], [0, 1], [0], [0]]),
+    pd.Series([np.ones(length) for length in (2, 3, 2, 2)]),
+]
+
+
+def data_of(model):
+    return {"X": X} if model is cvxsvm.OneClass else {"X": X, "y": y}
+
+
+@pytest.mark.parametrize("ragged", RAGGED)
+def test_ragged_input_is_refused(ragged):
+    for model in MODELS:
+        for name in [*data_of(model), "A", "metric", "sample_weight"]:
+            with pytest.raises(InputError, match=f"^{name} must"):
+                model(**data_of(model) | {name: ragged})
+    with pytest.raises(InputError, match="kernel"):
+        SVM(X, y, kernel=lambda X, Z: ragged)
+    with pytest.raises(InputError, match="shape|height"):
+        cvxsvm.FilterBank([[[1, 2]]], ragged)
+
+
+@pytest.mark.parametrize("terms", [{"sample_weight": [1, 1e-320, 1, 1]}, {"C": 1e-150}])
+def test_the_squared_hinge_refuses_a_cost_that_it_cannot_divide_by(terms):
+    with pytest.raises(InputError, match=r"sample_weight\[1\].*use 0"):
+        cvxsvm.SquaredHingeSVM(X, y, **{"sample_weight": [1, 1e-200, 1, 1]} | terms)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_tiny_weight_is_as_good_as_none(model):
+    tiny = 1e-300 if model is cvxsvm.SquaredHingeSVM else 1e-320
+    faint, absent = (model(**data_of(model), sample_weight=[1, s, 1, 1]) for s in (tiny, 0))
+    assert optimum(faint).objective == pytest.approx(float(cvxsvm.exact(absent).objective))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_results_hold_pythons_own_numbers(model):
+    stated = model(**data_of(model))
+    best, form = optimum(stated), getattr(model, "FORMULATIONS", [cvxsvm.dual])[0]
+    comparison = cvxsvm.compare(stated, formulations=[form], solvers=["CLARABEL"])
+    certificate = cvxsvm.certify(stated, alpha=best.alpha)
+    for result in best, form(stated).solve(), certificate, comparison, *comparison.rows:
+        values = {name: getattr(result, name) for name in dir(result) if name[0] != "_"}
+        assert [name for name, value in values.items() if isinstance(value, np.generic)] == []
+    assert json.dumps(form(stated).solve().certified) == "true"
+
+
+def test_a_compiled_kernel_that_needs_writable_arrays():
+    rows, labels = np.random.default_rng(0).random((30, 3)), np.arange(30) % 2
+    expected = SVC(kernel=chi2_kernel, tol=1e-10).fit(rows, labels).decision_function(rows)
+    for kernel in chi2_kernel, kernels.Linear() * (lambda X, Z: 0 * X @ Z.T) + chi2_kernel:
+        scores = optimum(SVM(rows, labels, kernel=kernel)).decision_function(rows)
+        assert scores == pytest.approx(expected, abs=1e-5)
+    assert kernels.check_mercer(chi2_kernel, rows)

@@ -128,7 +128,7 @@ class FourierMap(LinearMap):
 
 
 def as_image_shape(shape: Any) -> tuple[int, int]:
-    if np.shape(shape) != (2,):
+    if not isinstance(shape, Sequence | np.ndarray) or len(shape) != 2:
         raise InputError(f"shape must be (height, width), not {shape!r}. A signal is (1, length).")
     return as_count(shape[0], "The height"), as_count(shape[1], "The width")
 

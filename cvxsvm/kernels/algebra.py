@@ -285,15 +285,17 @@ def evaluate(kernel: Callable[..., Any], X: Any, Z: Any) -> np.ndarray:
 
 def called(kernel: Callable[..., Any], X: np.ndarray, Z: np.ndarray) -> Any:
     """``kernel(X, Z)`` in the type that it returns, with its shape checked."""
+    left = X.copy()  # compiled kernels, such as chi2_kernel, refuse a read-only array
     try:
-        K = kernel(X, Z)
+        K = kernel(left, left if Z is X else Z.copy())
+        shape = np.shape(K)
     except InputError:
         raise
     except (TypeError, ValueError) as error:
         raise InputError(f"{TWO_TABLES}, but {kernel!r} failed: {error}. {_WRAP}") from error
-    if np.shape(K) != (len(X), len(Z)):
+    if shape != (len(X), len(Z)):
         raise InputError(
             f"{TWO_TABLES}. On {len(X)} and {len(Z)} rows it must return a {len(X)} × {len(Z)} "
-            f"matrix, but returned shape {np.shape(K)}. {_WRAP}"
+            f"matrix, but returned shape {shape}. {_WRAP}"
         )
     return K

@@ -12,7 +12,7 @@ from cvxsvm.model import Model, Term, Terms, kept_rows
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
 from cvxsvm.spaces.protocol import Number, Space
-from cvxsvm.validation import as_positive, as_vector, unrounded
+from cvxsvm.validation import as_positive, as_vector, starts_with_text, unrounded
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -52,7 +52,7 @@ class SVR(Model):
         self._set(found, y=y, C=C, epsilon=epsilon, sample_weight=sample_weight)
 
     def _checked(self, y: Any, C: Any, epsilon: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        if any(isinstance(entry, str) for entry in np.asarray(y, dtype=object).flat[:1]):
+        if starts_with_text(y):
             raise InputError("y holds text, but SVR fits numbers. For classes, use cvxsvm.SVM.")
         attributes, terms = self._weighed(sample_weight)
         given = {"y": y, "C": C, "epsilon": epsilon}

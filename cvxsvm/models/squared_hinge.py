@@ -7,11 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from cvxsvm.errors import InputError
 from cvxsvm.model import Classifier, Term, Terms
 from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
 from cvxsvm.spaces.protocol import Space
 from cvxsvm.validation import as_positive, unrounded
+
+# The dual divides by C·s, and the quotient must leave room for sums below float64's 1.8e308.
+_LEAST_COST = 1e-300
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -42,7 +46,12 @@ class SquaredHingeSVM(Classifier):
 
     def _checked(self, y: Any, C: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
         attributes, terms = self._labelled(y, bias, sample_weight)
-        price = as_positive(C, "C")
+        price, s = as_positive(C, "C"), attributes["sample_weight"]
+        if s is not None and (small := (s > 0) & (price * s < _LEAST_COST)).any():
+            raise InputError(
+                f"C × sample_weight[{small.argmax()}] is below {_LEAST_COST:g}, too small for the "
+                "squared hinge in float64. Raise that weight, or use 0 to remove the row."
+            )
         return attributes | {"C": price}, terms | {"C": unrounded(C, price), "bias": bool(bias)}
 
     def _programme(self, space: Space, term: Term) -> Programme:

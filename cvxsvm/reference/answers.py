@@ -181,11 +181,11 @@ def judge(
     stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
     return Judgement(
         certificate=Certificate(
-            lower=lower,
-            upper=upper,
-            distance=math.sqrt(2 * (upper - lower)) + displacement,
-            deviation=max(w_error, in_scores),
-            _scale=scale,
+            lower=float(lower),
+            upper=float(upper),
+            distance=math.sqrt(2 * (upper - lower)) + float(displacement),
+            deviation=float(max(w_error, in_scores)),
+            _scale=float(scale),
         ),
         point=stretch * point,
         biases=stretch * biases,

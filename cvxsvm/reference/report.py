@@ -55,7 +55,7 @@ def as_solution(
         rho=rho + 0.0,
         margin=rho / norm if norm else math.inf,
         gap=float(answer.gap),
-        certified=not fault and error <= CERTIFIED,
+        certified=not fault and bool(error <= CERTIFIED),
         solver=solver,
         _model=rule_of(posed, answer, z),
         _classes=classes,
