@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from cvxsvm.text import legible
+
 if TYPE_CHECKING:  # the command imports this module even for --help
     import numpy as np
 
 
 class Error(Exception):
     """The root of every cvxsvm error."""
+
+    def __str__(self) -> str:
+        return legible(super().__str__())
 
 
 class InputError(Error, ValueError):
@@ -53,7 +58,7 @@ class NotSeparableError(Error):
         self.weights = weights
 
     def __reduce__(self) -> tuple[type, tuple[str, np.ndarray]]:
-        return type(self), (str(self), self.weights)
+        return type(self), (self.args[0], self.weights)
 
 
 class InaccurateWarning(UserWarning):

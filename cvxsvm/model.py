@@ -14,6 +14,7 @@ from cvxsvm.qp.programme import Programme
 from cvxsvm.samples import as_samples
 from cvxsvm.samples.base import Samples
 from cvxsvm.spaces.protocol import Number, Space
+from cvxsvm.text import Printable
 from cvxsvm.validation import as_labels, as_weights, frozen, unrounded
 
 Kind = TypeVar("Kind", bound="Model")
@@ -31,7 +32,7 @@ class _OwnFormulations:
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Model:
+class Model(Printable):
     """An immutable problem. A subclass names its terms, checks them, and states its programme.
 
     Its attributes are read-only float64. Terms are also kept as they were given, so that a

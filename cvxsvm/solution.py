@@ -17,6 +17,7 @@ from scipy import sparse
 from cvxsvm.errors import InaccurateWarning, NotApplicableError
 from cvxsvm.features.maps import LinearMap
 from cvxsvm.kernels import lifting, products
+from cvxsvm.text import Printable
 from cvxsvm.validation import Names, as_table, dense, frozen, shifted
 
 # New rows are scored in blocks of about this many entries.
@@ -98,7 +99,7 @@ class Centred:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Solution:
+class Solution(Printable):
     """An answer with its certificate. It is frozen and picklable, and holds no CVXPY object.
 
     Attributes:
@@ -157,7 +158,8 @@ class Solution:
     def decision_function(self, X: Any) -> np.ndarray:
         """wᵀφ(x) + b for each row. If precomputed, X holds k(x, xᵢ) for every training row.
 
-        If this and the training data are both data frames, columns are matched by name.
+        If this and the training data are both data frames, columns are matched by name, and
+        other names are refused.
         """
         gram = isinstance(getattr(self._model, "kernel", None), str)
         return self._model(as_table(X, "X", columns=self._n_inputs, names=self._names, gram=gram))

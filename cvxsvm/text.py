@@ -1,4 +1,16 @@
-"""Users' text, made safe to print."""
+"""Text, made safe to print: users' control characters, and symbols that a stream lacks."""
+
+import re
+import sys
+import unicodedata
+
+# A ~ becomes a space if it would otherwise join two words.
+_SPELLINGS = (
+    {"−": "-", "–": "-", "─": "-", "‖": "||", "∣": "|", "′": "'", "…": "...", "\xa0": " "}
+    | {"≤": "<=", "≥": ">=", "≈": "about", "∈": "in", "±": "+/-", "×": "x", "·": "*"}
+    | {"Σ": "~sum~", "√": "~sqrt~", "∞": "~inf~", "½": "(1/2)", "⊥": "_perp~", "†": "^+"}
+    | {"ᵀ": "^T~", "²": "^2~", "⁻¹": "^-1~", "λ": "~lambda~"}
+)
 
 
 def visible(text: str, *, keep: str = "") -> str:
@@ -6,3 +18,34 @@ def visible(text: str, *, keep: str = "") -> str:
     if text.replace(keep, "").isprintable():
         return text
     return "".join(c if c.isprintable() or c == keep else ascii(c)[1:-1] for c in text)
+
+
+def legible(text: str) -> str:
+    """The text with each symbol spelled out that standard output cannot encode, as α is alpha."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+
+    def spelled(match: re.Match[str]) -> str:
+        symbol = match[0]
+        if symbol.encode(encoding, "ignore").decode(encoding) == symbol:
+            return symbol
+        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+        word = re.sub("^~", " " * (before.isascii() and before.isalnum()), _spelling(symbol))
+        return word.replace("~", " " * bool(re.match("[0-9A-Za-zΑ-ω]", after)))
+
+    return re.sub(r"⁻¹|[^\x00-\x7f]", spelled, text)
+
+
+def _spelling(symbol: str) -> str:
+    if symbol in _SPELLINGS:
+        return _SPELLINGS[symbol]
+    name, plain = unicodedata.name(symbol, ""), unicodedata.normalize("NFKC", symbol)
+    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name):
+        return f"~{greek[2].lower() if symbol.islower() else greek[2].title()}~"
+    return f"_{plain}~" if "SUBSCRIPT" in name and plain.isascii() else ascii(symbol)[1:-1]
+
+
+class Printable:
+    """``print`` shows the ``repr``, even in a pipe on Windows, whose encoding has no α or −."""
+
+    def __str__(self) -> str:
+        return legible(repr(self))

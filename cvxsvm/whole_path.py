@@ -14,6 +14,7 @@ from cvxsvm.reference.posed import as_alpha
 from cvxsvm.reference.routes import best_route
 from cvxsvm.solution import Solution, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
+from cvxsvm.text import Printable
 from cvxsvm.validation import as_positive, frozen
 
 # So many breakpoints are printed in full.
@@ -22,7 +23,7 @@ _REMEDY = "Standardise the features, or compute a kernel in float64."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class FullPath:
+class FullPath(Printable):
     """The result of ``full_path``. It is frozen and picklable.
 
     Attributes:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cvxsvm.reference.certificate import Certificate
+from cvxsvm.text import legible
 
 Verdict = Literal["optimal", "close", "wrong"]
 
@@ -43,7 +44,7 @@ class Diagnosis:
         return self.verdict == "optimal"
 
     def __str__(self) -> str:
-        return self.explanation
+        return legible(self.explanation)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cvxsvm.equivalence import table
 from cvxsvm.solution import Solution
+from cvxsvm.text import Printable
 
 if TYPE_CHECKING:
     import pandas
@@ -14,7 +15,7 @@ _TESTABLE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
+class Row(Printable):
     """One formulation under one solver.
 
     Attributes:
@@ -43,7 +44,7 @@ Group = tuple[Row, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison:
+class Comparison(Printable):
     """The result of ``compare``. It shows as a table, and is true only if ``agree`` is.
 
     Attributes:

@@ -15,9 +15,10 @@ from cvxsvm.model import Model, require_model, samples
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution, warn_inaccurate
+from cvxsvm.text import Printable
 
 
-class Formulation:
+class Formulation(Printable):
     """A CVXPY problem that states ``svm``, with the expressions that hold its answer.
 
     It is judged by its own value and variables, against the reference. Pass at least one of

@@ -20,6 +20,7 @@ from cvxsvm.progress import track
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.svm import SVM
+from cvxsvm.text import Printable
 
 Function = Callable[..., Any]
 Results = dict[Model, Group]
@@ -29,7 +30,7 @@ _MISSED = "- A problem that one solver missed counts, as it agrees under another
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Suite:
+class Suite(Printable):
     """The result of ``suite``. It shows as a table, and is true only if ``agree`` is.
 
     Attributes:

@@ -14,10 +14,11 @@ from cvxsvm.homework.question_page import question_page
 from cvxsvm.homework.working_page import working_page
 from cvxsvm.kernels import Polynomial
 from cvxsvm.svm import SVM
+from cvxsvm.text import Printable, legible
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Exercise:
+class Exercise(Printable):
     """A problem to solve by hand. Printing it shows the question, and never the key.
 
     Attributes:
@@ -30,7 +31,7 @@ class Exercise:
     @property
     def question(self) -> str:
         """What the student is given, as text."""
-        return pages.as_text(sheet_of(self))
+        return legible(pages.as_text(sheet_of(self)))
 
     @cached_property
     def key(self) -> AnswerKey:

@@ -10,10 +10,11 @@ from cvxsvm.homework.conditions import Conditions, conditions, exact_conditions
 from cvxsvm.homework.key_page import key_page
 from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.svm import SVM, require_svm
+from cvxsvm.text import Printable
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class AnswerKey:
+class AnswerKey(Printable):
     """The optimum with its KKT table. Print it to read it.
 
     Its numbers are ``Fraction`` objects where ``exact`` applies, and floats elsewhere.

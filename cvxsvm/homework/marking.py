@@ -17,6 +17,7 @@ from cvxsvm.homework.key import answer_key
 from cvxsvm.homework.marking_calls import NoAnswer, called
 from cvxsvm.homework.marking_problems import problems
 from cvxsvm.svm import SVM
+from cvxsvm.text import Printable
 
 # How far off a solver with no slip may be on its worst problem, and on average over the others. An
 # SMO that picks its partners at random now and then stalls on one, up to a third short.
@@ -27,7 +28,7 @@ _TOLERANCE = 1e-2
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Mark:
+class Mark(Printable):
     """The result of ``mark``. It is true only if the solver passed.
 
     Attributes:
@@ -146,6 +147,6 @@ def _failed(causes: tuple[str, ...], svm: SVM, text: str) -> Mark:
         f"C = {'np.inf' if math.isinf(svm.C) else svm.C}",
     ]
     problem = "\n".join(f"    {line}" for line in code)
-    key = f"The key counts from 1, so its point 1 is X[0].\n\n{answer_key(svm)}"
+    key = f"The key counts from 1, so its point 1 is X[0].\n\n{answer_key(svm)!r}"
     explanation = f"Failed. {text}\n\nThat is on this problem:\n\n{problem}\n\n{key}"
     return Mark(causes=causes, counterexample=svm, explanation=explanation)

@@ -12,6 +12,7 @@ from cvxsvm.errors import InputError, InvalidKernelError
 from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.kernels import products
 from cvxsvm.kernels.algebra import TWO_TABLES, called, diagonal, evaluate, is_built_in, parts
+from cvxsvm.text import Printable
 from cvxsvm.validation import as_matrix, precision_of
 
 # A kernel may round differently on a few rows than on all, but not by this share of its values.
@@ -28,7 +29,7 @@ _INSTEAD = {
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class MercerCheck:
+class MercerCheck(Printable):
     """Whether a Gram matrix K is symmetric and positive semidefinite, to within rounding.
 
     Attributes:
