@@ -3,21 +3,22 @@
 import math
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cvxsvm.diagnosis import fitted
 from cvxsvm.diagnosis.model_file import ModelFile
-from cvxsvm.diagnosis.result import NO_SLIP, Diagnosis
+from cvxsvm.diagnosis.result import CLOSE, NO_SLIP, Diagnosis, is_within, optimal
+from cvxsvm.diagnosis.scores import percent
 from cvxsvm.diagnosis.verdict import as_tolerance, diagnose
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.kernels.products import times
 from cvxsvm.model import Classifier, Model, at_zero, kept_rows, signs, weights
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.reference.optimum import reference
 from cvxsvm.svm import SVM
-from cvxsvm.validation import as_vector, listed
+from cvxsvm.validation import as_path, as_vector, listed
 
 
 def audit(
@@ -44,7 +45,7 @@ def audit(
     if y is None and not isinstance(model, theirs.OneClassSVM):
         raise InputError("audit needs the y that the model was fitted on. Only one class has none.")
     if isinstance(model, str | os.PathLike):
-        return _model_file(ModelFile.read(Path(model)), SVM(X, y, sample_weight=s), tol)
+        return _model_file(ModelFile.read(as_path(model)), SVM(X, y, sample_weight=s), tol)
     data: Model
     match model:
         case theirs.SVC() | theirs.LinearSVC():
@@ -155,7 +156,8 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
         raise fitted.other_data("Its labels are {:g} and {:g}".format(*model.labels))
     codes = (data.y > 0).astype(int)
     alpha = np.zeros(len(codes))
-    alpha[model.rows(data.X, classes[codes])] = np.abs(model.coef)
+    rows, vectors = model.rows(data.X, classes[codes])
+    alpha[rows] = np.abs(model.coef)
     b = -model.rho if model.labels[0] == classes[1] else model.rho
 
     # If no α reaches the true C, the largest α as C has the same optimum.
@@ -167,7 +169,10 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
     def judged(prices: list[float], taken: str) -> Diagnosis:
         problem = svm.replace(sample_weight=weights(data) * np.take(prices, codes))
         note = f"The file does not record C, so it is taken to be the largest α{taken}."
-        return _noting(diagnose(problem, alpha=alpha, b=b, tol=tol), note)
+        diagnosis = diagnose(problem, alpha=alpha, b=b, tol=tol)
+        if not np.array_equal(vectors, data.X[rows]):
+            diagnosis = _as_rounded(diagnosis, problem, rows, vectors, alpha[rows], b, tol)
+        return _noting(diagnosis, note)
 
     shared = judged([max(tops)] * 2, f", {max(tops):.7g}")
     if shared or math.isclose(*tops):
@@ -175,6 +180,44 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
     # svm-train's -wi gives each class a C of its own.
     apart = judged(tops, " of each class: {:.7g} and {:.7g}".format(*tops))
     return min(shared, apart, key=lambda diagnosis: diagnosis.certificate.gap)
+
+
+def _as_rounded(
+    diagnosis: Diagnosis,
+    svm: SVM,
+    rows: np.ndarray,
+    vectors: np.ndarray,
+    alpha: np.ndarray,
+    b: float,
+    tol: float,
+) -> Diagnosis:
+    """The diagnosis of α on these rows, carried over to the model that has ``vectors`` for them."""
+    beta, kept = svm.y[rows] * alpha, kept_rows(svm)
+
+    def products(X: np.ndarray, support: np.ndarray) -> np.ndarray:
+        return times(svm.kernel, X, support, beta) if callable(svm.kernel) else X @ (beta @ support)
+
+    meant, actual = (products(svm.X[kept], support) + b for support in (svm.X[rows], vectors))
+    shift = float(np.max(np.abs(actual - meant) / np.maximum(np.abs(meant), 1)))
+    hinge = weights(svm)[kept] @ np.maximum(0, 1 - svm.y[kept] * actual)
+    value = float(beta @ products(vectors, vectors) / 2 + svm.C * hinge)
+    before = diagnosis.certificate
+    upper = max(before.upper, value)
+    distance = max(before.distance, math.sqrt(2 * (upper - before.lower)))
+    after = replace(before, upper=upper, distance=distance, deviation=before.deviation + shift)
+    if diagnosis and is_within(after, tol):
+        return optimal(after)
+    if not diagnosis and shift <= math.sqrt(tol):
+        return replace(diagnosis, certificate=after)
+    return Diagnosis(
+        verdict="wrong" if shift > CLOSE or diagnosis.verdict == "wrong" else "close",
+        certificate=after,
+        causes=diagnosis.causes or NO_SLIP,
+        explanation=f"The model is not optimal: its file rounds the support vectors, which moves "
+        f"its scores by up to {percent(shift)}, and its duality gap is {after.gap:.1e}. Centre and "
+        f"scale the columns, as svm-scale does, and train again.\n"
+        f"Were the vectors not rounded: {diagnosis.explanation}",
+    )
 
 
 def _noting(diagnosis: Diagnosis, note: str) -> Diagnosis:

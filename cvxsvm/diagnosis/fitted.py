@@ -11,6 +11,8 @@ from cvxsvm.validation import as_array
 
 # A model keeps its support vectors as given, unless they passed through float32.
 _SAME_ROW = 1e-6
+# Rounding that is more than this share of a column's range makes other data of it.
+_SAME_IN_RANGE = 1e-3
 
 
 def parts(model: Any, y: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
@@ -38,7 +40,9 @@ def has_rows_of(model: Any, X: np.ndarray, weights: np.ndarray) -> bool:
     if not vectors.size:
         return True
     rows = X[support_rows(model, weights)]
-    return vectors.shape == rows.shape and np.allclose(vectors, rows, rtol=_SAME_ROW, atol=0)
+    ranges = np.ptp(X, axis=0)
+    room = np.minimum(_SAME_ROW * np.abs(rows), np.where(ranges, _SAME_IN_RANGE * ranges, np.inf))
+    return vectors.shape == rows.shape and bool(np.all(np.abs(vectors - rows) <= room))
 
 
 def other_data(evidence: str) -> InputError:

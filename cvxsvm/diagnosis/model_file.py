@@ -57,14 +57,14 @@ class ModelFile:
         kernel = libsvm_kernel(name, gamma=gamma, degree=int(degree), coef0=coef0)
         return cls(kernel, (first, second), rho, coef, vectors)
 
-    def rows(self, X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """The row of X that each support vector is, as the file does not say."""
+    def rows(self, X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The row of X that each support vector is, and that row as the file has rounded it."""
         wanted = np.where(self.coef > 0, *self.labels)
         if self.kernel == "precomputed":  # a vector is then its row's serial number
             rows = self.vectors[:, [0]].toarray().ravel().astype(int) - 1
             if rows.max() >= len(X) or np.any(labels[rows] != wanted):
                 raise other_data("Its serial numbers do not fit these labels")
-            return rows
+            return rows, X[rows]
         for first_index in (1, 0):  # scikit-learn writes files that count from 0
             found = _matched(self.vectors, first_index, wanted, X, labels)
             if found is not None:
@@ -93,18 +93,18 @@ def _require_two_class_svc(header: dict[str, list[str]], path: Path) -> None:
 
 def _matched(
     vectors: Any, first_index: int, wanted: np.ndarray, X: np.ndarray, labels: np.ndarray
-) -> np.ndarray | None:
+) -> tuple[np.ndarray, np.ndarray] | None:
     """A different row for each vector, so that copies of a row keep their own α."""
     columns = vectors[:, first_index : first_index + X.shape[1]]
     if columns.count_nonzero() != vectors.count_nonzero():
         return None
     unused, rows = np.ones(len(X), dtype=bool), []
     scale = np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)
-    for i, label in enumerate(wanted):
-        vector = np.pad(columns[[i]].toarray()[0], (0, X.shape[1] - columns.shape[1]))
+    written = np.pad(columns.toarray(), [(0, 0), (0, X.shape[1] - columns.shape[1])])
+    for vector, label in zip(written, wanted, strict=True):
         miss = np.where(unused & (labels == label), (np.abs(X - vector) / scale).max(axis=1), 1)
         rows.append(miss.argmin())
         if miss[rows[-1]] > _SAME_NUMBER:
             return None
         unused[rows[-1]] = False
-    return np.array(rows, dtype=int)
+    return np.array(rows, dtype=int), written

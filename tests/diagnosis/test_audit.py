@@ -1,5 +1,6 @@
 """`audit`, on scikit-learn's models and on the files of the real svm-train."""
 
+import io
 import shutil
 import subprocess
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 from common import blobs, data_file
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn import svm as sk
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.pipeline import make_pipeline
@@ -164,3 +166,41 @@ def test_bad_model_files(train, tmp_path):
     path.write_text("\n".join(path.read_text().splitlines()[:-2]))
     with pytest.raises(InputError, match="damaged"):
         audit(path, X, Y)
+
+
+def far_off(offset):
+    """Labels that depend on a column which spans 0.1 around this offset."""
+    random = np.random.default_rng(0)
+    rows = random.uniform(-0.05, 0.05, (100, 2))
+    return rows + [offset, 0], np.where(rows[:, 0] + random.normal(0, 0.01, 100) > 0, 1, -1)
+
+
+@pytest.mark.parametrize("offset", [1e2, 1e6])
+def test_a_model_file_is_optimal_only_if_svm_predict_is(train, tmp_path, offset):
+    rows, y = far_off(offset)
+    path = train("-g 10", rows, y)
+    subprocess.run(["svm-predict", "-q", tmp_path / "data", path, tmp_path / "out"], check=True)
+    right = sk.SVC(gamma=10).fit(rows - [offset, 0], y).predict(rows - [offset, 0])
+    diagnosis = audit(path, rows, y)
+    assert bool(diagnosis) == np.array_equal(np.loadtxt(tmp_path / "out"), right) == (offset < 1e6)
+    assert ("rounds the support vectors" in diagnosis.explanation) == (offset == 1e6)
+
+
+@pytest.mark.parametrize(("gamma", "C"), [(10, 1), (100, 10)])
+def test_the_upper_bound_is_the_value_of_the_rounded_vectors(train, gamma, C):
+    rows, y = far_off(1e6)
+    path = train(f"-g {gamma} -c {C}", rows, y)
+    head, table = path.read_bytes().split(b"SV\n")
+    vectors, beta = load_svmlight_file(io.BytesIO(table))
+    V, rho = vectors.toarray(), float(head.split(b"rho ")[1].split()[0])
+    f_of_rows, f_of_V = (np.exp(-gamma * cdist(Z, V, "sqeuclidean")) @ beta for Z in (rows, V))
+    value = beta @ f_of_V / 2 + C * np.maximum(0, 1 - y * (f_of_rows - rho)).sum()
+    diagnosis = audit(path, rows, y)
+    assert not diagnosis
+    assert diagnosis.certificate.upper == pytest.approx(value)
+
+
+def test_rows_that_float32_has_changed_are_other_data():
+    rows, y = far_off(1e6)
+    with pytest.raises(InputError, match="not those rows"):
+        audit(sk.SVC(gamma=10).fit(rows.astype(np.float32), y), rows, y)
