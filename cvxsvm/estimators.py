@@ -18,6 +18,7 @@ from cvxsvm.pairs import layout, solve_pairs
 from cvxsvm.samples import as_feature_map
 from cvxsvm.solution import decision_rule, pivots
 from cvxsvm.validation import (
+    as_count,
     as_matrix,
     as_positive,
     as_table,
@@ -53,6 +54,9 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         max_iter: Has no effect, as a fit that stopped early could not be certified.
         cache_size: Has no effect. Kernel values are kept up to 5,000 rows, and never past that.
         random_state: Has no effect, as a fit does not depend on chance.
+        shrinking: Has no effect, as it changes only the speed of ``SVC``.
+        verbose: Has no effect.
+        probability: Must be false. For probabilities, use ``CalibratedClassifierCV``.
 
     Attributes:
         gap_: The largest relative duality gap over the pairs.
@@ -84,6 +88,9 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         max_iter: int = -1,
         cache_size: float = 200,
         random_state: Any = None,
+        shrinking: bool = True,
+        verbose: bool | int = False,
+        probability: bool | str = False,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -99,6 +106,9 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.max_iter = max_iter
         self.cache_size = cache_size
         self.random_state = random_state
+        self.shrinking = shrinking
+        self.verbose = verbose
+        self.probability = probability
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """An estimator that was stored before it had some argument takes that one's default."""
@@ -110,6 +120,11 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             raise InputError("decision_function_shape must be 'ovr' or 'ovo'.")
         if self.break_ties and self.decision_function_shape == "ovo":
             raise InputError("break_ties needs decision_function_shape='ovr'.")
+        if self.probability not in (False, "deprecated"):  # the second is SVC's default from 1.9
+            raise InputError(
+                "CertifiedSVC gives no probabilities. Leave out probability, and use "
+                "sklearn.calibration.CalibratedClassifierCV(CertifiedSVC(), ensemble=False)."
+            )
         with _input_errors():
             X, y = validate_data(self, X, y, accept_sparse="csr")
             check_classification_targets(y)
@@ -178,7 +193,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         ranked = self.break_ties and len(self.classes_) > 2
         return self.classes_[
-            (self._ranks(scores) if ranked else self._votes(scores)).argmax(axis=1)
+            (self._ranks(scores) if ranked else self._votes(scores >= 0)).argmax(axis=1)
         ]
 
     def __sklearn_tags__(self) -> Any:
@@ -200,7 +215,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             return kernels.RBF(gamma)
         if self.kernel == "poly" and coef0 >= 0:
             return kernels.Polynomial(self.degree, gamma, coef0)
-        return _Unproven(gamma, coef0, self.degree if self.kernel == "poly" else None)
+        degree = as_count(self.degree, "degree") if self.kernel == "poly" else None
+        return _Unproven(gamma, coef0, degree)
 
     def _gamma(self, X: Any, weights: np.ndarray) -> float:
         if not (isinstance(self.gamma, str) and self.gamma in ("scale", "auto")):
@@ -234,10 +250,11 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
 
     def _ranks(self, scores: np.ndarray) -> np.ndarray:
         confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes
-        return self._votes(scores) + confidence / (3 * (1 + np.abs(confidence)))
+        # In ``SVC`` a score of 0 votes for the first class here, and for the second in ``predict``.
+        return self._votes(scores > 0) + confidence / (3 * (1 + np.abs(confidence)))
 
-    def _votes(self, scores: np.ndarray) -> np.ndarray:
-        wins = np.where(scores >= 0, 1, -1) @ self._incidence()
+    def _votes(self, second_wins: np.ndarray) -> np.ndarray:
+        wins = np.where(second_wins, 1, -1) @ self._incidence()
         return (wins + len(self.classes_) - 1) / 2
 
     def _pairs(self) -> list[tuple[int, int]]:

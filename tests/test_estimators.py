@@ -3,10 +3,12 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from common import blobs, matrix
 from numpy.testing import assert_allclose
 from scipy import sparse
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_wine
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
@@ -101,3 +103,34 @@ def test_an_invalid_sigmoid_is_refused():
 def test_a_score_of_zero_goes_to_the_class_that_svc_picks():
     ours, peer = (model(kernel="linear").fit([[-1], [1]], [0, 1]) for model in (CertifiedSVC, SVC))
     assert ours.predict([[0]]) == peer.predict([[0]])
+
+
+def test_it_takes_every_argument_of_svc():
+    arguments = SVC(shrinking=False, verbose=0, tol=1e-10).get_params()
+    ours, peer = (model(**arguments).fit(X, y) for model in (CertifiedSVC, SVC))
+    assert_allclose(ours.decision_function(X), peer.decision_function(X), atol=1e-4)
+
+
+def test_the_advice_on_probabilities_works():
+    with pytest.raises(cvxsvm.InputError, match="CalibratedClassifierCV"):
+        CertifiedSVC(probability=True).fit(X, y)
+    model = CalibratedClassifierCV(CertifiedSVC(), ensemble=False).fit(X, y)
+    assert np.mean(model.predict_proba(X).argmax(axis=1) == y) > 0.95
+
+
+@pytest.mark.parametrize("break_ties", [False, True])
+def test_scores_of_zero_among_three_classes_vote_as_in_svc(break_ties):
+    ours, peer = (
+        model(kernel="linear", break_ties=break_ties).fit([[-1], [1], [3]], [0, 1, 2])
+        for model in (CertifiedSVC, SVC)
+    )
+    ties = [[0], [1], [2]]
+    assert np.array_equal(ours.predict(ties), peer.predict(ties))
+    assert_allclose(ours.decision_function(ties), peer.decision_function(ties))
+
+
+@pytest.mark.parametrize("names", [["age", "id"], ["Income", "Age"]])
+def test_a_frame_of_other_columns_is_refused(names):
+    model = CertifiedSVC().fit(pd.DataFrame(X[:, :2], columns=["age", "income"]), y)
+    with pytest.raises(cvxsvm.InputError, match="income"):
+        model.predict(pd.DataFrame(X[:, :2], columns=names))
