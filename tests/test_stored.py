@@ -168,3 +168,38 @@ def test_a_model_that_was_not_certified_says_so(path):
         save_model(cvxsvm.subgradient_descent(SVM(X, Y), steps=1).solution, path)
     with pytest.warns(cvxsvm.InaccurateWarning, match="not certified"):
         load_model(path)
+
+
+@pytest.mark.parametrize("names", [["age", "id"], ["Income", "Age"]])
+def test_a_loaded_model_refuses_a_frame_of_other_columns(path, names):
+    save_model(optimum(SVM(pd.DataFrame(X[:, :2], columns=["age", "income"]), Y)), path)
+    with pytest.raises(InputError, match=f"{names[1]}.*lacks .*'income'"):
+        load_model(path).predict(pd.DataFrame(X[:, :2], columns=names))
+
+
+def test_a_formulations_answer_is_saved(path):
+    save_model(cvxsvm.dual(SVM(X, Y)).solve(), path)
+    assert json.loads(path.read_text())["certified"] is True
+
+
+@pytest.mark.parametrize("name", ["absent/model.json", ".", "x" * 300, "a\0b", None])
+def test_a_path_that_names_no_file_is_refused(tmp_path, name):
+    path, best = name and tmp_path / name, optimum(BASE)
+    for call in load_model, lambda path: save_model(best, path):
+        with pytest.raises(InputError):
+            call(path)
+
+
+def test_only_a_model_is_replaced(path):
+    best = optimum(BASE)
+    save_model(best, path)
+    whole = path.read_text()
+    for old in "", whole[:60], json.dumps(json.loads(whole), sort_keys=True):
+        path.write_text(old)
+        save_model(best, path)
+        assert path.read_text() == whole
+    for own in "age,income\n1,2\n", '{"format": "mine"}':
+        path.write_text(own)
+        with pytest.raises(InputError, match="overwrite"):
+            save_model(best, path)
+        assert path.read_text() == own

@@ -22,7 +22,8 @@ def run(options: Namespace) -> bool:
 
     own = [function for name in options.formulations for function in functions.named_by(name)]
     stated = problem.read(options)
-    comparison = cvxsvm.compare(stated.svm, formulations=own or cvxsvm.FORMULATIONS)
+    with problem.by_name(stated.data.classes):
+        comparison = cvxsvm.compare(stated.svm, formulations=own or cvxsvm.FORMULATIONS)
     fields = {
         "objective": comparison.optimum.objective,
         "agree": comparison.agree,

@@ -38,4 +38,4 @@ def draw(path: Path, stated: Problem, solution: Solution) -> None:
     except Exception as error:  # a backend may need LaTeX or a codec, and each fails its own way
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"{path} cannot be drawn here ({cause}). {_REMEDY}") from None
-    write_whole(path, picture.getvalue())
+    write_whole(path, picture.getvalue(), "plot")

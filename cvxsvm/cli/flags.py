@@ -1,7 +1,9 @@
 """The flags that several subcommands share."""
 
+import math
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +53,7 @@ def declare_problem(parser: ArgumentParser) -> None:
     add = group.add_argument
     models.declare(group)
     add("--C", type=float, help="the price of slack; inf is the hard margin (default: 1)")
-    add("--nu", type=float, help="ν, for nu and one-class (default: 0.5)")
+    add("--nu", type=share, help="ν, for nu and one-class, such as 0.2 or 1/3 (default: 0.5)")
     add("--epsilon", type=float, help="the half-width of svr's tube (default: 0.1)")
     add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
     declare_kernel(group, "precomputed", gamma="1/features for rbf")
@@ -59,6 +61,12 @@ def declare_problem(parser: ArgumentParser) -> None:
     add = group.add_mutually_exclusive_group().add_argument
     add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")
     add("--scale", action="store_true", help="scale each column to [−1, 1], as svm-scale does")
+
+
+def share(text: str) -> Fraction | float:
+    """A number, or one divided by another, which --exact then takes as written."""
+    top, slash, bottom = text.partition("/")
+    return Fraction(top) / (Fraction(bottom) or math.nan) if slash else float(text)
 
 
 def declare_kernel(group: Any, *others: str, gamma: str) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cvxsvm.cli import flags, output
-from cvxsvm.files.writing import inert
+from cvxsvm.files.writing import check_writable, inert
 from cvxsvm.text import visible
 
 SUMMARY = "mark students' solvers; this runs their code, and is no sandbox"
@@ -43,6 +43,8 @@ def run(options: Namespace) -> bool:
     marking.task(**task)  # a task that cannot be set is no student's fault
     if options.csv and options.csv.suffix.lower() == ".py":
         raise InputError(f"--csv would overwrite {str(options.csv)!r}. Give it a name in .csv.")
+    if options.csv:
+        check_writable(options.csv, "table of marks")
     names = [visible(str(path)) for path in paths]
     width, marks = max(map(len, [*names, _COLUMNS[0]])), []
     with ExitStack() as stack:
@@ -59,7 +61,7 @@ def run(options: Namespace) -> bool:
             result, causes = "pass" if mark else "FAIL", " ".join(mark.causes)
             output.write(f"{name:<{width}}  {result:<6}  {causes}".rstrip())
             if table:
-                table.writerow([inert(name), result.lower(), causes, mark.explanation])
+                table.writerow([inert(name), result.lower(), causes, inert(mark.explanation)])
             marks.append(mark)
     for name, mark in zip(names, marks, strict=True):
         if not mark:

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cvxsvm.cli import flags, output
+from cvxsvm.files.writing import inert
 
 SUMMARY = "apply a model that solve --save wrote"
 
@@ -34,6 +35,7 @@ def run(options: Namespace) -> bool:
     if options.json:
         output.write_json({"labels": labels, "scores": scores, "rows": samples.rows})
     else:
+        labels = [inert(label) if isinstance(label, str) else label for label in labels]
         table, rows = io.StringIO(), zip(samples.rows, labels, scores.tolist(), strict=True)
         csv.writer(table, lineterminator="\n").writerows([("row", "label", "score"), *rows])
         output.write(table.getvalue().removesuffix("\n"))

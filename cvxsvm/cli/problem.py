@@ -1,11 +1,14 @@
 """From a file and the flags to a model."""
 
+import re
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from cvxsvm.cli import flags, models, output
-from cvxsvm.errors import InputError
+from cvxsvm.errors import Error, InputError
 from cvxsvm.features.scaling import Scaling
 from cvxsvm.files import matrix, training
 
@@ -44,6 +47,19 @@ def read(options: Namespace) -> Problem:
         scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
     X = scaling(X) if scaling else X
     kernel = flags.kernel(options, 1 / (X.shape[1] if A is None else len(A)))
-    svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
+    with by_name(data.classes):
+        svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
     return Problem(data, scaling, units, svm)
+
+
+@contextmanager
+def by_name(classes: tuple[str, str] | None) -> Iterator[None]:
+    """Have an error call each class what the file does. The model knows them only as ±1."""
+    try:
+        yield
+    except Error as error:
+        if classes:
+            names = {"-1": repr(classes[0]), "1": repr(classes[1])}
+            error.args = (re.sub(r"(?<=class )(-?1)(\.0)?\b", lambda m: names[m[1]], str(error)),)
+        raise

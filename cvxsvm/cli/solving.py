@@ -34,10 +34,12 @@ def solve(options: Namespace) -> bool:
     svm, data = stated.svm, stated.data
     test = _read_test(options, stated) if options.test else None
     if options.coq:  # before the solve, which raises if the certificate is of inseparability
-        write_whole(options.coq, with_names(svm, data.classes, data.layout.columns).encode())
+        certificate = with_names(svm, data.classes, data.layout.columns)
+        write_whole(options.coq, certificate.encode(), "certificate")
         output.say(options, f"Wrote a Coq certificate in {options.coq}, for make verify.\n")
-    key = exact(svm) if options.exact else None
-    solution = optimum(svm)
+    with problem.by_name(data.classes):
+        key = exact(svm) if options.exact else None
+        solution = optimum(svm)
     model = predictor.of_file(
         solution, data.classes or classes_of(solution), data.layout, stated.scaling
     )
@@ -92,8 +94,11 @@ def _check_outputs(options: Namespace) -> None:
     taken = [path for path in (options.file, options.test, options.features) if path]
     if options.plot:
         drawing.check_format(options.plot)
-    for path in filter(None, (options.plot, options.save, options.coq)):
-        check_writable(path)
+    outputs = {"plot": options.plot, "model": options.save, "certificate": options.coq}
+    for kind, path in outputs.items():
+        if not path:
+            continue
+        check_writable(path, kind)
         if path.resolve() in [other.resolve() for other in taken]:
             raise InputError(f"Writing {path} would overwrite another file of this command.")
         taken.append(path)

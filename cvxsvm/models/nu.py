@@ -49,12 +49,13 @@ class NuSVM(Classifier):
         attributes, terms = self._labelled(y, True, sample_weight)
         share = as_share(nu, "nu")
         sizes = np.bincount(attributes["y"] > 0, attributes["sample_weight"])
-        if share > 2 * sizes.min() / sizes.sum() + negligible(share, 0):
+        least, total = float(sizes.min()), float(sizes.sum())
+        if share > 2 * least / total + negligible(share, 0):
             smaller = attributes["classes"].tolist()[sizes.argmin()]
             raise InputError(
-                f"nu={share!r} is infeasible: each class must carry ν/2 of the weight, and class "
-                f"{smaller!r} has {sizes.min():g} of {sizes.sum():g}. Use a nu of at most "
-                f"{2 * sizes.min():g}/{sizes.sum():g}, or give that class more weight."
+                f"nu={share!r} is infeasible. Use a nu of at most {2 * least / total!r}, or add to "
+                f"the smaller class. Each must carry ν/2 of the weight, and class {smaller!r} has "
+                f"{least:g} of {total:g}, which allows at most {2 * least:.17g}/{total:.17g}."
             )
         return attributes | {"nu": share}, terms | {"nu": unrounded(nu, share)}
 

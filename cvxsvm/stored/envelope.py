@@ -7,6 +7,7 @@ from typing import Any
 
 from cvxsvm import limits
 from cvxsvm.errors import InputError
+from cvxsvm.files.contents import parsing
 from cvxsvm.files.writing import write_whole
 
 FORMAT, VERSION = "cvxsvm model", 2
@@ -20,14 +21,16 @@ def write(path: Path, fields: dict[str, Any], version: int) -> None:
     lines.append(f' "sha256": "{_checksum(document)}"')
     data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
     limits.MODEL.check(len(data), str(path))
-    write_whole(path, data)
+    write_whole(path, data, "model")
 
 
 def read(path: Path) -> dict[str, Any]:
     """The fields, exactly as they were written."""
-    limits.MODEL.check(path.stat().st_size, str(path))
+    with parsing(path, "a model", "Name a file that cvxsvm solve --save or save_model wrote."):
+        limits.MODEL.check(path.stat().st_size, str(path))
+        data = path.read_bytes()
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is damaged, or is no cvxsvm model: it is not JSON ({error}). {_AGAIN}"

@@ -25,11 +25,12 @@ from cvxsvm.solution import (
     warn_inaccurate,
 )
 from cvxsvm.stored import envelope, rules
-from cvxsvm.validation import as_table, as_vector, frozen
+from cvxsvm.text import Printable
+from cvxsvm.validation import as_path, as_table, as_vector, frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Predictor:
+class Predictor(Printable):
     """A model from ``load_model``. It takes rows in the units of the training file.
 
     Attributes:
@@ -76,6 +77,7 @@ def save_model(
     The saved model then takes rows of X.
 
     Raises:
+        InputError: If another kind of file has that name. An earlier model is replaced.
         NotApplicableError: If the kernel is a function of your own, as the file holds no code.
     """
     if not isinstance(solution, Solution):
@@ -84,16 +86,17 @@ def save_model(
     numbers = list(range(1, d + 1))
     columns = list(names or (f"column {j}" for j in numbers))
     layout = Layout(columns=columns, named=names is not None, features=numbers)
-    save(of_file(solution, classes_of(solution), layout, _as_scaling(centre, scale, d)), Path(path))
+    scaling = _as_scaling(centre, scale, d)
+    save(of_file(solution, classes_of(solution), layout, scaling), as_path(path))
 
 
 def load_model(path: str | os.PathLike[str]) -> Predictor:
     """The model that ``save_model`` or ``cvxsvm solve --save`` wrote. No code in it is run.
 
     Raises:
-        InputError: If the file is damaged, or a newer cvxsvm wrote it.
+        InputError: If the file is missing or damaged, or a newer cvxsvm wrote it.
     """
-    document = envelope.read(Path(path))
+    document = envelope.read(as_path(path))
     try:
         layout = Layout(columns=document["columns"], **document["layout"])
         d, units = len(layout.columns), document["standardisation"]
@@ -121,7 +124,7 @@ def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling |
         _rule=decision_rule(solution),
         _scaling=scaling,
         _layout=layout,
-        _certified=solution.certified,
+        _certified=bool(solution.certified),  # an older pickle may hold a NumPy bool
         _threshold=threshold_of(solution),
     )
 
