@@ -3,7 +3,7 @@
 from cvxsvm import formulations, kernel_methods, kernels
 from cvxsvm.coq import coq_certificate
 from cvxsvm.diagnosis import Diagnosis, audit, diagnose
-from cvxsvm.equivalence import Comparison, Suite, compare, suite
+from cvxsvm.equivalence import Comparison, Equivalence, Suite, compare, equivalent, suite
 from cvxsvm.equivalence.catalogue import (
     FORMULATIONS,
     constrained,
@@ -52,6 +52,7 @@ __all__ = [
     "Comparison",
     "Descent",
     "Diagnosis",
+    "Equivalence",
     "Error",
     "ExactSolution",
     "FilterBank",
@@ -78,6 +79,7 @@ __all__ = [
     "coq_certificate",
     "diagnose",
     "dual",
+    "equivalent",
     "exact",
     "formulations",
     "full_path",

@@ -17,6 +17,7 @@ SUBCOMMANDS = [
     "predict",
     "show",
     "suite",
+    "equivalent",
     "exercises",
     "mark",
     "play",

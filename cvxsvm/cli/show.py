@@ -33,16 +33,19 @@ def run(options: Namespace) -> bool:
 
 
 def _names(wanted: str) -> list[str]:
-    """That of one formulation, or those of a model's."""
+    """That of one formulation, or those of a model or a variant."""
+    from cvxsvm.equivalence.catalogue import VARIANTS
+
     by_model = {
         model: [form.__name__ for form in choice.kind.FORMULATIONS]
         for model, choice in models.CHOICES.items()
     }
+    by_model |= {name: [form.__name__ for form in pair] for name, (*pair, _) in VARIANTS.items()}
     name = wanted.lower().replace("-", "_")
     if any(name in names for names in by_model.values()):
         return [name]
-    if models.spelled(wanted) in by_model:
-        return by_model[models.spelled(wanted)]
+    if own := by_model.get(name) or by_model.get(models.spelled(wanted)):
+        return own
     first = f"There is no formulation {wanted!r}. Use {', '.join(by_model.pop('svm'))}."
     others = (f"  {model}: {', '.join(names)}" for model, names in by_model.items())
-    raise InputError("\n".join([first, "Or name another model, or one of its forms:", *others]))
+    raise InputError("\n".join([first, "Or name a model, a variant or one of its forms:", *others]))

@@ -23,7 +23,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> bool:
-    from cvxsvm import FORMULATIONS, suite
+    from cvxsvm import FORMULATIONS, SVM, equivalent, suite
+    from cvxsvm.equivalence.catalogue import VARIANTS
 
     own = [function for name in options.files for function in functions.named_by(name)]
     model = models.CHOICES[options.model].kind
@@ -31,4 +32,9 @@ def run(options: Namespace) -> bool:
         own or FORMULATIONS, solvers=options.solvers, without=options.without, model=model
     )
     output.write(result)
-    return result.agree
+    if own or model is not SVM or options.solvers or options.without:
+        return result.agree
+    output.write("\nEach variant has no reference, so its primal is held against its dual.")
+    pairs = [equivalent(primal, dual, data=data) for primal, dual, data in VARIANTS.values()]
+    output.write("\n".join(f"- {pair._notes[0]}" if pair else f"\n{pair}\n" for pair in pairs))
+    return result.agree and all(pairs)

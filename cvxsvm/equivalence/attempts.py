@@ -14,7 +14,7 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.equivalence import solvers
-from cvxsvm.equivalence.feasibility import is_feasible, refutes
+from cvxsvm.equivalence.feasibility import is_feasible, refutes, satisfies
 from cvxsvm.equivalence.rescaling import Rescaling, natural_scales
 from cvxsvm.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.model import Model
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 # A certified value that is off by more than this is still worth another try.
 AIM = 5e-9
-# A point that nothing else vouches for must meet its constraints to this share of their terms.
+# A retry counts only if it meets the constraints as they were stated, to this share of their terms.
 # That is looser than any solver, and far tighter than any slip.
-FEASIBLE = 1e-4
+_RETRY_FEASIBLE = 1e-4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -145,7 +145,7 @@ def _run_rescaled(
     for constraint in problem.constraints:
         constraint.save_dual_value(size * constraint.dual_value)
     rescaling.carry_back(twin, form)
-    if not is_feasible(form, FEASIBLE, natural_scales(form.svm)[0]):
+    if not is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
         raise SolveError(f"{solver}'s answer in other units breaks the constraints as stated.")
     ours, theirs = form.problem.constraints, problem.constraints
     multipliers = {
@@ -177,7 +177,7 @@ def _read(
                 refuted = _judged(twin, twin.svm, tol)[-1]
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
-    if judgement is None and not is_feasible(form, FEASIBLE):
+    if judgement is None and not satisfies(form.problem, tol):
         raise SolveError(f"{solver}'s answer breaks the constraints.")
     in_value = abs(objective - solved.best.value) / solved.size
     return Attempt(

@@ -231,3 +231,11 @@ smallest_ball = _entry(forms.smallest_ball, OneClass, on_a_sphere, read=_from_ba
 one_class_representer = _entry(forms.one_class_representer, OneClass)
 
 FORMULATIONS = formulations_of(SVM)
+
+# These have no model and no reference. Each primal is held against its dual, on data of that kind.
+VARIANTS: dict[str, tuple[plain.Plain, plain.Plain, str]] = {
+    "l1": (forms.l1_primal, forms.l1_dual, "binary"),
+    "robust": (forms.robust_primal, forms.robust_dual, "binary"),
+    "nu_svr": (forms.nu_svr_primal, forms.nu_svr_dual, "regression"),
+    "multiclass": (forms.multiclass_primal, forms.multiclass_dual, "multiclass"),
+}

@@ -20,6 +20,17 @@ _STRICTLY = 1e-9
 _OVER_THEIR_WORTH = 10
 
 
+def satisfies(problem: cp.Problem, share: float) -> bool:
+    """Whether any problem's constraints hold, to that share of its largest variable, or of 1."""
+    size = max((np.abs(variable.value).max() for variable in problem.variables()), default=0)
+    for constraint in problem.constraints:
+        sides = [np.abs(side.value) for side in constraint.args]
+        largest = max(size, 1, *(np.max(s, initial=0, where=np.isfinite(s)) for s in sides))
+        if not np.max(constraint.violation(), initial=0) <= share * largest:
+            return False
+    return True
+
+
 def is_feasible(
     form: "Formulation", share: float, scales: tuple[float, float] | None = None
 ) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cvxsvm.equivalence import display
 from cvxsvm.equivalence.attempts import attempt
+from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.recipe import Parts, Recipe
 from cvxsvm.equivalence.rescaling import rescalings
 from cvxsvm.errors import InputError, NotApplicableError
@@ -153,13 +154,6 @@ def stated(recipe: Recipe, svm: Model) -> Formulation:
         NotApplicableError: If it does not apply to that model.
     """
     return _built(recipe, recipe.stated_model(svm))
-
-
-def nodes(item: Any) -> Iterator[Any]:
-    """A CVXPY problem or expression, and everything in it."""
-    yield item
-    for part in [item.objective, *item.constraints] if isinstance(item, cp.Problem) else item.args:
-        yield from nodes(part)
 
 
 def _built(recipe: Recipe, svm: Model) -> Formulation:

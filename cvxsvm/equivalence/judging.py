@@ -15,7 +15,8 @@ from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.attempts import Attempt, attempt
 from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, recipe_of
 from cvxsvm.equivalence.comparison import Comparison, Group, Row
-from cvxsvm.equivalence.formulation import Formulation, nodes, stated
+from cvxsvm.equivalence.convexity import nodes
+from cvxsvm.equivalence.formulation import Formulation, stated
 from cvxsvm.errors import (
     InputError,
     NotApplicableError,

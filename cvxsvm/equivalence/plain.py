@@ -1,13 +1,17 @@
 """Calling a plain function: one from arrays and numbers to a ``cvxpy.Problem``."""
 
 import inspect
+import linecache
 import traceback
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from types import CodeType
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm.equivalence import convexity
 from cvxsvm.errors import InputError
 from cvxsvm.model import Model, kept_rows, parameters, samples, weights
 from cvxsvm.models import SVR
@@ -25,8 +29,10 @@ def name_of(function: Any) -> str:
 
 def defaults_of(function: Plain) -> dict[str, Any]:
     """Each argument that a function names, with its default or else ``Parameter.empty``."""
-    named = inspect.signature(function).parameters.values()
-    return {p.name: p.default for p in named if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    named = list(inspect.signature(function).parameters.values())
+    named = [p for p in named if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    fixed = getattr(function, "keywords", {})  # by functools.partial
+    return {p.name: p.default for p in named if p.name not in fixed}
 
 
 def is_plain(function: Plain) -> bool:
@@ -58,39 +64,71 @@ def arguments_of(svm: Model, names: Collection[str], *, factor: bool = False) ->
     return values | {"X": found.map.apply(X)}
 
 
-def call(function: Plain, values: Mapping[str, Any]) -> cp.Problem:
-    """The function's problem, from copies of the values that it names."""
-    chosen = {}
+def chosen(function: Plain, values: Mapping[str, Any], *, strict: bool = True) -> dict[str, Any]:
+    """Copies of the values that a function names, but for a None or a True that is its default.
+
+    Unless ``strict``, it may need other values too.
+    """
+    arguments = {}
     for name, default in defaults_of(function).items():
         if name in values:
             value = values[name]
             value = _neutral(name, values) if value is None and default is not None else value
-            chosen[name] = value.copy() if isinstance(value, np.ndarray) else value
-        elif default is inspect.Parameter.empty:
+            if not (value is default and (value is None or value is True)):
+                arguments[name] = value.copy() if isinstance(value, np.ndarray) else value
+        elif strict and default is inspect.Parameter.empty:
             offered = ", ".join(known for known in ARGUMENTS if known in {*values, "X", "K"})
             raise InputError(
                 f"It has an argument {name!r} that nothing can be passed to. Give it a default, "
                 f"or use these names: {offered}."
             )
+    return arguments
+
+
+def call(function: Plain, values: Mapping[str, Any]) -> cp.Problem:
+    """The function's problem, from the values that it names.
+
+    Raises:
+        InputError: If it needs other values, or returns anything else.
+    """
     with np.errstate(all="ignore"):
-        problem = function(**chosen)
+        problem = function(**chosen(function, values))
     if not isinstance(problem, cp.Problem):
         raise InputError(f"It must return a cvxpy.Problem, not a {type(problem).__name__}.")
     return problem
 
 
+def convex(function: Plain, values: Mapping[str, Any]) -> cp.Problem:
+    """``call``, with an ``InputError`` that names the line if the problem is not DCP."""
+    if convexity.is_dcp(problem := call(function, values)):
+        return problem
+    reason = convexity.why_not_dcp(problem)
+    if code := _code_of(function):
+        line = convexity.first_line_not_dcp(code, partial(call, function, values))
+        reason = f"At its {_line(code.co_filename, line)}, {reason}"
+    raise InputError(reason)
+
+
 def what_it_raised(function: Any, error: BaseException) -> str:
     """The exception in a user's function, with the last line of their file that it passed."""
-    inner = inspect.unwrap(getattr(function, "func", function))
-    file = getattr(getattr(inner, "__code__", None), "co_filename", None)
-    lines = [line for line in traceback.extract_tb(error.__traceback__) if line.filename == file]
-    if not lines and isinstance(error, InputError):
+    file = getattr(_code_of(function), "co_filename", None)
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
+    ]
+    if not frames and isinstance(error, InputError):
         return str(error)
-    said = traceback.format_exception_only(error)[0].strip().splitlines()[0].rstrip(".")
-    if not lines:
-        return f"It raised {said}."
-    code = f" ({lines[-1].line})" if lines[-1].line else ""
-    return f"Its line {lines[-1].lineno}{code} raised {said}."
+    said = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(":. ")
+    where = f"Its {_line(frames[-1].filename, frames[-1].lineno or 0)}" if frames else "It"
+    return f"{where} raised {said}."
+
+
+def _code_of(function: Any) -> CodeType | None:
+    return getattr(inspect.unwrap(getattr(function, "func", function)), "__code__", None)
+
+
+def _line(file: str, number: int) -> str:
+    text = linecache.getline(file, number).strip()
+    return f"line {number}" + (f" ({text})" if text else "")
 
 
 def _neutral(name: str, values: Mapping[str, Any]) -> Any:

@@ -10,6 +10,7 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm import process
+from cvxsvm.equivalence.convexity import is_dcp, why_not_dcp
 from cvxsvm.errors import InputError, NotApplicableError, SolveError
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
@@ -38,6 +39,10 @@ _ROUNDS: dict[str, list[dict[str, Any]]] = {
 }
 
 
+class NoOptimum(SolveError):
+    """A solver ran to its end, and reported that the problem is infeasible or unbounded."""
+
+
 @cache
 def installed() -> tuple[str, ...]:
     """The installed solvers that take a quadratic objective, the preferred ones first."""
@@ -58,16 +63,8 @@ def as_solver(name: Any) -> str:
 
 def suited(problem: cp.Problem, solver: str | None) -> list[str]:
     """The named solver, or else every installed one with known settings that can take it."""
-    try:
-        with process.quiet_solvers:
-            convex = problem.is_dcp()
-    except (RuntimeError, ValueError):  # the eigenvalue test behind quad_form can break down
-        convex = False
-    if not convex:
-        raise SolveError(
-            "CVXPY cannot see that this problem is convex. Restate it by the rules of DCP. In "
-            "place of quad_form(x, K), write sum_squares(L.T @ x) with K = LLᵀ."
-        )
+    if not is_dcp(problem):
+        raise SolveError(why_not_dcp(problem))
     names = [as_solver(solver)] if solver is not None else [n for n in _ROUNDS if n in installed()]
     able = [name for name in names if name not in _QP_ONLY or problem.is_qp()]
     if not able:
@@ -102,4 +99,4 @@ def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
         with suppress(TypeError, ValueError):
             signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     if problem.status not in cp.settings.SOLUTION_PRESENT:
-        raise SolveError(f"{solver} reported {problem.status!r} and gave no answer.")
+        raise NoOptimum(f"{solver} reported {problem.status!r} and gave no answer.")

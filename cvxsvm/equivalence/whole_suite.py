@@ -10,7 +10,7 @@ import numpy as np
 
 from cvxsvm.equivalence import plain, table
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
-from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, model_of
+from cvxsvm.equivalence.catalogue import FORMULATIONS, VARIANTS, formulations_of, model_of
 from cvxsvm.equivalence.comparison import Group, Row, agrees, took_part
 from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
 from cvxsvm.errors import Error, InputError
@@ -39,7 +39,7 @@ class Suite(Printable):
     """
 
     agree: bool
-    counterexample: Model | None
+    counterexample: Any
     _cells: list[list[str]]
     _notes: list[str]
 
@@ -132,6 +132,12 @@ def _functions(formulations: Any, model: Any) -> list[tuple[Function, type[Model
             "suite states each formulation of many problems, so it needs functions, such as "
             "cvxsvm.formulations.primal. For one problem or Formulation, use compare."
         )
+    for primal, dual, _ in VARIANTS.values():
+        if {primal.__name__, dual.__name__} & set(map(plain.name_of, functions)):
+            raise InputError(
+                f"{primal.__name__} and {dual.__name__} state a variant that has no reference. "
+                "Hold one against the other with equivalent."
+            )
     return [
         (f, model_of(f) if plain.is_plain(f) and model is SVM else getattr(f, "model", model))
         for f in functions
