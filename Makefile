@@ -83,6 +83,7 @@ bench: .venv/has-bench .venv/has-browser
 	$(BIN)/python benchmarks/path.py
 	$(BIN)/python benchmarks/crossover.py
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/checking.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/playground.py
 

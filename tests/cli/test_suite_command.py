@@ -13,6 +13,7 @@ from cvxsvm.cli import main
 PAGE = (ROOT / "docs" / "suite.md").read_text("utf-8")
 SLIPPED = re.search(r"```python\n(.*?)\nresult =", PAGE, re.S)[1]
 RIGHT = SLIPPED.replace("cp.sum_squares(w)", "cp.sum_squares(w) / 2") + "\ndef other(x): return x"
+OF_A_MODEL = SLIPPED.partition("def")[0] + re.search(r"def with_ones.*?\n\n\n", PAGE, re.S)[0]
 FLAGS = ["--solvers", "clarabel", "--without", "A", "weights", "no_bias"]
 
 
@@ -38,6 +39,7 @@ def mine(X, y):
     [
         (RIGHT, "", 0, "agrees on"),
         (RIGHT, ":mine", 0, "agrees on"),
+        (OF_A_MODEL, "", 0, "with_ones     agrees on"),
         (SLIPPED, "", 1, "cvxsvm.SVM("),
         (PLAIN + HELPERS, "", 0, "hard_margin   agrees on"),
         (PLAIN.replace(">= 1]", ">= 2]"), "", 1, "hard_margin fails"),
@@ -48,7 +50,7 @@ def mine(X, y):
         ("def f(:", "", 2, "SyntaxError"),
         ("raise SystemExit(0)", "", 2, "SystemExit"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_the_status_and_the_message(tmp_path, capsys, code, name, status, said):
     (tmp_path / "mine.py").write_text(code, "utf-8")
