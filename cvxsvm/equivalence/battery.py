@@ -86,7 +86,7 @@ _NUMBERS: dict[type, Callable[[], list[Model]]] = {
         *_of_hinge(SVM, 0.3),
         SVM(X, -APART, C=50),
         SVM(X / 100, -APART, C=math.inf),
-        SVM(LINE / 2000, [-1, -1, -1, 1, 1], C=math.inf),
+        SVM(LINE[[2, 0, 1, 4, 3]] / 2000, [-1, -1, -1, 1, 1], C=math.inf),
     ],
     SquaredHingeSVM: lambda: _of_hinge(SquaredHingeSVM, 0.05),
     NuSVM: lambda: [

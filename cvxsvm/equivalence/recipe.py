@@ -9,11 +9,11 @@ from typing import Any
 
 import cvxpy as cp
 
-from cvxsvm import limits
+from cvxsvm import formulations, limits
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.units import Unit
 from cvxsvm.errors import NotApplicableError
-from cvxsvm.model import Model, given, is_mapped, samples
+from cvxsvm.model import Model, given, is_mapped, samples, weights
 from cvxsvm.models import SVR, OneClass
 from cvxsvm.svm import SVM, is_hard
 
@@ -118,8 +118,11 @@ class Recipe:
         parts = {name: v for name, v in named.items() if v.size == sizes.get(name)}
         if svm.kernel is not None:  # their size is then the rank of K
             parts |= {name: named[name] for name in ("w", "z") if name in named}
-        if not self.built_in and (n == m or svm.kernel is not None):
+        as_wide = "X" in self.arguments and (n == m or svm.kernel is not None)
+        if as_wide and self.name not in formulations.__all__:
             parts.pop("beta", None)  # statistics calls the weights β
+        if not self.built_in and not weights(svm).all():
+            parts.pop("beta", None)  # it may rest on a row that the reference has removed
         if isinstance(svm, SVR) and sum(v.size == n for v in named.values()) > 1:
             parts.pop("alpha", None)  # it is one of the pair α and α*
         if isinstance(svm, OneClass) and "rho" in named:

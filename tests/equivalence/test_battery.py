@@ -87,6 +87,16 @@ def test_the_numbers_span_what_people_use(kind):
 
 
 @every_model
+@pytest.mark.parametrize("row", [0, -1])
+def test_a_loop_that_misses_the_first_or_the_last_row_would_show(kind, row):
+    for hard in [False, True][: 1 + (kind is SVM)]:
+        plain = [
+            m for m in battery(kind) if [t for t in traits_of(kind) if has(m, t)] == ["hard"] * hard
+        ]
+        assert any(optimum(model).alpha[row] for model in plain)
+
+
+@every_model
 def test_each_problem_prints_as_code_that_can_be_pasted(kind):
     for model in battery(kind):
         pasted = eval(as_code(model), {"cvxsvm": cvxsvm, "math": math})

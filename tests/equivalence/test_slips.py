@@ -56,7 +56,12 @@ EDITS = {
         (", cp.sum(mu[y < 0]) == 1", ""),
     ],
     "regularized": [("lam / 2", "lam"), *in_C("C", "n * {}"), SIGN_OF_B, ("hinge / n", "hinge")],
-    "representer": [("(v) / 2", "(v)"), *IN_C, ("v == X", "v == -X"), ("[v == X.T @ beta]", "[]")],
+    "representer": [
+        ("(v) / 2", "(v)"),
+        *IN_C,
+        ("v == X", "v == -X"),
+        ("X.T @ beta]", "X.T @ cp.multiply(y, beta)]"),
+    ],
     "squared_hinge_primal": [HALF, *IN_C, SIGN_OF_B, NO_WEIGHTS, ("cp.square", ""), ("cp.pos", "")],
     "squared_hinge_dual": [
         *in_C("C", "4 * {}"),
