@@ -148,7 +148,7 @@ def test_the_table_of_proofs_names_what_exists():
     rows = re.findall(
         r"^\| (\d+)\. .*?\|(.*?)\|(.*?)\|(.*?)\|(.*?)\|$", read("proofs/README.md"), re.M
     )
-    assert [int(row[0]) for row in rows] == list(range(1, 21))
+    assert [int(row[0]) for row in rows] == list(range(1, 22))
     listed = []
     for number, page, coq, function, test in rows:
         assert f"## Theorem {number}:" in read("proofs/" + re.search(r"\((.*)\)", page)[1])

@@ -25,7 +25,7 @@ from numpy.testing import assert_allclose
 from scipy.linalg import dft, null_space
 
 import cvxsvm
-from cvxsvm import SVM, certify, compare, exact, kernels, optimum
+from cvxsvm import SVM, certify, compare, exact, formulations, kernels, optimum
 from cvxsvm.equivalence.catalogue import reduced_hulls
 from cvxsvm.features.rank import SVD
 from cvxsvm.qp.bounds import lower_bound, upper_bound
@@ -422,3 +422,34 @@ def test_20_checker_is_sound():
     assert all(margins[alpha < C] >= 1)
     primal = w @ w / 2 + C * sum(np.maximum(0, 1 - margins))
     assert primal == sum(alpha) - w @ w / 2 == field(text, "value")[0]
+
+
+@pytest.mark.parametrize(
+    ("variant", "options"),
+    [("nu_svr", {"nu": 0.4})]
+    + [
+        (variant, {"bias": bias, **numbers})
+        for variant, numbers in [("l1", {}), ("robust", {"radius": 0.2}), ("multiclass", {})]
+        for bias in (True, False)
+    ],
+    ids=str,
+)
+def test_21_weak_duality_for_each_variant(variant, options):
+    """The gap closes at the optima, and is open at feasible points near them and far."""
+    X, y = blobs()
+    y = {"nu_svr": X[:, 0] + y, "multiclass": X[:, :3].argmax(axis=1)}.get(variant, y)
+    random, values = np.random.default_rng(21), {}
+    for side in ("primal", "dual"):
+        state = getattr(formulations, f"{variant}_{side}")
+        stated = state(X, y, 1.7, sample_weight=WEIGHTS, **options)
+        values[side] = [stated.solve("CLARABEL")]
+        best = [(variable, variable.value) for variable in stated.variables()]
+        for share in (1, 0.1, 0.01):
+            moves = (cp.sum_squares(v - at - random.normal(size=v.shape)) for v, at in best)
+            cp.Problem(cp.Minimize(sum(moves)), stated.constraints).solve("CLARABEL")
+            for variable, at in best:
+                variable.value = at + share * (variable.value - at)
+            values[side].append(stated.objective.value)
+    (P, *primals), (D, *duals) = values.values()
+    assert max(duals) < D == pytest.approx(P, rel=1e-6)
+    assert min(primals) > P
