@@ -16,7 +16,14 @@ from cvxsvm import kernels, process
 from cvxsvm.errors import InputError
 from cvxsvm.pairs import layout, solve_pairs
 from cvxsvm.samples import as_feature_map
-from cvxsvm.solution import decision_rule, pivots
+from cvxsvm.solution import (
+    ROUGH_ALPHA,
+    alpha_of,
+    decision_rule,
+    has_rough_alpha,
+    pivots,
+    warn_inaccurate,
+)
 from cvxsvm.validation import (
     as_count,
     as_matrix,
@@ -65,7 +72,6 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         support_: The indices of the support vectors, class by class.
         support_vectors_: Their rows of X.
         n_support_: How many each class has.
-        dual_coef_: Their yα, laid out as in ``SVC``.
         intercept_: b for each pair.
         n_iter_: The active set's steps for each pair.
         fit_status_: 0 if every pair is certified, and otherwise 1.
@@ -158,7 +164,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             X, codes, weights, A=self.A, kernel=kernel, **terms
         ):
             signs = np.where(codes[rows] == first, -1, 1)
-            table[layout(signs, first, second), rows] = signs * solution.alpha
+            table[layout(signs, first, second), rows] = signs * alpha_of(solution)
             self._fits.append((solution, rows if kernel == "precomputed" else slice(None)))
 
         support = np.flatnonzero(table.any(axis=0))
@@ -172,6 +178,18 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.fit_status_ = 0 if all(solution.certified for solution, _ in self._fits) else 1
         self.shape_fit_ = X.shape
         return self
+
+    @property
+    def dual_coef_(self) -> np.ndarray:
+        """The support vectors' yα, laid out as in ``SVC``. It warns as ``Solution.alpha`` does."""
+        check_is_fitted(self)
+        if any(has_rough_alpha(solution) for solution, _ in self._fits):
+            warn_inaccurate(ROUGH_ALPHA)
+        return self.__dict__["dual_coef_"]
+
+    @dual_coef_.setter
+    def dual_coef_(self, value: np.ndarray) -> None:
+        self.__dict__["dual_coef_"] = value
 
     @property
     def coef_(self) -> np.ndarray:

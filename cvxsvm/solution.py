@@ -23,6 +23,11 @@ from cvxsvm.validation import Names, as_table, dense, frozen, shifted
 # New rows are scored in blocks of about this many entries.
 _BLOCK = 2**20
 
+ROUGH_ALPHA = (
+    "float64 has too few digits for α: the terms of Σαyk + b cancel, so that sum does not give the "
+    "scores. Use decision_function, which does, or standardise the features."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Plane:
@@ -106,9 +111,6 @@ class Solution(Printable):
         objective: The value reached, on the model's own scale: for an SVM, ½‖w‖² + C Σ hinge.
         b: The midpoint of ``b_interval``, or its finite end. For ``OneClass`` it is −ρ.
         b_interval: The least and greatest of the best biases for this w.
-        alpha: The optimal dual point from the reference, one entry a row. Its zeros are exact.
-            An answer that is not certified keeps its own α, if it has one. For ``SVR`` it has
-            either sign, as the β of w = Σ βᵢφ(xᵢ).
         kinds: For each row, ``"none"`` (α = 0), ``"free"`` or ``"bound"`` (α is at its cap, C·s
             for an SVM). If the answer is not certified: beyond, on and inside its own margin.
         rho: The score at the margin: the ρ of ``NuSVM`` and ``OneClass``, and otherwise 1.
@@ -122,13 +124,13 @@ class Solution(Printable):
     objective: float
     b: float
     b_interval: tuple[float, float]
-    alpha: np.ndarray
     kinds: np.ndarray
     margin: float
     gap: float
     certified: bool
     solver: str
     rho: float = 1.0
+    _alpha: np.ndarray
     _model: Rule
     _classes: np.ndarray | None
     _pivots: int
@@ -138,6 +140,23 @@ class Solution(Printable):
     _fault: str = ""
     _note: str = ""
     _threshold: float = 0.0
+    _alpha_is_rough: bool = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In older pickles ``_alpha`` is called ``alpha``."""
+        vars(self).update({"_alpha" if key == "alpha" else key: state[key] for key in state})
+
+    @property
+    def alpha(self) -> np.ndarray:
+        """The optimal dual point from the reference, one entry a row. Its zeros are exact.
+
+        An answer that is not certified keeps its own α, if it has one. For ``SVR`` it has either
+        sign, as the β of w = Σ βᵢφ(xᵢ). If Σαyk + b cannot give the scores in float64, reading it
+        issues an ``InaccurateWarning``.
+        """
+        if self._alpha_is_rough:
+            warn_inaccurate(ROUGH_ALPHA)
+        return self._alpha
 
     @property
     def w(self) -> np.ndarray:
@@ -194,7 +213,7 @@ class Solution(Printable):
             ("b", f"{self.b:.7g}" + ("" if low == high else f", or any in [{low}, {high}]")),
             *([("rho", f"{self.rho:.7g}")] if self.rho != 1 else []),
             *([("margin", margin)] if self._classes is not None else []),
-            ("support", f"{free + bound} of {len(self.alpha)} rows: {free} free, {bound} bound"),
+            ("support", f"{free + bound} of {len(self.kinds)} rows: {free} free, {bound} bound"),
             ("solver", self.solver),
             *([("fault", self._fault)] if self._fault else []),
             *([("note", self._note)] if self._note else []),
@@ -232,6 +251,15 @@ def classes_of(solution: Solution) -> np.ndarray | None:
 
 def threshold_of(solution: Solution) -> float:
     return solution._threshold
+
+
+def has_rough_alpha(solution: Solution) -> bool:
+    return solution._alpha_is_rough
+
+
+def alpha_of(solution: Solution) -> np.ndarray:
+    """α with no warning, for work that does not make scores of it."""
+    return solution._alpha
 
 
 def pivots(solution: Solution) -> int:

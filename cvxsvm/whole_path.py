@@ -12,7 +12,7 @@ from cvxsvm.qp.path.route import Route
 from cvxsvm.reference.optimum import reported, solve_model
 from cvxsvm.reference.posed import as_alpha
 from cvxsvm.reference.routes import best_route
-from cvxsvm.solution import Solution, warn_inaccurate
+from cvxsvm.solution import Solution, alpha_of, warn_inaccurate
 from cvxsvm.svm import SVM, require_svm
 from cvxsvm.text import Printable
 from cvxsvm.validation import as_positive, frozen
@@ -62,7 +62,7 @@ class FullPath(Printable):
         """
         C = as_positive(C, "C", infinite=True)
         try:
-            total = (shares(self, C) if self.max_C >= C else self.at(C).alpha / C).sum()
+            total = (shares(self, C) if self.max_C >= C else alpha_of(self.at(C)) / C).sum()
         except NotSeparableError:
             raise NotApplicableError(
                 f"The limit of ν is at the end of the path, and this one stops at C = "

@@ -56,7 +56,7 @@ def solve(options: Namespace) -> bool:
     name, value = _misfit(stated, solution, solution.decision_function(samples(svm).X), data.y)
     fields[f"training_{name}"] = value
     amount = f"{value:.7g} on" if name == "rmse" else f"{value} of"
-    lines = [str(solution), f"  {name:<10} {amount} {len(solution.alpha)} training rows"]
+    lines = [str(solution), f"  {name:<10} {amount} {len(solution.kinds)} training rows"]
     if svm.kernel is None:
         fields |= {"w": solution.w, "z": solution.z}
         lines += ["", "Weights on the columns (z)", *_weights(data.layout.columns, solution.z)]

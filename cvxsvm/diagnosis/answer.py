@@ -9,7 +9,8 @@ import numpy as np
 
 from cvxsvm.diagnosis.scores import Scores, rms, solved
 from cvxsvm.model import Model, kept_rows, samples, weights
-from cvxsvm.reference.answers import Judgement, judge
+from cvxsvm.reference.answers import Judgement, is_rounded_optimum, judge
+from cvxsvm.reference.optimum import reference
 from cvxsvm.solution import Solution
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_vector
@@ -119,6 +120,9 @@ class Answer:
     def products_from_alpha(self, *, centred: bool) -> np.ndarray:
         """wᵀφ(x) for w = Σαyφ(x). Centring stops an offset from magnifying an error in Σyα."""
         assert self.alpha is not None
+        assert self.judged.own_beta is not None
+        if is_rounded_optimum(reference(self.svm), self.judged.own_beta):
+            return self.solution.decision_function(self.svm.X)[self.rows] - self.solution.b
         beta = self.svm.y * self.alpha
         if self.svm.kernel is not None:
             return (self.gram @ beta)[self.rows]

@@ -7,6 +7,7 @@ import numpy as np
 
 from cvxsvm.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.diagnosis.scores import Scores, percent
+from cvxsvm.solution import alpha_of
 from cvxsvm.validation import listed
 
 # First-order solvers meet constraints to an absolute tolerance. This is twice OSQP's default.
@@ -46,7 +47,7 @@ def broken_rows(answer: Answer, tol: float) -> str | None:
     Every optimal w and b meets it with every optimal α, so the stand-in blames no right answer.
     """
     svm, rows = answer.svm, answer.rows
-    alpha = (answer.solution.alpha if answer.alpha is None else answer.alpha)[rows]
+    alpha = (alpha_of(answer.solution) if answer.alpha is None else answer.alpha)[rows]
     cost = svm.C * answer.weights[rows]
     excess = svm.y[rows] * answer.scores.values - 1
     room = math.sqrt(tol) * np.abs(alpha).max()
@@ -74,7 +75,7 @@ def _fixed_bias(answer: Answer, tol: float) -> Breach | None:
 def _box(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
     cost = np.zeros(len(alpha))
     cost[answer.rows] = answer.svm.C * answer.weights[answer.rows]
-    beyond, scale = np.maximum(-alpha, alpha - cost), answer.solution.alpha.max()
+    beyond, scale = np.maximum(-alpha, alpha - cost), alpha_of(answer.solution).max()
     i, outside = beyond.argmax(), np.flatnonzero(beyond > tol * scale)
     if not len(outside):
         return None

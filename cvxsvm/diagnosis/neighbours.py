@@ -11,6 +11,7 @@ from cvxsvm.diagnosis.answer import Answer
 from cvxsvm.diagnosis.scores import Scores, solved
 from cvxsvm.model import on_samples, samples
 from cvxsvm.models import SquaredHingeSVM
+from cvxsvm.solution import alpha_of
 from cvxsvm.svm import SVM
 
 
@@ -134,7 +135,7 @@ def _zero_one(answer: Answer) -> Neighbour | None:
         problem = _on_features(answer, answer.features * second[:, None])
     else:
         problem = _on_gram(answer, answer.gram * np.outer(second, second))
-    products = _products(answer, second * solved(problem).alpha)
+    products = _products(answer, second * alpha_of(solved(problem)))
     return Neighbour(Scores.of(svm, products, 0.0), _ZERO_ONE)
 
 

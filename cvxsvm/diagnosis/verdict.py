@@ -20,7 +20,9 @@ from cvxsvm.errors import InputError
 from cvxsvm.model import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.certificate import NEAR
-from cvxsvm.reference.optimum import warn_of_doubt
+from cvxsvm.reference.optimum import reference, warn_of_doubt, warn_of_zero
+from cvxsvm.reference.report import alpha_is_rough
+from cvxsvm.solution import ROUGH_ALPHA, warn_inaccurate
 from cvxsvm.svm import SVM
 from cvxsvm.validation import as_positive
 
@@ -42,11 +44,22 @@ def diagnose(
     within 15% are close. For a model other than ``SVM``, no slip is ever named.
     """
     tol = as_tolerance(tol)
-    if not isinstance(svm, SVM):
-        return other_models.diagnosed(svm, {"w": w, "z": z, "b": b, "alpha": alpha}, tol)
-    answer = Answer.read(svm, w=w, z=z, b=b, alpha=alpha)
+    parts = {"w": w, "z": z, "b": b, "alpha": alpha}
+    if isinstance(svm, SVM):
+        found = _diagnosed(Answer.read(svm, **parts), tol)
+    else:
+        found = other_models.diagnosed(svm, parts, tol)
+    solved = reference(svm)
+    if solved.is_lost:
+        warn_of_zero(svm)
+    elif not found and alpha is not None and alpha_is_rough(solved.posed, solved.best):
+        warn_inaccurate(ROUGH_ALPHA)  # so a right α may be judged wrong
+    return found
+
+
+def _diagnosed(answer: Answer, tol: float) -> Diagnosis:
     if _is_optimal(answer, tol):
-        warn_of_doubt(svm)
+        warn_of_doubt(answer.svm)
         return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
 

@@ -10,6 +10,8 @@ from scipy import linalg
 from cvxsvm import limits
 
 EPS = float(np.finfo(float).eps)
+# Below this a float underflows, and loses its digits.
+TINY = float(np.finfo(float).tiny)
 
 # A Gram matrix is allowed this many roundings in each entry, as a kernel can lose digits too.
 KERNEL_ROUNDING = 2000

@@ -15,7 +15,7 @@ from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.sequential import smo
-from cvxsvm.solution import Solution, inaccuracies
+from cvxsvm.solution import Solution, alpha_of, inaccuracies
 from cvxsvm.svm import SVM
 
 # More steps of SMO than anyone would watch.
@@ -170,5 +170,5 @@ def _of(svm: SVM, solution: Solution) -> Fit:
         primal=solution.objective,
         w=solution.w if explicit else None,
         z=solution.z if explicit else None,
-        alpha=solution.alpha,
+        alpha=alpha_of(solution),
     )

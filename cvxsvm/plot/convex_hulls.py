@@ -19,6 +19,7 @@ from cvxsvm.plot.feature_plane import FeaturePlane
 from cvxsvm.plot.polygons import corners, reduced_corners
 from cvxsvm.plot.view import comparable, frame, in_sight
 from cvxsvm.reference.optimum import optimum
+from cvxsvm.solution import alpha_of
 from cvxsvm.svm import SVM
 
 
@@ -75,7 +76,7 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
     """The weights that make each hull's nearest point, whether those differ, and what they are."""
     if isinstance(svm, NuSVM | OneClass):
         best = optimum(svm)
-        weights, apart = best.alpha, best.objective != 0
+        weights, apart = alpha_of(best), best.objective != 0
         words = ("a point in both reduced hulls", "nearest points, 2‖w‖/ν apart")
         words = (
             words
@@ -92,7 +93,8 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
             False,
             "a point in both hulls" if svm.bias else "0, which is in the hull",
         )
-    return hard.alpha, True, "nearest points, 2γ apart" if svm.bias else "nearest point, γ from 0"
+    label = "nearest points, 2γ apart" if svm.bias else "nearest point, γ from 0"
+    return alpha_of(hard), True, label
 
 
 def _draw_reduced(

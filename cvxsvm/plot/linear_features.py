@@ -57,7 +57,7 @@ def weighted_margin(
         points, metric, labels = X @ plane.matrix.T, np.eye(2), plane.labels
 
     miss = np.abs(y - f)
-    touching = miss <= max(NEGLIGIBLE, miss[best.alpha[model.kept_rows(svm)] > 0].min())
+    touching = miss <= max(NEGLIGIBLE, miss[best.kinds[model.kept_rows(svm)] != "none"].min())
     towards = np.linalg.pinv(metric) @ np.linalg.pinv(metric.T) @ normal * best.margin**2
     centres = np.unique((points + np.outer(y - f, towards))[touching], axis=0)
     _, stretch, directions = np.linalg.svd(metric)

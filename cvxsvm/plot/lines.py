@@ -24,7 +24,7 @@ from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.reference.posed import pose
 from cvxsvm.reference.report import KINDS
-from cvxsvm.solution import Plane, Solution, decision_rule
+from cvxsvm.solution import Plane, Solution, alpha_of, decision_rule
 from cvxsvm.validation import as_vector
 
 # As a share of a score's usual size, a difference this small is only a solver's rounding.
@@ -88,7 +88,7 @@ def of_optimum(svm: Model, best: Solution) -> Line:
         margin=best.margin,
         shifts=(low - best.b, high - best.b),
         kinds=best.kinds[rows],
-        alpha=best.alpha[rows],
+        alpha=alpha_of(best)[rows],
         remark=f"w = 0: {words.at_zero}" if vanishes else "",
     )
 

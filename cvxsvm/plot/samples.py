@@ -57,7 +57,7 @@ def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
         raise InputError(
             f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
         )
-    if (len(solution.alpha), n_inputs(solution)) != svm.X.shape:
+    if (len(solution.kinds), n_inputs(solution)) != svm.X.shape:
         raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
     return solution
 

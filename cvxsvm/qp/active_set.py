@@ -48,19 +48,20 @@ def finish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
     if vertex is None or not programme.space.precision:
         return vertex
     # A β a hair from a bound may belong on it. Put it there, and let the residuals decide.
-    snapped = _snapped(programme, vertex.beta)
-    if np.array_equal(snapped, vertex.beta):
+    moved = snapped(programme, vertex.beta)
+    if np.array_equal(moved, vertex.beta):
         return vertex
-    return _pivot(programme, snapped, max_pivots) or vertex
+    return _pivot(programme, moved, max_pivots) or vertex
 
 
-def _snapped(programme: Programme, beta: np.ndarray) -> np.ndarray:
-    free, snapped = np.flatnonzero(programme.is_free(beta)), beta.copy()
+def snapped(programme: Programme, beta: np.ndarray) -> np.ndarray:
+    """β, with each entry that is a hair from a bound put on it."""
+    free, moved = np.flatnonzero(programme.is_free(beta)), beta.copy()
     size = np.minimum(programme.upper[free] - programme.lower[free], np.abs(beta).max())
     for bound in (bounds[free] for bounds in programme.finite_bounds):
         near = np.abs(beta[free] - bound) < _HAIR * np.where(bound == 0, size, np.abs(bound))
-        snapped[free[near]] = bound[near]
-    return snapped
+        moved[free[near]] = bound[near]
+    return moved
 
 
 def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvxsvm.qp.programme import Programme
+from cvxsvm.spaces.gram import squared_spread
 from cvxsvm.spaces.protocol import Number
 
 CERTIFIED = 1e-6
@@ -121,8 +122,12 @@ def scale_of_zero(programme: Programme) -> float:
     That is as a loss on a typical row, or as the ½‖w‖² that moves the longest row by so much.
     """
     unit, longest = programme.unit, programme.features.squared_lengths.max()
+    if longest and len(programme.totals) == 2 and programme.features.coordinates is None:
+        # A Gram matrix is not centred, and the ν-SVM's scores do not grow with its offset.
+        shrink = max(squared_spread(programme.features) / longest, programme.space.precision)
+        unit, longest = (min(shrink, 1) * size for size in (unit, longest))
     as_loss = unit * float(np.median(programme.upper - programme.lower))
-    return min(as_loss, unit**2 / (2 * longest)) if longest else as_loss
+    return min(as_loss, unit / (2 * longest) * unit) if longest else as_loss
 
 
 def _stretched_to_feasible(programme: Programme, outputs: np.ndarray) -> tuple[Number, Number]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cvxsvm.features.rank import negligible
+from cvxsvm.features.rank import TINY, negligible
 from cvxsvm.spaces.protocol import ALL, Number, Rows, Space
 
 # β is taken to meet a total if it misses by at most this many roundings of Σ|β|.
@@ -103,7 +103,8 @@ class Programme:
         sizes = np.abs(self.targets[self.targets != 0])
         if sizes.size:
             return statistics.median(sizes[:: 1 + len(sizes) // _TARGETS_FOR_A_UNIT].tolist())
-        return float(np.abs(self.totals).sum() * self.features.squared_lengths.mean()) or 1.0
+        size = float(np.abs(self.totals).sum() * self.features.squared_lengths.mean())
+        return size if size >= TINY else 1.0
 
     def threshold(self, biases: np.ndarray) -> Number:
         """The ρ with Σ bias·total = −ρ Σ|total|. With no totals to give one, it is 1."""

@@ -124,8 +124,7 @@ def _certified(programme: Programme, vertex: Vertex) -> Answer:
     if faint and _cancels(space, beta, squared_norm):
         point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
     intervals = programme.best_biases(scores)
-    biases, pinned = midpoints(intervals), (programme.members & programme.is_free(beta)).any(axis=1)
-    intervals[pinned] = biases[pinned, None]  # a free row leaves no room, whatever rounding says
+    biases = midpoints(intervals)
     noise, point_noise = space.score_noise(point), space.point_noise(beta)
     lower = lower_bound(programme, beta, point_noise)
     upper = upper_bound(

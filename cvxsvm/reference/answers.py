@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.errors import InputError, NotApplicableError
+from cvxsvm.features.rank import negligible
 from cvxsvm.model import Model, kept_rows, require_model, samples, signs
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
@@ -76,6 +77,7 @@ class Judgement:
         """The answer as users see it. ``fault`` keeps it from being certified, and says why."""
         solved, certificate = reference(svm), self.certificate
         programme, beta, kinds = solved.posed.programme, solved.best.beta, None
+        biases = self.biases.copy()
         if not fault and certificate.gap <= CERTIFIED and not certificate:
             fault = f"Its w or its scores are off by {certificate.deviation:.1e}, relatively."
         if fault or not self.error(objective) <= CERTIFIED:  # the optimum's kinds are not its own
@@ -83,11 +85,13 @@ class Judgement:
             beta = beta if self.own_beta is None else programme.clipped(self.own_beta)
         else:
             warn_of_doubt(svm)
+            unique = solved.best.biases[:, 0] == solved.best.biases[:, 1]
+            biases[unique] = midpoints(biases)[unique, None]  # any width is the error in its w
         answer = Answer(
             beta=beta,
             point=self.point,
             squared_norm=programme.features.squared_norm(self.point),
-            biases=self.biases,
+            biases=biases,
             value=objective,
             lower=certificate.lower,
             upper=certificate.upper,
@@ -138,7 +142,11 @@ def judge(
 
     lower, own_beta = best.lower, None if alpha is None else as_beta(svm, signs(svm) * alpha)
     if own_beta is not None:
-        lower = float(lower_bound(programme, own_beta, programme.space.point_noise(own_beta), unit))
+        if not is_rounded_optimum(solved, own_beta):
+            noise = programme.space.point_noise(own_beta)
+            lower = float(lower_bound(programme, own_beta, noise, unit))
+        if solved.is_lost:  # where any α may round to the value 0
+            lower = min(lower, best.lower)
         lower -= unit * np.abs(np.delete(alpha, kept_rows(svm))).sum()
 
     point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
@@ -166,6 +174,8 @@ def judge(
     elif offset is not None:  # b must be 0, and another may take its own value below the optimum
         own = primal(scores + offset, programme.totals)
         upper, defect = max(upper, own.bound), defect + abs(offset)
+    if point is best.point:  # the reference's own bound may have been found in fractions
+        upper = min(upper, best.upper + abs(own.value - with_best_b.value))
     scale = solved.size if best.value == best.gap == 0 else 0.0
     lower, upper = enclosure(lower, upper + (defect and defect * max(abs(upper), scale)))
     displacement += (own.stretch - 1) * math.sqrt(squared_norm)
@@ -202,6 +212,12 @@ def judge(
     )
 
 
+def is_rounded_optimum(solved: Reference, beta: np.ndarray) -> bool:
+    """Whether β is the reference's to its last digits, and so stands for w* even if Σβφ is off."""
+    best = solved.best.beta
+    return bool(np.all(np.abs(beta - best) <= negligible(np.abs(best), 0)))
+
+
 def _read(value: Any, name: str, length: int) -> np.ndarray | None:
     return None if value is None else as_vector(value, name, length)
 
@@ -215,6 +231,8 @@ def _point(
         return point, max(float(w @ w - point @ point), 0), 0
     if z is not None:
         return samples(svm).map.from_z(z), 0, 0
+    if beta is None and is_rounded_optimum(solved, from_alpha):
+        return solved.best.point, 0, 0
     coefficients, frame = from_alpha if beta is None else as_beta(svm, beta), solved.posed.frame
     centred, shift = frame.space.combine(coefficients), frame.origin * coefficients.sum()
     if beta is None:  # the shift vanishes once yᵀα = 0 is repaired

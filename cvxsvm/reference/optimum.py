@@ -1,12 +1,13 @@
 """The reference optimum: float64 first, and fractions where that falls short."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cvxsvm.errors import Error, NotSeparableError, SolveError
+from cvxsvm.features.rank import TINY
 from cvxsvm.model import Model, easier, kept_rows, require_model, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import scale_of_zero
@@ -23,7 +24,9 @@ from cvxsvm.reference.posed import (
     with_bounds_of,
 )
 from cvxsvm.reference.report import as_solution, rule_of
-from cvxsvm.reference.witness import exact_refusal, may_be_rounding, refusal, refuse_contradiction
+from cvxsvm.reference.ties import with_ties
+from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
+from cvxsvm.reference.zero import doubted, is_zero, underflows
 from cvxsvm.samples.base import Frame
 from cvxsvm.solution import Solution, warn_inaccurate
 
@@ -54,6 +57,12 @@ class Reference:
     def size(self) -> float:
         """What an error in the value is measured against: the optimum's size, unless that is 0."""
         return abs(self.best.value) or scale_of_zero(self.posed.programme)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether rounding leaves it open that the optimum is 0."""
+        may_be_zero = self.posed.programme.totals.any() or abs(self.best.value) < TINY
+        return bool(may_be_zero and self.best.gap >= 1)
 
     @property
     def unit(self) -> float:
@@ -100,8 +109,9 @@ def solve_model(
             failure, best = refusal(svm, posed, unbounded.ray), None
         if best is not None:
             best = unridged(posed.programme, best)
-            if best.value == 0 and may_be_rounding(svm, posed, best.beta):
-                best = replace(best, lower=-posed.programme.space.norm_noise(best.beta))
+            if abs(best.value) < TINY and (underflows(posed) or not is_zero(svm, posed, best.beta)):
+                best = doubted(posed, best)
+            best = with_ties(svm, posed.programme, best)
             found.append(Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best)))
             if best.gap <= TARGET and found[-1].doubt <= SLIGHT:
                 return found[-1]
@@ -117,11 +127,8 @@ def solve_model(
 
 def reported(svm: Model, solved: Reference) -> Solution:
     """The reference's own ``Solution``, with a warning if it missed its target."""
-    if solved.best.gap >= 1 and solved.posed.programme.totals.any():
-        warn_inaccurate(
-            "The optimum is 0 to within rounding, so w has no digits and its predictions mean "
-            f"nothing. For a w that float64 can tell from 0, {easier(svm)}."
-        )
+    if solved.is_lost:
+        warn_of_zero(svm)
     elif solved.best.gap > TARGET:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
@@ -130,6 +137,13 @@ def reported(svm: Model, solved: Reference) -> Solution:
     else:
         warn_of_doubt(svm, solved)
     return as_solution(svm, solved.posed, solved.best, solved.solver, z=solved.z)
+
+
+def warn_of_zero(svm: Model) -> None:
+    warn_inaccurate(
+        "The optimum is 0 to within rounding, so w has no digits and its predictions mean nothing. "
+        f"For a w that float64 can tell from 0, standardise the data, or {easier(svm)}."
+    )
 
 
 def warn_of_doubt(svm: Model, solved: Reference | None = None) -> None:
@@ -182,4 +196,7 @@ def _in_fractions(svm: Model, posed: Posed, guess: np.ndarray | None) -> Referen
     )
     outputs = (scores + middle_b(exact.biases)).astype(float)
     doubt = _error_in_rule(posed, best, z, samples(svm).X[user_rows(svm)], outputs)
+    if abs(value) < TINY and (exact.value != 0 or underflows(posed)):
+        best = doubted(posed, best)
+    best = with_ties(svm, posed.programme, best)
     return Reference(posed=posed, best=best, doubt=doubt, solver="exact arithmetic", z=z)

@@ -8,6 +8,7 @@ import numpy as np
 from cvxsvm.features.rank import EPS, negligible
 from cvxsvm.model import Model, at_zero, copies, outcomes, samples
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
+from cvxsvm.qp.doubt import score_error
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import Answer
 from cvxsvm.reference.biases import b_ends, middle_b, opened
@@ -16,6 +17,9 @@ from cvxsvm.solution import Rule, Solution
 from cvxsvm.validation import frozen
 
 KINDS = np.array(["none", "free", "bound"])
+
+# The most that rounding is estimated to put into Σαyk + b, relatively, before α is called rough.
+_ROUGH = 1e-4
 
 
 def rule_of(posed: Posed, answer: Answer, z: np.ndarray | None = None) -> Rule:
@@ -41,21 +45,22 @@ def as_solution(
     """
     programme = posed.programme
     if kinds is None:
-        kinds = _kinds(model, programme, answer.beta)
+        kinds = (answer.beta != 0) * (2 - programme.is_free(answer.beta))
     low, high = (b_ends(answer.biases) + posed.level - posed.frame.origin @ answer.point).tolist()
     norm, rho = math.sqrt(answer.squared_norm), float(programme.threshold(midpoints(answer.biases)))
     error = worst_error(answer.value, answer.lower, answer.upper, answer.scale)
     classes, threshold = outcomes(model, partial(edge_of, programme, answer))
+    certified = bool(not fault and error <= CERTIFIED)
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
         b_interval=opened(programme, low, high),
-        alpha=frozen(as_alpha(model, answer.beta)),
+        _alpha=frozen(as_alpha(model, answer.beta)),
         kinds=frozen(KINDS[spread(model, kinds.reshape(copies(model), -1).max(axis=0))]),
         rho=rho + 0.0,
         margin=rho / norm if norm else math.inf,
         gap=float(answer.gap),
-        certified=not fault and bool(error <= CERTIFIED),
+        certified=certified,
         solver=solver,
         _model=rule_of(posed, answer, z),
         _classes=classes,
@@ -65,6 +70,7 @@ def as_solution(
         _has_kernel=model.kernel is not None,
         _names=samples(model).names,
         _fault=fault,
+        _alpha_is_rough=certified and alpha_is_rough(posed, answer),
         _note=at_zero(model) if answer.value == error == 0 else "",
     )
 
@@ -80,7 +86,19 @@ def edge_of(programme: Programme, answer: Answer) -> float:
     return float(rounding + min(2 * missed, CERTIFIED * size))
 
 
-def _kinds(model: Model, programme: Programme, beta: np.ndarray) -> np.ndarray:
-    if copies(model) > 1:  # with ε = 0 both copies may be in use, and only their sum counts
-        beta = programme.clipped(np.tile(beta.reshape(copies(model), -1).sum(axis=0), 2))
-    return (beta != 0) * (2 - programme.is_free(beta))
+def alpha_is_rough(posed: Posed, answer: Answer) -> bool:
+    """Whether the terms of Σαyk + b cancel so far that, in float64, it misses the scores.
+
+    With only a Gram matrix that sum is the decision function itself, which has its own check.
+    """
+    programme, space, beta = posed.programme, posed.programme.features, answer.beta
+    if space.coordinates is None:
+        return False
+    offset = np.linalg.norm(posed.frame.origin)  # the kernel's features are not centred
+    lengths = np.sqrt(space.squared_lengths) + offset
+    imbalance = abs(np.sum(programme.sums(beta) - programme.totals))
+    errors = lengths * (EPS * np.linalg.norm(beta * lengths) + imbalance * offset)
+    unit = programme.unit_at(midpoints(answer.biases))
+    if errors.max() <= _ROUGH * unit:
+        return False
+    return score_error(errors, space.scores(answer.point) + middle_b(answer.biases), unit) > _ROUGH

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cvxsvm.errors import Error, NotSeparableError, SolveError
-from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
-from cvxsvm.kernels.algebra import is_built_in, separates_all
+from cvxsvm.features.rank import negligible
+from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.model import Model, kept_rows, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
@@ -48,13 +48,6 @@ def refuse_contradiction(svm: Model) -> None:
         if not np.ptp(dense(X[pair]), axis=0).any():
             weights = np.bincount(rows[pair], minlength=len(found)) / (1 if svm.bias else 2)
             raise _not_separable(svm, weights)
-
-
-def may_be_rounding(model: Model, posed: Posed, beta: np.ndarray) -> bool:
-    """Whether a built-in kernel may only have rounded Σβφ to 0. It has not if equal rows cancel."""
-    if not (posed.frame.space.coordinates is None and is_built_in(model.kernel) and beta.any()):
-        return False
-    return uncancelled(model, beta) > negligible(np.abs(beta).sum(), KERNEL_ROUNDING)
 
 
 def uncancelled(model: Model, beta: np.ndarray) -> float:

@@ -136,6 +136,12 @@ class Picked(Implicit):
         return self.base if whole else self.base.subset(self.rows[rows])
 
 
+def squared_spread(space: Space) -> float:
+    """The largest ‖φᵢ − φ₀‖². Unlike the rows' lengths, it does not grow with an offset."""
+    lengths, rows = space.squared_lengths, np.arange(len(space.squared_lengths))
+    return float(np.abs(lengths - 2 * space.inner(rows[:1], rows)[0] + lengths[0]).max())
+
+
 def face_by_cholesky(
     space: Any, rows: np.ndarray, anchors: np.ndarray | None
 ) -> tuple[np.ndarray, FaceSolver]:

@@ -16,7 +16,7 @@ from cvxsvm.errors import TooLargeError
 from cvxsvm.kernels import RBF
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.starts import newton
-from cvxsvm.solution import pivots
+from cvxsvm.solution import inaccuracies, pivots
 
 slow = pytest.mark.slow
 
@@ -121,10 +121,13 @@ def test_a_sparse_column_that_dwarfs_the_rest(size, monkeypatch):
     X, y = documents(3500, 60_000)
     X = sparse.hstack([X, size * np.random.default_rng(0).normal(size=(3500, 1))], "csr")
     best = optimum(SVM(X, y))
-    hinge, w = np.maximum(1 - y * (X @ best.w + best.b), 0), X.T @ (y * best.alpha)
-    assert 0 <= best.alpha.min() <= best.alpha.max() <= 1
-    assert abs(y @ best.alpha) < 1e-10
-    assert best.w @ best.w / 2 + hinge.sum() == pytest.approx(best.alpha.sum() - w @ w / 2, 1e-9)
+    with inaccuracies() as told:
+        alpha = best.alpha
+    hinge, w = np.maximum(1 - y * (X @ best.w + best.b), 0), X.T @ (y * alpha)
+    assert bool(told) == (np.abs(X @ (w - best.w)).max() > 1e-3)
+    assert 0 <= alpha.min() <= alpha.max() <= 1
+    assert abs(y @ alpha) < 1e-10
+    assert best.w @ best.w / 2 + hinge.sum() == pytest.approx(alpha.sum() - w @ w / 2, 1e-9)
 
 
 @slow

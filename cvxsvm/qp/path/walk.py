@@ -18,6 +18,7 @@ from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.path.pieces import RESOLUTION, ROUNDINGS, Combination, Heading, Knot, Piece
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.starts import pivot_allowance
+from cvxsvm.spaces.gram import squared_spread
 from cvxsvm.spaces.protocol import Number
 
 # Real paths take about three pieces a row. This many means that rounding has made a cycle.
@@ -146,11 +147,10 @@ class Walk:
 
         Far from the origin a Gram matrix loses the differences of its rows, and w only seems still.
         """
-        unit, space, rows = self.unit, self.space, np.arange(len(self.unit))
+        unit, space = self.unit, self.space
         if space.coordinates is not None or not space.precision:
             return 0
-        lengths, across = space.squared_lengths, space.inner(rows[:1], rows)[0]
-        spread = np.abs(lengths - 2 * across + lengths[0]).max()
+        spread = squared_spread(space)
         return spread and np.abs(unit.targets).max() / ((unit.upper - unit.lower).sum() * spread)
 
     def _next_event(self, knot: Knot, heading: Heading) -> tuple[Number, int]:

@@ -1,0 +1,59 @@
+"""Ties that rounding has broken: an α that belongs on a bound, and two ends of one bias."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cvxsvm.features.rank import negligible
+from cvxsvm.model import Model, copies
+from cvxsvm.qp.active_set import snapped
+from cvxsvm.qp.doubt import SLIGHT
+from cvxsvm.qp.programme import Programme, midpoints
+from cvxsvm.qp.solve import Answer
+from cvxsvm.reference.posed import as_beta, spread
+
+# The largest relative difference that is a tie. Rounding the data and C to float64, and then
+# solving a linear system, can cost four of the sixteen digits.
+_TIE = 1e-12
+
+
+def with_ties(model: Model, programme: Programme, answer: Answer) -> Answer:
+    """The answer with each tie made exact, so that its kinds and its biases are those of ``exact``.
+
+    A free row fixes its group's bias. A group with none has the whole interval that w leaves it.
+    """
+    beta, middle = answer.beta, midpoints(answer.biases)
+    if copies(model) > 1:  # with ε = 0 both copies may be in use, and only their sum counts
+        beta = as_beta(model, spread(model, beta))
+    unit = programme.unit_at(middle)
+    beta = _on_bounds(programme, beta, unit)
+    biases = np.column_stack([middle, middle])
+    loose = ~(programme.members & programme.is_free(beta)).any(axis=1)
+    if loose.any():
+        scores = programme.features.scores(answer.point)
+        intervals = programme.best_biases(scores)
+        tie = _TIE * min(unit, np.ptp(programme.targets - scores)) + negligible(np.abs(middle), 0)
+        wide = loose & (np.ptp(intervals, axis=1) > tie)
+        biases[wide] = intervals[wide]
+    return replace(answer, beta=beta, biases=biases)
+
+
+def _on_bounds(programme: Programme, beta: np.ndarray, unit: float) -> np.ndarray:
+    """β, with each entry on its bound that is within rounding of it.
+
+    A tiny β may be truly free. It then shows in the scores, as that of a far row does, or its
+    group needs it to make up the total.
+    """
+    moved = snapped(programme, beta)
+    if np.array_equal(moved, beta):
+        return beta
+    change, lengths = np.abs(moved - beta), programme.space.squared_lengths
+    typical = np.median(lengths[lengths > 0]) if lengths.any() else 0  # for a row at the centre
+    unseen = change * np.maximum(lengths, typical) <= SLIGHT * unit
+    tied = unseen & (change <= _TIE * np.abs(beta).max()) | (change <= negligible(np.abs(beta), 0))
+    moved = np.where(tied, moved, beta)
+    for rows, total in zip(programme.members, programme.totals, strict=True):
+        misses = abs(moved[rows].sum() - total) > negligible(np.abs(beta[rows]).sum(), 0)
+        if misses and not programme.is_free(moved)[rows].any():
+            moved[rows] = beta[rows]
+    return moved

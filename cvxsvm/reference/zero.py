@@ -1,0 +1,97 @@
+"""Whether an optimum of 0 is a fact of the data, or may have been made by rounding."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cvxsvm import limits
+from cvxsvm.features.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
+from cvxsvm.kernels.algebra import is_built_in
+from cvxsvm.model import Model, samples
+from cvxsvm.qp.solve import Answer
+from cvxsvm.reference.posed import Posed, user_rows
+from cvxsvm.reference.witness import uncancelled
+from cvxsvm.samples.implicit import KernelSamples
+from cvxsvm.spaces.gram import squared_spread
+from cvxsvm.spaces.protocol import Space
+from cvxsvm.validation import dense
+
+# A kernel's directions shrink about geometrically. So if one is below this share of the largest,
+# the next may be lost in rounding.
+_THIN = 1e-6
+# The least pivot of a Gram matrix, as a share of its largest entry, that keeps half of its digits.
+_CLEAR_PIVOT = 1e-8
+# With no inputs to look at, a Gram matrix with a larger entry may hide a feature of size 1e-3.
+_LARGEST_ENTRY = 1e10
+# A computed ‖w‖² is taken for 0 up to this many times the estimate of its rounding.
+_ROUNDINGS_IN_A_NORM = 4
+
+
+def doubted(posed: Posed, answer: Answer) -> Answer:
+    """The answer, with bounds that leave open whether the optimum is 0."""
+    noise = max(posed.programme.space.norm_noise(answer.beta), TINY)
+    return replace(answer, lower=answer.value - noise, upper=answer.value + TINY)
+
+
+def underflows(posed: Posed) -> bool:
+    """Whether the rows' inner products are too small for float64, so that any α seems to give 0."""
+    space = posed.programme.features
+    if posed.programme.targets.any() or negligible(space.squared_lengths.max(), 0) >= TINY:
+        return False
+    return space.coordinates is None or bool(abs(space.coordinates).max())
+
+
+def is_zero(model: Model, posed: Posed, beta: np.ndarray) -> bool:
+    """Whether the optimum is 0 in fact, given a β whose value is 0 in floats."""
+    if posed.programme.targets.any() or not beta.any():
+        return not beta.any()
+    found, space, used = samples(model), posed.programme.features, np.flatnonzero(beta)
+    if not found.rounded_by_kernel:  # on the support alone, as a far row would hide a small w
+        return space.subset(used).vanishes(beta[used])
+    has_inputs = isinstance(found, KernelSamples) and callable(model.kernel)
+    if has_inputs and uncancelled(model, beta) <= negligible(np.abs(beta).sum(), KERNEL_ROUNDING):
+        return True  # equal rows cancel under any kernel
+    rows = user_rows(model)[used]
+    if space.coordinates is not None:
+        return _features_cancel(model, rows, beta[used])
+    if not has_inputs:
+        return space.squared_lengths.max() <= _LARGEST_ENTRY and _gram_cancels(space, beta)
+    if is_built_in(model.kernel):  # RBF parts any other rows, and a polynomial has fractions
+        return False
+    return _inputs_cancel(model, rows, beta[used]) and _gram_cancels(space, beta)
+
+
+def _inputs_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
+    """Whether Σβx = 0, column by column. What a kernel has rounded away still shows there."""
+    inputs = dense(samples(model).inputs(samples(model).X[rows]))
+    inputs = inputs - model.bias * inputs[0]
+    level = negligible(np.abs(inputs).max(axis=0) * np.abs(beta).sum(), KERNEL_ROUNDING)
+    return bool(np.all(np.abs(beta @ inputs) <= level))
+
+
+def _features_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
+    """Whether a polynomial's features cancel on these rows, and none of their digits is lost."""
+    try:
+        with np.errstate(under="raise"):
+            frame = samples(model).frame(rows, centred=model.bias)
+    except FloatingPointError:
+        return False
+    F = frame.space.coordinates
+    sizes = np.abs(F + frame.origin).max(axis=0)
+    S = SVD.of(F / np.where(sizes, sizes, 1)).S
+    return frame.space.vanishes(beta) and bool(S.size and S[-1] > _THIN)
+
+
+def _gram_cancels(space: Space, beta: np.ndarray) -> bool:
+    """Whether βᵀKβ is only rounding, for a K whose rank is low and clear.
+
+    That is so of a linear kernel on ordinary data. It is not of a smooth kernel such as RBF, nor of
+    data so far from the origin that K has lost their differences.
+    """
+    used = np.flatnonzero(beta)
+    size = space.squared_lengths[used].max()
+    if len(used) > limits.HELD or squared_spread(space) <= _THIN * size:
+        return False
+    pivots = pivoted_cholesky(space.inner(used, used), size)[1].diagonal() ** 2
+    cancels = space.squared_norm(beta) <= _ROUNDINGS_IN_A_NORM * space.norm_noise(beta)
+    return cancels and bool(np.all(pivots > _CLEAR_PIVOT * size))
