@@ -37,7 +37,7 @@ floors: .venv/has-installs
 	$(BIN)/uv pip install --quiet --python .venv/floors --resolution lowest-direct --editable '.[test]'
 	.venv/floors/bin/pytest -n auto -m 'not slow' --disable-warnings
 	$(BIN)/uv pip install --quiet --python .venv/floors pandas==2.2.3
-	.venv/floors/bin/pytest -n auto -m 'not slow' --disable-warnings tests/cli
+	.venv/floors/bin/pytest -n auto -m 'not slow' --disable-warnings tests/app/cli
 
 # pip takes the newest release even if it must be compiled. So resolve as pip would, and then ask
 # for a wheel of each version that was chosen.

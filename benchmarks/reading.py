@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from measure import head, overlapping, row, timed
 
-from cvxsvm.files import training
-from cvxsvm.files.delimited import EXACTLY
-from cvxsvm.files.table import Reading
+from cvxsvm.app.files import training
+from cvxsvm.app.files.delimited import EXACTLY
+from cvxsvm.app.files.table import Reading
 
 MOST = 3
 STYLES = {

@@ -8,7 +8,7 @@ from measure import digits, head, overlapping, row, timed
 
 from cvxsvm import SVM, optimum, path
 from cvxsvm.kernels import RBF
-from cvxsvm.qp.starts import interior_point, libsvm, many_rows, plans, scaling
+from cvxsvm.qp.warm_starts import interior_point, libsvm, many_rows, plans, scaling
 
 
 def saving(start, work, run, module, name, value):

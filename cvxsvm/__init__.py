@@ -10,10 +10,14 @@ import importlib
 import importlib.util
 from typing import TYPE_CHECKING, Any
 
+from cvxsvm._base import pickles as _pickles
+
 if TYPE_CHECKING:
     from cvxsvm.api import *  # noqa: F403
 
 __version__ = "0.2.0"
+
+_pickles.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,5 @@
 """``python -m cvxsvm`` is the ``cvxsvm`` command."""
 
-from cvxsvm.cli import main
+from cvxsvm.app.cli import main
 
 raise SystemExit(main())

@@ -1,8 +1,21 @@
 """The public names of ``cvxsvm``."""
 
 from cvxsvm import formulations, kernel_methods, kernels
-from cvxsvm.coq import coq_certificate
-from cvxsvm.diagnosis import Diagnosis, audit, diagnose
+from cvxsvm._base.errors import (
+    Error,
+    InaccurateWarning,
+    InputError,
+    InvalidKernelError,
+    NotApplicableError,
+    NotSeparableError,
+    SolveError,
+)
+from cvxsvm.analysis.coq import coq_certificate
+from cvxsvm.analysis.diagnosis import Diagnosis, audit, diagnose
+from cvxsvm.analysis.leave_one_out import LeaveOneOut, leave_one_out, path
+from cvxsvm.analysis.smo import smo
+from cvxsvm.analysis.subgradients import Descent, Subgradient, subgradient, subgradient_descent
+from cvxsvm.app.play import playground
 from cvxsvm.equivalence import Comparison, Equivalence, Suite, compare, equivalent, suite
 from cvxsvm.equivalence.catalogue import (
     FORMULATIONS,
@@ -19,30 +32,17 @@ from cvxsvm.equivalence.catalogue import (
     weighted_norm,
 )
 from cvxsvm.equivalence.formulation import Formulation
-from cvxsvm.errors import (
-    Error,
-    InaccurateWarning,
-    InputError,
-    InvalidKernelError,
-    NotApplicableError,
-    NotSeparableError,
-    SolveError,
-)
-from cvxsvm.features.filter_bank import FilterBank
-from cvxsvm.features.gabor import gabor_bank
+from cvxsvm.kernels.filter_bank import FilterBank
+from cvxsvm.kernels.gabor import gabor_bank
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.play import playground
+from cvxsvm.models.solution import Solution
+from cvxsvm.models.stored.predictor import Predictor, load_model, save_model
+from cvxsvm.models.svm import SVM
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.refits import LeaveOneOut, leave_one_out, path
-from cvxsvm.sequential import smo
-from cvxsvm.solution import Solution
-from cvxsvm.stored.predictor import Predictor, load_model, save_model
-from cvxsvm.subgradients import Descent, Subgradient, subgradient, subgradient_descent
-from cvxsvm.svm import SVM
-from cvxsvm.whole_path import FullPath, full_path
+from cvxsvm.reference.path.full import FullPath, full_path
 
 __all__ = [
     "FORMULATIONS",

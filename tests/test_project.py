@@ -11,26 +11,20 @@ import pytest
 from common import ROOT
 
 import cvxsvm
-from cvxsvm.cli.arguments import parser
-from cvxsvm.model import Model
+from cvxsvm.app.cli.arguments import parser
+from cvxsvm.models.base import Model
 
-# A module may import from its own layer and from those before it.
+# A part may import from itself and from those before it.
 LAYERS = [
-    {"errors", "limits", "validation", "progress", "process", "traces", "text"},
-    {"features", "kernels", "files"},
-    {"spaces", "solution"},
+    {"_base"},
+    {"kernels"},
     {"qp"},
-    {"samples"},
-    {"model", "svm"},
-    {"reference"},
     {"models"},
+    {"reference"},
     {"formulations"},
-    {"equivalence", "diagnosis", "refits", "subgradients", "kernel_methods", "stored"},
-    {"sequential", "coq", "homework", "pairs", "whole_path"},
-    {"play"},
-    {"api", "__init__"},
-    {"estimators", "plot"},
-    {"cli", "__main__"},
+    {"equivalence", "analysis", "estimators"},
+    {"kernel_methods", "homework", "plot"},
+    {"app", "api", "__init__", "__main__"},
 ]
 SOURCES = sorted((ROOT / "cvxsvm").rglob("*.py"))
 PUBLIC = ["cvxsvm", *(f"cvxsvm.{n}" for n in ("kernels", "kernel_methods", "estimators", "plot"))]
@@ -64,7 +58,7 @@ def test_imports_point_one_way_and_the_reference_has_no_cvxpy():
 
 
 def test_importing_the_package_loads_no_edge():
-    edges = ["sklearn", "pandas", "matplotlib", "rich", "flint", "cvxsvm.cli", "cvxsvm.plot"]
+    edges = ["sklearn", "pandas", "matplotlib", "rich", "flint", "cvxsvm.app.cli", "cvxsvm.plot"]
     code = f"import sys, cvxsvm.api; print([name for name in {edges} if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

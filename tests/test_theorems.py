@@ -27,10 +27,10 @@ from scipy.linalg import dft, null_space
 import cvxsvm
 from cvxsvm import SVM, certify, compare, exact, formulations, kernels, optimum
 from cvxsvm.equivalence.catalogue import reduced_hulls
-from cvxsvm.features.rank import SVD
+from cvxsvm.kernels.rank import SVD
 from cvxsvm.qp.bounds import lower_bound, upper_bound
 from cvxsvm.qp.programme import Programme
-from cvxsvm.spaces.gram import GramSpace
+from cvxsvm.qp.spaces.gram import GramSpace
 
 every_rank = pytest.mark.parametrize("case", RANK_CASES)
 every_bias = pytest.mark.parametrize("bias", [True, False])

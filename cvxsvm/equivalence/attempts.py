@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm._base.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.equivalence import solvers
 from cvxsvm.equivalence.feasibility import is_feasible, refutes, satisfies
 from cvxsvm.equivalence.rescaling import Rescaling, natural_scales
-from cvxsvm.errors import InputError, NotSeparableError, SolveError
-from cvxsvm.model import Model
+from cvxsvm.models.base import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.certificate import NEAR

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.kernels import RBF, Polynomial
-from cvxsvm.model import Model, given, parameters, samples
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.svm import SVM, is_hard
+from cvxsvm.models.base import Model, given, parameters, samples
+from cvxsvm.models.svm import SVM, is_hard
 
 # Each trait that a formulation may not take, with its test and the words for it.
 TRAITS: dict[str, tuple[Callable[[Model], bool], str]] = {

@@ -17,11 +17,11 @@ from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.formulation import Formulation, stated
 from cvxsvm.equivalence.recipe import Condition, Parts, Recipe
 from cvxsvm.equivalence.units import BIAS, LIKE_ALPHA, PURE, Unit
-from cvxsvm.features.rank import KERNEL_ROUNDING, negligible
-from cvxsvm.model import Model, kept_rows, require_model, samples, weights
+from cvxsvm.kernels.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
+from cvxsvm.models.base import Model, kept_rows, require_model, samples, weights
+from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
 
 OnAModel = Callable[[Any], Formulation]
 

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
+from cvxsvm._base.text import Printable
 from cvxsvm.equivalence import table
-from cvxsvm.solution import Solution
-from cvxsvm.text import Printable
+from cvxsvm.models.solution import Solution
 
 if TYPE_CHECKING:
     import pandas

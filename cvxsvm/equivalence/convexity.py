@@ -10,7 +10,7 @@ import cvxpy as cp
 from cvxpy.atoms.affine.binary_operators import DivExpression, MulExpression
 from cvxpy.atoms.quad_form import QuadForm
 
-from cvxsvm import process
+from cvxsvm._base import process
 
 _QUADRATIC = "Write βᵀKβ as sum_squares(L.T @ beta) with K = LLᵀ, or as quad_form with psd_wrap(K)."
 

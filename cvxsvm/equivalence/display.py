@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cvxsvm.equivalence.recipe import Recipe
-from cvxsvm.model import Model, parameters, samples, weights
+from cvxsvm.models.base import Model, parameters, samples, weights
 
 SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": "ρ"}
 

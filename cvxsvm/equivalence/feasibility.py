@@ -6,8 +6,8 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.equivalence.units import UNITS
-from cvxsvm.features.rank import EPS, negligible
-from cvxsvm.model import Model, samples
+from cvxsvm.kernels.rank import EPS, negligible
+from cvxsvm.models.base import Model, samples
 from cvxsvm.reference.optimum import reference
 
 if TYPE_CHECKING:

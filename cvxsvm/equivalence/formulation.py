@@ -6,17 +6,17 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.text import Printable
 from cvxsvm.equivalence import display
 from cvxsvm.equivalence.attempts import attempt
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.recipe import Parts, Recipe
 from cvxsvm.equivalence.rescaling import rescalings
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import Model, require_model, samples
+from cvxsvm.models.base import Model, require_model, samples
+from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import reference
-from cvxsvm.solution import Solution, warn_inaccurate
-from cvxsvm.text import Printable
 
 
 class Formulation(Printable):

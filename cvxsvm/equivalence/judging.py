@@ -10,6 +10,15 @@ import cvxpy as cp
 import numpy as np
 from cvxpy.atoms.affine.binary_operators import DivExpression
 
+from cvxsvm._base.errors import (
+    InputError,
+    NotApplicableError,
+    NotSeparableError,
+    SolveError,
+    TooLargeError,
+)
+from cvxsvm._base.progress import track
+from cvxsvm._base.validation import as_positive
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.attempts import Attempt, attempt
@@ -17,19 +26,10 @@ from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, recipe_o
 from cvxsvm.equivalence.comparison import Comparison, Group, Row
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.formulation import Formulation, stated
-from cvxsvm.errors import (
-    InputError,
-    NotApplicableError,
-    NotSeparableError,
-    SolveError,
-    TooLargeError,
-)
-from cvxsvm.model import Model, kept_rows, require_model, weights
-from cvxsvm.progress import track
+from cvxsvm.models.base import Model, kept_rows, require_model, weights
+from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.qp.solve import TARGET
 from cvxsvm.reference.optimum import Reference, optimum, reference
-from cvxsvm.svm import SVM, is_hard
-from cvxsvm.validation import as_positive
 
 NEGATED = "Its value is minus the optimum, as is that of a dual written as a minimisation."
 _RESCALED = "It agrees only after a retry on the same SVM, rescaled. As stated, the solver missed."

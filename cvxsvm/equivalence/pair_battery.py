@@ -13,10 +13,10 @@ import numpy as np
 
 from cvxsvm.equivalence import battery, plain
 from cvxsvm.equivalence.catalogue import finite_C, recipe_of
-from cvxsvm.model import Model, samples, weights
 from cvxsvm.models import SVR
+from cvxsvm.models.base import Model, samples, weights
+from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM, is_hard
 
 Arguments = dict[str, Any]
 

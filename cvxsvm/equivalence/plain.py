@@ -11,11 +11,11 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import dense
 from cvxsvm.equivalence import convexity
-from cvxsvm.errors import InputError
-from cvxsvm.model import Model, kept_rows, parameters, samples, weights
 from cvxsvm.models import SVR
-from cvxsvm.validation import dense
+from cvxsvm.models.base import Model, kept_rows, parameters, samples, weights
 
 Plain = Callable[..., cp.Problem]
 

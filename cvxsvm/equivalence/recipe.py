@@ -9,13 +9,14 @@ from typing import Any
 
 import cvxpy as cp
 
-from cvxsvm import formulations, limits
+from cvxsvm import formulations
+from cvxsvm._base import limits
+from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.units import Unit
-from cvxsvm.errors import NotApplicableError
-from cvxsvm.model import Model, given, is_mapped, samples, weights
 from cvxsvm.models import SVR, OneClass
-from cvxsvm.svm import SVM, is_hard
+from cvxsvm.models.base import Model, given, is_mapped, samples, weights
+from cvxsvm.models.svm import SVM, is_hard
 
 # Expressions by their roles: w, z, b, alpha, beta and objective, as ``Formulation`` takes them.
 Parts = dict[str, cp.Expression]

@@ -14,7 +14,7 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.equivalence.units import UNITS, Unit
-from cvxsvm.model import Model, Terms, kept_rows, parameters, samples, signs, weights
+from cvxsvm.models.base import Model, Terms, kept_rows, parameters, samples, signs, weights
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import user_rows
 from cvxsvm.reference.report import rule_of

@@ -9,9 +9,9 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm import process
+from cvxsvm._base import process
+from cvxsvm._base.errors import InputError, NotApplicableError, SolveError
 from cvxsvm.equivalence.convexity import is_dcp, why_not_dcp
-from cvxsvm.errors import InputError, NotApplicableError, SolveError
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
 # Always installed, and takes every problem that the others do.

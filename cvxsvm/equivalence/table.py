@@ -3,7 +3,7 @@
 import html
 import textwrap
 
-from cvxsvm.text import visible
+from cvxsvm._base.text import visible
 
 _WIDTH = 80
 

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.progress import track
+from cvxsvm._base.validation import as_array
 from cvxsvm.equivalence import pair_battery, plain, relations
 from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.catalogue import RECIPES, VARIANTS
@@ -15,10 +18,7 @@ from cvxsvm.equivalence.judging import several, solver_names
 from cvxsvm.equivalence.pair_battery import DATA, Arguments
 from cvxsvm.equivalence.values import ZERO, Value, same
 from cvxsvm.equivalence.whole_suite import Suite
-from cvxsvm.errors import InputError, NotApplicableError
 from cvxsvm.models import SVR
-from cvxsvm.progress import track
-from cvxsvm.validation import as_array
 
 # Between them they take every cone, by two unrelated methods.
 _SOLVERS = ("CLARABEL", "ECOS", "SCS")

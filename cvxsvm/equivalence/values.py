@@ -7,9 +7,9 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm._base.errors import NotApplicableError, SolveError
 from cvxsvm.equivalence import solvers
 from cvxsvm.equivalence.feasibility import satisfies
-from cvxsvm.errors import NotApplicableError, SolveError
 
 # Values this close, relatively, are the same. Solvers reach a tenth of it on any kind of cone.
 TOLERANCE = 1e-6

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from cvxsvm._base.errors import Error, InputError
+from cvxsvm._base.progress import track
+from cvxsvm._base.text import Printable
 from cvxsvm.equivalence import plain, table
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
 from cvxsvm.equivalence.catalogue import FORMULATIONS, VARIANTS, formulations_of, model_of
 from cvxsvm.equivalence.comparison import Group, Row, agrees, took_part
 from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
-from cvxsvm.errors import Error, InputError
-from cvxsvm.model import Model, given
 from cvxsvm.models import MODELS
-from cvxsvm.progress import track
+from cvxsvm.models.base import Model, given
+from cvxsvm.models.svm import SVM
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
-from cvxsvm.text import Printable
 
 Function = Callable[..., Any]
 Results = dict[Model, Group]
@@ -122,11 +122,10 @@ def suite(
 
 def _functions(formulations: Any, model: Any) -> list[tuple[Function, type[Model]]]:
     """Each function, with the class of model that it states."""
-    kinds = (SVM, *MODELS)
-    if model not in kinds:
+    if model not in MODELS:
         raise InputError(f"model must be a class of model, such as cvxsvm.NuSVM, not {model!r}.")
     entries = several(formulations)
-    functions = [f for e in entries for f in (formulations_of(e) if e in kinds else [e])]
+    functions = [f for e in entries for f in (formulations_of(e) if e in MODELS else [e])]
     if not functions or not all(map(callable, functions)):
         raise InputError(
             "suite states each formulation of many problems, so it needs functions, such as "

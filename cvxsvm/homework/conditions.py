@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import NotApplicableError, TooLargeError
-from cvxsvm.features.rank import gram_factor
+from cvxsvm._base.errors import NotApplicableError, TooLargeError
+from cvxsvm._base.validation import dense
 from cvxsvm.homework.uniqueness import another_alpha
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.model import given, is_mapped, kept_rows, samples, weights
+from cvxsvm.kernels.rank import gram_factor
+from cvxsvm.models.base import given, is_mapped, kept_rows, samples, weights
+from cvxsvm.models.svm import SVM
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum, reference
-from cvxsvm.svm import SVM
-from cvxsvm.validation import dense
 
 # In floats, a row is on the margin when its yf is this near to 1. The reference's gap is 1e-9.
 _ON_MARGIN = 1e-9
@@ -68,7 +68,7 @@ def conditions(svm: SVM) -> Conditions:
 
 
 def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
-    from cvxsvm.spaces.rational import RationalFeatures, as_decimals, as_fractions
+    from cvxsvm.qp.spaces.rational import RationalFeatures, as_decimals, as_fractions
 
     def read(values: Any) -> Any:
         return as_fractions(as_decimals(values))

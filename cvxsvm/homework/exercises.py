@@ -6,15 +6,15 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
-from cvxsvm.errors import InputError
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import Printable, legible
 from cvxsvm.homework import pages
 from cvxsvm.homework.key import AnswerKey, worked_key
 from cvxsvm.homework.problems import RECIPES, Solved, draw
 from cvxsvm.homework.question_page import question_page
 from cvxsvm.homework.working_page import working_page
 from cvxsvm.kernels import Polynomial
-from cvxsvm.svm import SVM
-from cvxsvm.text import Printable, legible
+from cvxsvm.models.svm import SVM
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

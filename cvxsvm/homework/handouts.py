@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
+from cvxsvm._base.text import visible
 from cvxsvm.homework import pages
-from cvxsvm.text import visible
 
 _LONGEST_STEM = 40
 

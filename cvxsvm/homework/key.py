@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cvxsvm.errors import NotApplicableError
+from cvxsvm._base.errors import NotApplicableError
+from cvxsvm._base.text import Printable
 from cvxsvm.homework import pages
 from cvxsvm.homework.conditions import Conditions, conditions, exact_conditions
 from cvxsvm.homework.key_page import key_page
+from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.reference.exact import ExactSolution
-from cvxsvm.svm import SVM, require_svm
-from cvxsvm.text import Printable
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -8,8 +8,8 @@ import numpy as np
 from cvxsvm.homework.conditions import Conditions
 from cvxsvm.homework.numerals import cell, indexed, is_long, number, vector, with_decimal
 from cvxsvm.homework.pages import Block, Formulas, Heading, Table
-from cvxsvm.model import is_mapped
-from cvxsvm.svm import SVM
+from cvxsvm.models.base import is_mapped
+from cvxsvm.models.svm import SVM
 
 
 def key_page(svm: SVM, found: Conditions) -> list[Block]:

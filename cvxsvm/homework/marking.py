@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from cvxsvm import kernels
-from cvxsvm.diagnosis import conditions, slips
-from cvxsvm.diagnosis.answer import Answer
-from cvxsvm.diagnosis.result import NO_SLIP
-from cvxsvm.diagnosis.verdict import explained
-from cvxsvm.errors import InputError
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import Printable
+from cvxsvm.analysis.diagnosis import conditions, slips
+from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.analysis.diagnosis.result import NO_SLIP
+from cvxsvm.analysis.diagnosis.verdict import explained
 from cvxsvm.homework.key import answer_key
 from cvxsvm.homework.marking_calls import NoAnswer, called
 from cvxsvm.homework.marking_problems import problems
-from cvxsvm.svm import SVM
-from cvxsvm.text import Printable
+from cvxsvm.models.svm import SVM
 
 # How far off a solver with no slip may be on its worst problem, and on average over the others. An
 # SMO that picks its partners at random now and then stalls on one, up to a third short.

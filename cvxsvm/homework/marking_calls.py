@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from cvxsvm import kernels
-from cvxsvm.diagnosis import fitted
-from cvxsvm.diagnosis.answer import Answer
-from cvxsvm.errors import InputError
-from cvxsvm.model import weights
-from cvxsvm.svm import SVM
+from cvxsvm._base.errors import InputError
+from cvxsvm.analysis.diagnosis import fitted
+from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.models.base import weights
+from cvxsvm.models.svm import SVM
 
 _PARTS = ("w", "b", "alpha")
 _KERNEL_NAMES = {type(None): "linear", kernels.RBF: "rbf", kernels.Polynomial: "poly"}

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cvxsvm.errors import SolveError
+from cvxsvm._base.errors import SolveError
 from cvxsvm.homework.marking import Mark
 
 

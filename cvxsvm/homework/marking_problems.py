@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from cvxsvm import kernels
-from cvxsvm.errors import InputError, NotSeparableError
+from cvxsvm._base.errors import InputError, NotSeparableError
+from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
 
 # C, then the labels, then each column of X.
 _SOFT: list[tuple[Any, ...]] = [

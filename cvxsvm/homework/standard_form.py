@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cvxsvm import limits
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import samples, weights
-from cvxsvm.svm import SVM, require_svm
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm.models.base import samples, weights
+from cvxsvm.models.svm import SVM, require_svm
 
 
 class QPMatrices(NamedTuple):

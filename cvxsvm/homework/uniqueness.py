@@ -13,10 +13,10 @@ import math
 
 import numpy as np
 
-from cvxsvm.features.rank import KERNEL_ROUNDING, pivoted_qr
+from cvxsvm.kernels.rank import KERNEL_ROUNDING, pivoted_qr
+from cvxsvm.models.svm import SVM
 from cvxsvm.reference.exact import exact
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
 
 # In floats, a sum of vectors of size 1 counts as zero below this: half of float64's digits, which
 # is what a factor of a Gram matrix keeps.
@@ -58,7 +58,7 @@ def _split_exactly(V: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndar
     """A basis among the free columns; each column's shares of it; and what it has beyond it."""
     from flint import fmpq_mat
 
-    from cvxsvm.spaces.rational import as_fractions, as_stored
+    from cvxsvm.qp.spaces.rational import as_fractions, as_stored
 
     order = np.argsort(~free, kind="stable")
     reduced, rank = fmpq_mat(as_stored(V[:, order]).tolist()).rref()

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from cvxsvm import kernels
-from cvxsvm.errors import InputError
-from cvxsvm.features.rank import negligible
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import Names, as_count, as_matrix, column_names, frozen
 from cvxsvm.kernels.algebra import evaluate
 from cvxsvm.kernels.mercer import gram_matrix
-from cvxsvm.validation import Names, as_count, as_matrix, column_names, frozen
+from cvxsvm.kernels.rank import negligible
 
 _LINEAR = kernels.Linear()
 

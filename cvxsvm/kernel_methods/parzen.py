@@ -8,8 +8,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
-from cvxsvm import limits
-from cvxsvm.validation import Names, as_matrix, as_positive, column_names
+from cvxsvm._base import limits
+from cvxsvm._base.validation import Names, as_matrix, as_positive, column_names
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

@@ -8,15 +8,10 @@ import cvxpy as cp
 import numpy as np
 from scipy.special import expit
 
-from cvxsvm import kernels, limits
-from cvxsvm.equivalence import solvers
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.features.rank import gram_factor
-from cvxsvm.kernels.algebra import evaluate
-from cvxsvm.kernels.mercer import gram_matrix
-from cvxsvm.qp.bounds import CERTIFIED
-from cvxsvm.solution import warn_inaccurate
-from cvxsvm.validation import (
+from cvxsvm import kernels
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.validation import (
     Names,
     as_labels,
     as_matrix,
@@ -25,6 +20,12 @@ from cvxsvm.validation import (
     column_names,
     frozen,
 )
+from cvxsvm.equivalence import solvers
+from cvxsvm.kernels.algebra import evaluate
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.kernels.rank import gram_factor
+from cvxsvm.models.solution import warn_inaccurate
+from cvxsvm.qp.bounds import CERTIFIED
 
 _LINEAR = kernels.Linear()
 _LIMIT = replace(limits.CVXPY, remedy="Use the other form, fewer rows, or scikit-learn.")

@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from cvxsvm import limits
-from cvxsvm.errors import InputError
-from cvxsvm.validation import as_count, as_matrix, as_positive, as_table, dense, unrounded
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_count, as_matrix, as_positive, as_table, dense, unrounded
 
 TWO_TABLES = "kernel must be a callable k(X, Z) from two tables of rows to a matrix, as RBF(1.0) is"
 _WRAP = "For an f of two vectors, pass lambda X, Z: np.array([[f(x, z) for z in Z] for x in X])."

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from cvxsvm import limits
-from cvxsvm.errors import InputError, InvalidKernelError
-from cvxsvm.features.rank import EPS, KERNEL_ROUNDING, negligible
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError, InvalidKernelError
+from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import as_matrix, precision_of
 from cvxsvm.kernels import products
 from cvxsvm.kernels.algebra import TWO_TABLES, called, diagonal, evaluate, is_built_in, parts
-from cvxsvm.text import Printable
-from cvxsvm.validation import as_matrix, precision_of
+from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible
 
 # A kernel may round differently on a few rows than on all, but not by this share of its values.
 _SAME_VALUE = 1e-3

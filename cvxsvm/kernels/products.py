@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm import process, progress
+from cvxsvm._base import process, progress
 from cvxsvm.kernels.algebra import evaluate, is_built_in
 
 # A tile has about this many entries, which amortises a call and still fits a cache. It is at most

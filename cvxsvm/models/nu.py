@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import InputError
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Classifier, Term, Terms
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_share, unrounded
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Classifier, Term, Terms
+from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
-from cvxsvm.samples import as_samples
-from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import as_share, unrounded
+from cvxsvm.qp.spaces.protocol import Space
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

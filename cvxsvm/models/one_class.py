@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.model import Model, Term, Terms
+from cvxsvm._base.validation import as_share, frozen, unrounded
+from cvxsvm.models.base import Model, Term, Terms
+from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
-from cvxsvm.samples import as_samples
-from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import as_share, frozen, unrounded
+from cvxsvm.qp.spaces.protocol import Space
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

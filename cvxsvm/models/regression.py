@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import InputError
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Model, Term, Terms, kept_rows
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_positive, as_vector, starts_with_text, unrounded
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Model, Term, Terms, kept_rows
+from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
-from cvxsvm.samples import as_samples
-from cvxsvm.spaces.protocol import Number, Space
-from cvxsvm.validation import as_positive, as_vector, starts_with_text, unrounded
+from cvxsvm.qp.spaces.protocol import Number, Space
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

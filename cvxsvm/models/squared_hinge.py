@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import InputError
-from cvxsvm.model import Classifier, Term, Terms
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_positive, unrounded
+from cvxsvm.models.base import Classifier, Term, Terms
+from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
-from cvxsvm.samples import as_samples
-from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import as_positive, unrounded
+from cvxsvm.qp.spaces.protocol import Space
 
 # The dual divides by C·s, and the quotient must leave room for sums below float64's 1.8e308.
 _LEAST_COST = 1e-300

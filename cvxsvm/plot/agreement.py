@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from cvxsvm._base.errors import InputError
 from cvxsvm.equivalence.comparison import Comparison, Row
-from cvxsvm.errors import InputError
 from cvxsvm.plot import style
 
 _FLOOR = 1e-16

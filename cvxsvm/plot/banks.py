@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
-from cvxsvm.errors import InputError
-from cvxsvm.features.filter_bank import FilterBank
-from cvxsvm.model import Model, require_model
+from cvxsvm._base.errors import InputError
+from cvxsvm.kernels.filter_bank import FilterBank
+from cvxsvm.models.base import Model, require_model
+from cvxsvm.models.solution import Solution
 from cvxsvm.plot import samples, style
-from cvxsvm.solution import Solution
 
 
 def spectrum(bank: FilterBank, *, ax: Axes | None = None) -> Axes:

@@ -10,17 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 
-from cvxsvm import model
-from cvxsvm.errors import NotApplicableError, NotSeparableError
-from cvxsvm.model import Classifier, Model
-from cvxsvm.models import SVR, NuSVM, OneClass
+from cvxsvm._base.errors import NotApplicableError, NotSeparableError
+from cvxsvm.models import SVR, NuSVM, OneClass, base
+from cvxsvm.models.base import Classifier, Model
+from cvxsvm.models.solution import alpha_of
+from cvxsvm.models.svm import SVM
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
 from cvxsvm.plot.polygons import corners, reduced_corners
 from cvxsvm.plot.view import comparable, frame, in_sight
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.solution import alpha_of
-from cvxsvm.svm import SVM
 
 
 def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | None = None) -> Axes:
@@ -42,9 +41,9 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
     """
     if isinstance(svm, SVR):
         raise NotApplicableError("An SVR has no classes, and so no hulls. Use plot.boundary.")
-    plane, rows = FeaturePlane.of(svm, "hulls"), model.kept_rows(svm)
+    plane, rows = FeaturePlane.of(svm, "hulls"), base.kept_rows(svm)
     classes = samples.class_labels_of(svm, class_names)
-    points, y, labels = samples.kept_X(svm) @ plane.matrix.T, model.signs(svm)[rows], plane.labels
+    points, y, labels = samples.kept_X(svm) @ plane.matrix.T, base.signs(svm)[rows], plane.labels
     groups = [(y < 0, style.BLUE), (y > 0, style.VERMILION)] if svm.bias else [(y != 0, "0.4")]
     if isinstance(svm, Classifier) and not svm.bias:
         points, labels = points * y[:, None], ("yφ(x), coordinate 1", "yφ(x), coordinate 2")
@@ -58,7 +57,7 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
     frame(ax, np.vstack([points, ends]), equal=apart or comparable(points))
     handles: list[Artist] = [*samples.draw_samples(ax, svm, points, classes)]
     if isinstance(svm, NuSVM | OneClass):
-        s = model.weights(svm)[rows]
+        s = base.weights(svm)[rows]
         handles += _draw_reduced(ax, points, groups, len(groups) * s / (svm.nu * s.sum()))
     else:
         for end, (members, colour) in zip(ends, groups, strict=False):
@@ -84,9 +83,9 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
             else ("0, which is in the reduced hull", "nearest point to 0, which is w")
         )
         return weights, apart, words[apart]
-    terms = {"y": model.signs(svm), "bias": svm.bias, "sample_weight": svm.sample_weight}
+    terms = {"y": base.signs(svm), "bias": svm.bias, "sample_weight": svm.sample_weight}
     try:
-        hard = optimum(model.on_samples(SVM, model.samples(svm), C=math.inf, **terms))
+        hard = optimum(base.on_samples(SVM, base.samples(svm), C=math.inf, **terms))
     except NotSeparableError as error:
         return (
             error.weights,

@@ -5,17 +5,16 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from cvxsvm import model
-from cvxsvm.errors import InputError
-from cvxsvm.models import SVR
+from cvxsvm._base.errors import InputError
+from cvxsvm.models import SVR, base
+from cvxsvm.models.solution import Solution
 from cvxsvm.plot import extras, lines, samples, scene, style
 from cvxsvm.plot.layers import Layer, layers_of
 from cvxsvm.reference.exact import ExactSolution
-from cvxsvm.solution import Solution
 
 
 def boundary(
-    svm: model.Model,
+    svm: base.Model,
     solution: Solution | ExactSolution | None = None,
     *,
     w: Any = None,
@@ -66,7 +65,7 @@ def boundary(
     d = samples.require_flat(svm, "boundary")
     if isinstance(svm, SVR) and d != 1:
         raise InputError("plot.boundary draws an SVR's tube over one input, not two. Keep one.")
-    columns = samples.column_labels(feature_names, model.samples(svm).names, d)
+    columns = samples.column_labels(feature_names, base.samples(svm).names, d)
     classes = samples.class_labels_of(svm, class_names)
     shown = style.chosen(show, extras.NAMES, "show")
     given = not (w is None and z is None and b is None)

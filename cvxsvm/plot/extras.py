@@ -6,10 +6,9 @@ from fractions import Fraction
 import numpy as np
 from matplotlib.axes import Axes
 
-from cvxsvm import model
-from cvxsvm.errors import NotApplicableError, TooLargeError
-from cvxsvm.model import Model
-from cvxsvm.models import SVR, OneClass
+from cvxsvm._base.errors import NotApplicableError, TooLargeError
+from cvxsvm.models import SVR, OneClass, base
+from cvxsvm.models.base import Model
 from cvxsvm.plot import arrows, labels, scene, style
 from cvxsvm.plot.layers import Layer
 from cvxsvm.plot.lines import Line
@@ -70,7 +69,7 @@ def draw(
         middles, text = np.column_stack([x, line.score(x[:, None])]), style.number(2 * line.reach)
         arrows.draw_width(ax, view, middles, np.array([0, line.reach]), f"2ε = {text}", colour)
     elif line.z is not None and 0 in layer.levels.vertices and {"w", "width"} & set(shown):
-        _draw_arrows(ax, view, layer, line, line.z, "z" if model.is_mapped(svm) else "w", shown)
+        _draw_arrows(ax, view, layer, line, line.z, "z" if base.is_mapped(svm) else "w", shown)
     points, texts = scene.points_of(svm), _texts(svm, line, shown)
     for i, text in texts.items():
         labels.write(
@@ -115,7 +114,7 @@ def _on_page(z: np.ndarray) -> np.ndarray:
 
 def _texts(svm: Model, line: Line, shown: list[str]) -> dict[int, str]:
     """The label of each kept row that has one."""
-    rows, texts = model.kept_rows(svm), {}
+    rows, texts = base.kept_rows(svm), {}
     for i, row in enumerate(rows if {"numbers", "alpha"} & set(shown) else []):
         parts = [str(row + 1)] if "numbers" in shown else []
         if "alpha" in shown and line.alpha is not None and (line.alpha[i] or len(rows) <= _FEW):

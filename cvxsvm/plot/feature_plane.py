@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvxsvm import model
-from cvxsvm.errors import NotApplicableError
-from cvxsvm.features.rank import SVD
+from cvxsvm._base.errors import NotApplicableError
+from cvxsvm.kernels.rank import SVD
+from cvxsvm.models import base
 from cvxsvm.plot.samples import require_flat
 
 
@@ -18,16 +18,16 @@ class FeaturePlane:
     labels: tuple[str, str]
 
     @classmethod
-    def of(cls, svm: model.Model, picture: str) -> "FeaturePlane":
+    def of(cls, svm: base.Model, picture: str) -> "FeaturePlane":
         d = require_flat(svm, picture)
         if svm.kernel is not None:
             raise NotApplicableError(
                 f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
             )
-        A = model.samples(svm).map.apply(np.eye(d)).T
-        labels = ("x₁", "x₂") if not model.is_mapped(svm) else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
+        A = base.samples(svm).map.apply(np.eye(d)).T
+        labels = ("x₁", "x₂") if not base.is_mapped(svm) else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
         if len(A) == 1:
-            labels = ("x" if not model.is_mapped(svm) else "φ = Ax", "no second feature")
+            labels = ("x" if not base.is_mapped(svm) else "φ = Ax", "no second feature")
         elif len(A) > 2:
             svd = SVD.of(A)
             A = svd.V * svd.S @ svd.V.T  # (AᵀA)^½

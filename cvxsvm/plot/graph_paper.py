@@ -9,10 +9,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
+from cvxsvm.models.solution import Solution
+from cvxsvm.models.svm import SVM
 from cvxsvm.plot import lines, samples, style
 from cvxsvm.plot.levels import Pen, draw_levels
-from cvxsvm.solution import Solution
-from cvxsvm.svm import SVM
 
 _BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}  # over any line
 _QUICK_PNG = {"compress_level": 2}  # twice as quick as the default, for somewhat larger files

@@ -10,16 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
-from cvxsvm import model
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.features.rank import SVD
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm.kernels.rank import SVD
+from cvxsvm.models import base
+from cvxsvm.models.svm import SVM
 from cvxsvm.plot import lines, samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
 from cvxsvm.plot.levels import Pen, draw_levels
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.plot.view import frame, in_sight
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.svm import SVM
 
 
 def weighted_margin(
@@ -46,7 +46,7 @@ def weighted_margin(
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
     plane = _plane(svm, "weighted_margin")
     classes, best = samples.class_labels(svm.classes, class_names), optimum(svm)
-    X, y = svm.X[model.kept_rows(svm)], svm.y[model.kept_rows(svm)]
+    X, y = svm.X[base.kept_rows(svm)], svm.y[base.kept_rows(svm)]
     f = best.decision_function(X)
     if np.ptp(f) <= NEGLIGIBLE:
         raise NotApplicableError("Here w = 0, so there is no margin to draw. Use plot.boundary.")
@@ -57,7 +57,7 @@ def weighted_margin(
         points, metric, labels = X @ plane.matrix.T, np.eye(2), plane.labels
 
     miss = np.abs(y - f)
-    touching = miss <= max(NEGLIGIBLE, miss[best.kinds[model.kept_rows(svm)] != "none"].min())
+    touching = miss <= max(NEGLIGIBLE, miss[best.kinds[base.kept_rows(svm)] != "none"].min())
     towards = np.linalg.pinv(metric) @ np.linalg.pinv(metric.T) @ normal * best.margin**2
     centres = np.unique((points + np.outer(y - f, towards))[touching], axis=0)
     _, stretch, directions = np.linalg.svd(metric)
@@ -98,7 +98,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
             "Use plot.weighted_margin."
         )
     best, line = optimum(svm), A.V[:, 0]
-    typical = 1 / (np.ptp(svm.X[model.kept_rows(svm)], axis=0).max() or 1)
+    typical = 1 / (np.ptp(svm.X[base.kept_rows(svm)], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
     view = frame(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
@@ -121,7 +121,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
 
 
 def _plane(svm: SVM, picture: str) -> FeaturePlane:
-    if not isinstance(model.require_model(svm), SVM):
+    if not isinstance(base.require_model(svm), SVM):
         raise NotApplicableError(
             f"plot.{picture} draws an SVM, and not the model {type(svm).__name__}. "
             "Use plot.boundary."
@@ -134,7 +134,7 @@ def _plane(svm: SVM, picture: str) -> FeaturePlane:
 
 def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
     """C Σ s·hinge for each row z of Z, at its best bias: a weighted quantile of y − Xz."""
-    cost, residual = svm.C * model.weights(svm), svm.y - Z @ svm.X.T
+    cost, residual = svm.C * base.weights(svm), svm.y - Z @ svm.X.T
     if svm.bias:
         order = np.argsort(residual, axis=1)
         passed = np.cumsum(cost[order], axis=1) >= cost @ (svm.y > 0)

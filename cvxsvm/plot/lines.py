@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm import model
-from cvxsvm.errors import InputError, NotApplicableError, NotSeparableError
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Model
-from cvxsvm.models import SVR, NuSVM, OneClass
+from cvxsvm._base.errors import InputError, NotApplicableError, NotSeparableError
+from cvxsvm._base.validation import as_vector
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models import SVR, NuSVM, OneClass, base
+from cvxsvm.models.base import Model
+from cvxsvm.models.solution import Plane, Solution, alpha_of, decision_rule
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.words import Words, optimum_name, words_of
 from cvxsvm.qp import ridge
@@ -24,8 +25,6 @@ from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.reference.posed import pose
 from cvxsvm.reference.report import KINDS
-from cvxsvm.solution import Plane, Solution, alpha_of, decision_rule
-from cvxsvm.validation import as_vector
 
 # As a share of a score's usual size, a difference this small is only a solver's rounding.
 NEGLIGIBLE = 1e-6
@@ -66,14 +65,14 @@ class Line:
 
 def misses(svm: Model, line: Line) -> tuple[np.ndarray, np.ndarray]:
     """Each kept row's slack, which is negative beyond its margin, and the way that f misses."""
-    f, rows = line.score(samples.kept_X(svm)), model.kept_rows(svm)
+    f, rows = line.score(samples.kept_X(svm)), base.kept_rows(svm)
     if isinstance(svm, SVR):
         return np.abs(svm.y[rows] - f) - line.reach, np.sign(svm.y[rows] - f)
-    return line.reach - model.signs(svm)[rows] * f, model.signs(svm)[rows]
+    return line.reach - base.signs(svm)[rows] * f, base.signs(svm)[rows]
 
 
 def of_optimum(svm: Model, best: Solution) -> Line:
-    rows, (low, high) = model.kept_rows(svm), best.b_interval
+    rows, (low, high) = base.kept_rows(svm), best.b_interval
     words, unit = words_of(svm), reference(svm).unit
     vanishes = reference(svm).best.value == reference(svm).best.gap == 0
     if isinstance(svm, OneClass) and not vanishes:  # far from 0, ρ dwarfs the differences in f
@@ -152,7 +151,7 @@ def _reach(svm: Model, rho: float) -> float:
 
 def _with_alpha(svm: Model, line: Line, proven: ExactSolution) -> Line:
     """The optimal w and b are the reference's, but α need not be."""
-    alpha, programme = np.array(proven.alpha)[model.kept_rows(svm)], reference(svm).posed.programme
+    alpha, programme = np.array(proven.alpha)[base.kept_rows(svm)], reference(svm).posed.programme
     size, cap = np.abs(alpha.astype(float)), (programme.upper - programme.lower)[: len(alpha)]
     bound = size >= cap - negligible(size, 0)
     return replace(line, alpha=alpha, kinds=KINDS[(size > 0) * (1 + bound)])
@@ -173,7 +172,7 @@ def _solves(svm: Model, solution: Solution) -> bool:
 def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, float]:
     """b and ρ, each the best for these scores unless it is given. This needs no optimum."""
     posed = pose(svm)
-    programme, scores = posed.programme, np.tile(scores, model.copies(svm))
+    programme, scores = posed.programme, np.tile(scores, base.copies(svm))
     if b is None:
         biases = ridge.best_biases(programme, scores)
         return float(middle_b(biases)) + posed.level, float(programme.threshold(midpoints(biases)))
@@ -184,7 +183,7 @@ def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, 
 
 def _slope(svm: Model, w: Any, z: Any) -> tuple[np.ndarray, float | None, str, np.ndarray]:
     """The weights on the inputs, ‖w‖ if w was given, and the symbol and vector to write."""
-    feature_map = model.samples(svm).map
+    feature_map = base.samples(svm).map
     m, d = feature_map.shape
     if w is None and z is None:
         raise InputError("b alone is no line. Give w or z with it.")

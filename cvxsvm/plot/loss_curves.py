@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from cvxsvm.errors import InputError
+from cvxsvm._base.errors import InputError
 from cvxsvm.plot import style
 from cvxsvm.plot.view import frame, in_sight
 

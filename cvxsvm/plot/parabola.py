@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from cvxsvm import model
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import Classifier
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm.models import base
+from cvxsvm.models.base import Classifier
 from cvxsvm.plot import lines, samples, scene, style
 from cvxsvm.plot.layers import Layer
 from cvxsvm.plot.view import frame
@@ -37,21 +37,21 @@ def lift(
         feature_names: The input's name.
         class_names: Names for the two classes, in the order of ``svm.classes``.
     """
-    if not isinstance(model.require_model(svm), Classifier):
+    if not isinstance(base.require_model(svm), Classifier):
         raise NotApplicableError(
             f"plot.lift parts two classes, and {type(svm).__name__} has none. Use plot.boundary."
         )
     if samples.require_flat(svm, "lift") != 1:
         raise InputError("plot.lift needs one input, not two. Keep one, or use plot.boundary.")
-    if svm.kernel is not None or model.is_mapped(svm):
+    if svm.kernel is not None or base.is_mapped(svm):
         raise NotApplicableError(
             "plot.lift makes the features (x, x²) itself. Give it a problem with no A or kernel."
         )
-    (name,) = samples.column_labels(feature_names, model.samples(svm).names, 1)
+    (name,) = samples.column_labels(feature_names, base.samples(svm).names, 1)
     classes = samples.class_labels(svm.classes, class_names)
     lifted = svm.replace(X=svm.X ** [1, 2])
     line, points = lines.of_solution(lifted, None), samples.kept_X(lifted)
-    x, y = points[:, 0], svm.y[model.kept_rows(svm)]
+    x, y = points[:, 0], svm.y[base.kept_rows(svm)]
     lowest = np.clip(0, x.min(), x.max()) ** 2
     floor = lowest - _BELOW * (points[:, 1].max() - lowest or 1)
     before = np.column_stack([x, np.full(len(x), floor)])

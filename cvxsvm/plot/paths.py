@@ -8,12 +8,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import is_mapped, samples
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.validation import as_array
+from cvxsvm.analysis.leave_one_out import path
+from cvxsvm.models.base import is_mapped, samples
+from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.plot import style
-from cvxsvm.refits import path
-from cvxsvm.svm import SVM, require_svm
-from cvxsvm.validation import as_array
 
 
 def weight_path(

@@ -8,13 +8,13 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
-from cvxsvm.errors import InputError
-from cvxsvm.model import Classifier, Model, kept_rows, require_model, samples
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import Names
+from cvxsvm.models.base import Classifier, Model, kept_rows, require_model, samples
+from cvxsvm.models.solution import Solution, n_inputs
 from cvxsvm.plot import style
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.solution import Solution, n_inputs
-from cvxsvm.validation import Names
 
 # So many samples would hide whatever lay beneath them.
 CROWD = 2000

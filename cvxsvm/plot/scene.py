@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy.spatial import KDTree
 
-from cvxsvm import model
-from cvxsvm.model import Classifier, Model
-from cvxsvm.models import SVR, OneClass
+from cvxsvm.models import SVR, OneClass, base
+from cvxsvm.models.base import Classifier, Model
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.layers import Layer
 from cvxsvm.plot.levels import across, draw_levels
@@ -23,7 +22,7 @@ def points_of(svm: Model) -> np.ndarray:
     X = samples.kept_X(svm)
     if X.shape[1] == 2:
         return X
-    y = svm.y[model.kept_rows(svm)] if isinstance(svm, Classifier | SVR) else np.zeros(len(X))
+    y = svm.y[base.kept_rows(svm)] if isinstance(svm, Classifier | SVR) else np.zeros(len(X))
     return np.column_stack([X, y])
 
 

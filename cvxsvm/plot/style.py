@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 from matplotlib.lines import Line2D
 
-from cvxsvm.errors import InputError
-from cvxsvm.validation import listed
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import listed
 
 # Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from scipy import ndimage
 
-from cvxsvm.errors import InputError
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import Names, as_table, column_names, dense, listed
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.view import comparable, frame, in_sight, inside
-from cvxsvm.validation import Names, as_table, column_names, dense, listed
 
 # Predictions are made on a grid of this many steps, and this many times as finely near a border.
 _STEPS, _FINER = 150, 5

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 
-from cvxsvm.errors import InputError
+from cvxsvm._base.errors import InputError
 
 _SHAPE = np.array([1.25, 1])
 # Ranges that differ by more than this are in different units, where angles mean little.

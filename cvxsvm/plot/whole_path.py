@@ -12,13 +12,13 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.model import kept_rows, weights
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm.models.base import kept_rows, weights
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.plot.paths import draw_weights, kind_names, weight_names
+from cvxsvm.reference.path.full import FullPath, knots, shares
 from cvxsvm.reference.posed import pose
-from cvxsvm.whole_path import FullPath, knots, shares
 
 # A straight piece is curved on a logarithmic axis, so it is drawn through this many values of C.
 # Each knot is drawn too, unless there are more than that.

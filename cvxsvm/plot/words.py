@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from cvxsvm.equivalence.display import SYMBOLS
 from cvxsvm.kernels.algebra import is_built_in
-from cvxsvm.model import Model, parameters
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.svm import SVM
+from cvxsvm.models.base import Model, parameters
+from cvxsvm.models.svm import SVM
 
 
 @dataclass(frozen=True)

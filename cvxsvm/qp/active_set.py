@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cvxsvm import progress
+from cvxsvm._base import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 

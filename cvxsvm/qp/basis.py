@@ -3,7 +3,7 @@
 import numpy as np
 
 from cvxsvm.qp.programme import Programme
-from cvxsvm.spaces.protocol import ALL, Number, Rows
+from cvxsvm.qp.spaces.protocol import ALL, Number, Rows
 
 # Passes of iterative refinement. Each recovers as many digits as one solve has.
 _REFINEMENTS = 3

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvxsvm.qp.programme import Programme
-from cvxsvm.spaces.gram import squared_spread
-from cvxsvm.spaces.protocol import Number
+from cvxsvm.qp.spaces.gram import squared_spread
+from cvxsvm.qp.spaces.protocol import Number
 
 CERTIFIED = 1e-6
 

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from cvxsvm.features.rank import TINY, negligible
-from cvxsvm.spaces.protocol import ALL, Number, Rows, Space
+from cvxsvm.kernels.rank import TINY, negligible
+from cvxsvm.qp.spaces.protocol import ALL, Number, Rows, Space
 
 # β is taken to meet a total if it misses by at most this many roundings of Σ|β|.
 _ROUNDINGS_IN_A_TOTAL = 4

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cvxsvm import process, progress
-from cvxsvm.errors import SolveError
+from cvxsvm._base import process, progress
+from cvxsvm._base.errors import SolveError
 from cvxsvm.qp.active_set import Vertex, finish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
 from cvxsvm.qp.doubt import Doubt, doubt
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.starts import pivot_allowance, starts
-from cvxsvm.spaces.protocol import Number, Space
+from cvxsvm.qp.spaces.protocol import Number, Space
+from cvxsvm.qp.warm_starts import pivot_allowance, starts
 
 TARGET = 1e-9
 

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.errors import InputError, NotApplicableError
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Model, kept_rows, require_model, samples, signs
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.validation import as_vector, shifted
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Model, kept_rows, require_model, samples, signs
+from cvxsvm.models.samples.base import centre_of
+from cvxsvm.models.solution import Solution
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
 from cvxsvm.qp.doubt import score_error
@@ -19,9 +22,6 @@ from cvxsvm.reference.certificate import NEAR, Certificate
 from cvxsvm.reference.optimum import Reference, reference, warn_of_doubt
 from cvxsvm.reference.posed import as_beta
 from cvxsvm.reference.report import as_solution, edge_of
-from cvxsvm.samples.base import centre_of
-from cvxsvm.solution import Solution
-from cvxsvm.validation import as_vector, shifted
 
 # A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
 # and of the w that would move a score by its usual size.

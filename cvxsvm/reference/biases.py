@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvxsvm.features.rank import negligible
+from cvxsvm.kernels.rank import negligible
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.spaces.protocol import Number
+from cvxsvm.qp.spaces.protocol import Number
 
 
 def b_ends(biases: np.ndarray) -> np.ndarray:

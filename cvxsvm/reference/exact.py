@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from cvxsvm.errors import NotApplicableError
-from cvxsvm.model import Model, require_model, samples
+from cvxsvm._base.errors import NotApplicableError
+from cvxsvm.models.base import Model, require_model, samples
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
@@ -76,7 +76,7 @@ def exact(svm: Model) -> ExactSolution:
 
 
 def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:
-    from cvxsvm.spaces.rational import as_fractions
+    from cvxsvm.qp.spaces.rational import as_fractions
 
     try:
         proof = prove_in_fractions(svm, pose(svm), guess, as_written=True)

@@ -6,9 +6,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cvxsvm.errors import Error, NotSeparableError, SolveError
-from cvxsvm.features.rank import TINY
-from cvxsvm.model import Model, easier, kept_rows, require_model, samples
+from cvxsvm._base.errors import Error, NotSeparableError, SolveError
+from cvxsvm.kernels.rank import TINY
+from cvxsvm.models.base import Model, easier, kept_rows, require_model, samples
+from cvxsvm.models.samples.base import Frame
+from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import scale_of_zero
 from cvxsvm.qp.doubt import SLIGHT, score_error
@@ -27,8 +29,6 @@ from cvxsvm.reference.report import as_solution, rule_of
 from cvxsvm.reference.ties import with_ties
 from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
 from cvxsvm.reference.zero import doubted, is_zero, underflows
-from cvxsvm.samples.base import Frame
-from cvxsvm.solution import Solution, warn_inaccurate
 
 # With more than slight doubt in the weights or the scores, a small problem is finished exactly.
 # With more than this, which leaves an estimate room to be low, there is a warning.

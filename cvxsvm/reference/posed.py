@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.model import Model, copies, kept_rows, level_of, programme_of, samples, signs
+from cvxsvm.models.base import Model, copies, kept_rows, level_of, programme_of, samples, signs
+from cvxsvm.models.samples.base import ExactFrame, Frame
+from cvxsvm.models.solution import Rule
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import Answer, prove
-from cvxsvm.samples.base import ExactFrame, Frame
-from cvxsvm.solution import Rule
-from cvxsvm.spaces.protocol import Number
+from cvxsvm.qp.spaces.protocol import Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ def prove_in_fractions(
     Raises:
         Unbounded: With a ray in fractions, if there is no optimum.
     """
-    from cvxsvm.spaces import rational
+    from cvxsvm.qp.spaces import rational
 
     def read(value: Any) -> Any:  # a parameter is always its decimal, so that νn can be whole
         stored = np.ndim(value) and not as_written

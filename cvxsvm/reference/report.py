@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from cvxsvm.features.rank import EPS, negligible
-from cvxsvm.model import Model, at_zero, copies, outcomes, samples
+from cvxsvm._base.validation import frozen
+from cvxsvm.kernels.rank import EPS, negligible
+from cvxsvm.models.base import Model, at_zero, copies, outcomes, samples
+from cvxsvm.models.solution import Rule, Solution
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
 from cvxsvm.qp.doubt import score_error
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import Answer
 from cvxsvm.reference.biases import b_ends, middle_b, opened
 from cvxsvm.reference.posed import Posed, as_alpha, spread
-from cvxsvm.solution import Rule, Solution
-from cvxsvm.validation import frozen
 
 KINDS = np.array(["none", "free", "bound"])
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvxsvm.features.rank import negligible
-from cvxsvm.model import Model, copies
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Model, copies
 from cvxsvm.qp.active_set import snapped
 from cvxsvm.qp.doubt import SLIGHT
 from cvxsvm.qp.programme import Programme, midpoints

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from cvxsvm.errors import Error, NotSeparableError, SolveError
-from cvxsvm.features.rank import negligible
+from cvxsvm._base.errors import Error, NotSeparableError, SolveError
+from cvxsvm._base.validation import dense, frozen, listed
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.model import Model, kept_rows, samples
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Model, kept_rows, samples
+from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
-from cvxsvm.svm import SVM, require_svm
-from cvxsvm.validation import dense, frozen, listed
 
 # Up to this many rows, a kernel's witness is quick to check in fractions.
 _QUICK_ROWS = 100

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvxsvm import limits
-from cvxsvm.features.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
+from cvxsvm._base import limits
+from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import is_built_in
-from cvxsvm.model import Model, samples
+from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
+from cvxsvm.models.base import Model, samples
+from cvxsvm.models.samples.implicit import KernelSamples
 from cvxsvm.qp.solve import Answer
+from cvxsvm.qp.spaces.gram import squared_spread
+from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.reference.posed import Posed, user_rows
 from cvxsvm.reference.witness import uncancelled
-from cvxsvm.samples.implicit import KernelSamples
-from cvxsvm.spaces.gram import squared_spread
-from cvxsvm.spaces.protocol import Space
-from cvxsvm.validation import dense
 
 # A kernel's directions shrink about geometrically. So if one is below this share of the largest,
 # the next may be lost in rounding.

@@ -11,8 +11,8 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from cvxsvm import SVM, full_path, optimum, smo
+from cvxsvm.app.play.presets import presets
 from cvxsvm.kernels import RBF, Polynomial
-from cvxsvm.play.presets import presets
 
 FIRST = next(iter(presets().values())).svm()
 PLAY = ["cvxsvm", "play", "--no-browser"]

@@ -10,8 +10,8 @@ from nbformat import v4, write
 from playwright.sync_api import expect
 
 from cvxsvm import SVM
+from cvxsvm.app.play.presets import presets
 from cvxsvm.kernels import RBF
-from cvxsvm.play.presets import presets
 
 X, Y = [[0, 0], [1, 2], [3, 1], [2, 3], [1.5, 0.5]], ["no", "no", "yes", "yes", "yes"]
 CELLS = [

@@ -12,7 +12,7 @@ from common import edited
 import cvxsvm
 from cvxsvm import InputError, equivalent
 from cvxsvm import formulations as forms
-from cvxsvm.cli import main
+from cvxsvm.app.cli import main
 from cvxsvm.equivalence import solvers
 from cvxsvm.equivalence.catalogue import VARIANTS
 

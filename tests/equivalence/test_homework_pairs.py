@@ -76,7 +76,7 @@ def elastic_net_dual(X, y, C):
 
 
 def squared(X, y, C):
-    (w, b, m), xi = margins(X, y), cp.Variable(len(y))
+    (w, _, m), xi = margins(X, y), cp.Variable(len(y))
     return least(half(w) + C * half(xi), m >= 1 - xi)
 
 

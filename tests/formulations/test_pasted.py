@@ -11,7 +11,7 @@ import pytest
 from common import SOFT_FORMS, blobs, matrix
 
 from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, formulations, optimum
-from cvxsvm.cli import main
+from cvxsvm.app.cli import main
 
 X, y = blobs(20, shift=0.6)
 X /= np.linalg.norm(X, axis=1, keepdims=True)  # on a sphere, for the smallest ball

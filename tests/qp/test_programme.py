@@ -10,11 +10,11 @@ import pytest
 from cvxsvm.qp.active_set import Unbounded, finish
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import prove, solve
-from cvxsvm.qp.starts import starts
-from cvxsvm.qp.starts.interior_point import dual_side, primal_side
-from cvxsvm.spaces.explicit import FeatureSpace
-from cvxsvm.spaces.gram import GramSpace
-from cvxsvm.spaces.rational import RationalFeatures, as_stored
+from cvxsvm.qp.spaces.explicit import FeatureSpace
+from cvxsvm.qp.spaces.gram import GramSpace
+from cvxsvm.qp.spaces.rational import RationalFeatures, as_stored
+from cvxsvm.qp.warm_starts import starts
+from cvxsvm.qp.warm_starts.interior_point import dual_side, primal_side
 
 SHAPES = ["no total", "one total", "two totals", "ridge", "half open", "around zero"]
 
@@ -102,7 +102,7 @@ def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     cold, wider = solve(programme), programme.widened(1.01)
     _, (settled, _), *_ = starts(wider, 1.01 * cold.beta)
     assert settled == pytest.approx(solve(wider).beta, abs=1e-8)
-    monkeypatch.setattr("cvxsvm.qp.starts.plans.by_working_set", None)
+    monkeypatch.setattr("cvxsvm.qp.warm_starts.plans.by_working_set", None)
     assert solve(wider, 1.01 * cold.beta).gap <= 1e-9
 
 

@@ -22,7 +22,7 @@ from cvxsvm.kernels import RBF, Linear, Polynomial
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import prove
-from cvxsvm.spaces.rational import RationalGram, as_fractions, as_stored
+from cvxsvm.qp.spaces.rational import RationalGram, as_fractions, as_stored
 
 KINDS = ["linear", "A", "polynomial", "algebra", "many features", "rbf", "callable", "precomputed"]
 fractions = np.frompyfunc(Fraction, 1, 1)

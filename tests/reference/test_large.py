@@ -13,11 +13,12 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 import cvxsvm
-from cvxsvm import SVM, certify, limits, optimum
+from cvxsvm import SVM, certify, optimum
+from cvxsvm._base import limits
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.model import kept_rows, samples, weights
-from cvxsvm.solution import pivots
+from cvxsvm.models.base import kept_rows, samples, weights
+from cvxsvm.models.solution import pivots
 
 
 def documents(n=3000, d=8000, words=30, seed=0):
@@ -174,7 +175,7 @@ KERNELS = {
 def test_a_kernel_of_full_rank_on_more_rows_than_are_held(kind, monkeypatch):
     monkeypatch.setattr(limits, "HELD", 1300)
     monkeypatch.setattr("cvxsvm.kernels.mercer._SAMPLE", 300)
-    monkeypatch.setattr("cvxsvm.qp.starts.decomposition._ROWS", 400)
+    monkeypatch.setattr("cvxsvm.qp.warm_starts.decomposition._ROWS", 400)
     (kernel, peer, arguments), (X, y) = KERNELS[kind], blobs(1800, 8, 0.4)
     svm = SVM(X, y, kernel=kernel, **arguments)
     assert_optimal(svm, X, in_bands(peer, X))

@@ -11,12 +11,13 @@ from sklearn.datasets import make_moons
 from test_large import assert_optimal, documents, gaussian, in_bands, peak
 
 import cvxsvm
-from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, limits, optimum
-from cvxsvm.errors import TooLargeError
+from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, optimum
+from cvxsvm._base import limits
+from cvxsvm._base.errors import TooLargeError
 from cvxsvm.kernels import RBF
+from cvxsvm.models.solution import inaccuracies, pivots
 from cvxsvm.qp.basis import Basis
-from cvxsvm.qp.starts import newton
-from cvxsvm.solution import inaccuracies, pivots
+from cvxsvm.qp.warm_starts import newton
 
 slow = pytest.mark.slow
 
@@ -24,7 +25,7 @@ slow = pytest.mark.slow
 def refuse(monkeypatch, *starts):
     """These slow starts now fail, so a solve that needs one does too."""
     for start in starts:
-        monkeypatch.setattr(f"cvxsvm.qp.starts.plans.{start}", None)
+        monkeypatch.setattr(f"cvxsvm.qp.warm_starts.plans.{start}", None)
 
 
 def linear(X):
@@ -156,7 +157,7 @@ def test_a_kernel_with_w_near_zero_is_settled_on_its_factor(monkeypatch):
 
 
 def test_a_hard_margin_on_noise_is_refused_in_few_pivots(monkeypatch):
-    monkeypatch.setattr("cvxsvm.qp.starts.plans.pivot_allowance", lambda _: 30)
+    monkeypatch.setattr("cvxsvm.qp.warm_starts.plans.pivot_allowance", lambda _: 30)
     random = np.random.default_rng(0)
     X = np.eye(10)[random.integers(0, 10, (1000, 10))].reshape(1000, 100)
     svm = SVM(X, random.random(1000) < 0.5, C=math.inf)

@@ -8,7 +8,7 @@ import pytest
 from cvxsvm import SVM, SVR, InaccurateWarning, certify, diagnose, exact, optimum
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import Polynomial
-from cvxsvm.solution import inaccuracies
+from cvxsvm.models.solution import inaccuracies
 
 X, y = np.arange(210.0, 331, 20)[:, None], np.array([1, -1, 1, -1, 1, -1, -1])
 CUBIC = Polynomial(3, 1, 1)

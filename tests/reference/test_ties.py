@@ -8,10 +8,10 @@ import pytest
 
 import cvxsvm
 from cvxsvm import SVM, exact, full_path, optimum
+from cvxsvm.app.play import fits
+from cvxsvm.app.play.presets import presets
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import Linear, Polynomial
-from cvxsvm.play import fits
-from cvxsvm.play.presets import presets
 
 HALF = np.array([[1.5, -1], [-1.8, 0.4], [-1, -1.5], [0.6, -0.4]])
 PAIRS = SVM(np.stack([HALF, -HALF], axis=1).reshape(-1, 2), np.repeat([1, -1, 1, -1], 2))

@@ -7,7 +7,7 @@ from sklearn.datasets import make_moons
 
 from cvxsvm import SVR, InaccurateWarning, NuSVM, OneClass, certify, diagnose, exact, optimum
 from cvxsvm.kernels import Polynomial
-from cvxsvm.solution import inaccuracies
+from cvxsvm.models.solution import inaccuracies
 
 x, y = np.array([0.0, 1, 3, 4]), [-1, -1, 1, 1]
 LINEAR = {

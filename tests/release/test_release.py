@@ -1,6 +1,11 @@
 """What a release stored still opens."""
 
+import io
 import pickle
+import pkgutil
+import subprocess
+import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +13,7 @@ import pytest
 from write_pickles import readings
 
 import cvxsvm
+from cvxsvm._base import pickles
 
 HERE = Path(__file__).parent
 STORED = {
@@ -33,6 +39,34 @@ def test_a_stored_object_opens_whole(name):
                 np.testing.assert_equal(found[attribute], value, attribute)
     if name.endswith(("right", "wrong")):
         assert bool(opened) == name.endswith("right")
+
+
+def test_each_old_module_is_found_by_a_process_that_has_not_imported_cvxsvm():
+    """Every name that a stored object has, in a fresh state of the import system each time."""
+    code = """
+import pickle, sys
+for module, name in pickle.load(sys.stdin.buffer):
+    for loaded in [loaded for loaded in sys.modules if loaded.startswith("cvxsvm")]:
+        del sys.modules[loaded]
+    assert isinstance(pickle.loads(f"c{module}\\n{name}\\n.".encode()), type)
+"""
+    names = {}
+
+    class Recording(pickle.Unpickler):
+        def find_class(self, module, name):
+            names.update({module: name} if module.startswith("cvxsvm") else {})
+            return super().find_class(module, name)
+
+    with warnings.catch_warnings(action="ignore"):  # of scikit-learn's version
+        for data, _ in STORED.values():
+            Recording(io.BytesIO(data)).load()
+    assert {"cvxsvm.svm", "cvxsvm.qp.path.route", "cvxsvm.kernels"} < names.keys()
+    subprocess.run([sys.executable, "-c", code], input=pickle.dumps([*names.items()]), check=True)
+
+
+def test_every_row_of_the_table_of_moves_leads_somewhere():
+    for new in pickles.MOVED.values():
+        assert pkgutil.resolve_name(f"cvxsvm.{new}")
 
 
 def test_stored_problems_give_their_stored_solutions():

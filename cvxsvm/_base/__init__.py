@@ -1,0 +1,1 @@
+"""What every other part uses: errors, validation, limits, progress, and reading and writing."""

@@ -1,0 +1,65 @@
+"""Everything that cvxsvm raises or warns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cvxsvm._base.text import legible
+
+if TYPE_CHECKING:  # the command imports this module even for --help
+    import numpy as np
+
+
+class Error(Exception):
+    """The root of every cvxsvm error."""
+
+    def __str__(self) -> str:
+        return legible(super().__str__())
+
+
+class InputError(Error, ValueError):
+    """The input cannot be used as given. The message names the cause and the remedy."""
+
+
+class TooLargeError(InputError):
+    """The input is past a size limit."""
+
+
+class InvalidKernelError(InputError):
+    """The Gram matrix K is not symmetric and positive semidefinite.
+
+    Attributes:
+        witness: A vector v with vᵀKv < 0, or None if the fault is asymmetry.
+    """
+
+    def __init__(self, message: str, witness: np.ndarray | None = None) -> None:
+        super().__init__(message)
+        self.witness = witness
+
+
+class NotApplicableError(Error):
+    """The request has no meaning for this problem. The message says what to use instead."""
+
+
+class SolveError(Error):
+    """No answer was found at all."""
+
+
+class NotSeparableError(Error):
+    """A hard margin was asked of data that no plane separates.
+
+    Attributes:
+        weights: The witness, one non-negative weight a row, with Σ weightᵢ yᵢ φ(xᵢ) = 0.
+            They sum to 1 over each class, or over all rows when there is no bias.
+    """
+
+    def __init__(self, message: str, weights: np.ndarray) -> None:
+        super().__init__(message)
+        self.weights = weights
+
+    def __reduce__(self) -> tuple[type, tuple[str, np.ndarray]]:
+        return type(self), (self.args[0], self.weights)
+
+
+class InaccurateWarning(UserWarning):
+    """An answer was returned that is not certified, or has fewer digits than it should."""

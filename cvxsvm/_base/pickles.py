@@ -1,0 +1,58 @@
+"""How a pickle from an earlier release finds its classes: the table of what has moved since.
+
+A pickle names each class by its module. So whoever moves or renames a class that can be pickled
+adds a row here. A new field needs a default.
+"""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from typing import Any
+
+# From a module, or one class of it, to where that is now.
+MOVED = {
+    "diagnosis": "analysis.diagnosis",
+    "diagnosis.result": "analysis.diagnosis.result",
+    "errors": "_base.errors",
+    "estimators:_Unproven": "estimators.svc:_Unproven",
+    "features.filter_bank": "kernels.filter_bank",
+    "features.maps": "kernels.linear_maps",
+    "features.metric": "kernels.metric",
+    "features.rank": "kernels.rank",
+    "features.scaling": "models.stored.scaling",
+    "files.layout": "models.stored.layout",
+    "kernels:_Constant": "kernels.algebra:Constant",
+    "kernels:_Product": "kernels.algebra:Product",
+    "kernels:_Sum": "kernels.algebra:Sum",
+    "qp.path.route": "reference.path.route",
+    "refits": "analysis.leave_one_out",
+    "solution": "models.solution",
+    "stored.predictor": "models.stored.predictor",
+    "subgradients": "analysis.subgradients",
+    "svm": "models.svm",
+    "whole_path": "reference.path.full",
+}
+
+
+def old_names_in(module: str) -> Callable[[str], Any]:
+    """A ``__getattr__`` for that module, which finds the classes that it once had."""
+    old = module.removeprefix("cvxsvm.")
+
+    def find(name: str) -> Any:
+        moved = MOVED.get(f"{old}:{name}", MOVED.get(old))
+        if moved is None or name.startswith("__"):
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        new_module, _, new_name = moved.partition(":")
+        return getattr(import_module(f"cvxsvm.{new_module}"), new_name or name)
+
+    return find
+
+
+def install() -> None:
+    """Put a stand-in for each module that is gone where ``import`` looks first."""
+    for old in (f"cvxsvm.{key}" for key in MOVED if ":" not in key):
+        stand_in = module_from_spec(ModuleSpec(old, None))
+        vars(stand_in).update(__getattr__=old_names_in(old))
+        sys.modules.setdefault(old, stand_in)

@@ -1,0 +1,140 @@
+"""Someone's answer to one SVM, and how far it is from the optimum."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cvxsvm._base.validation import as_vector
+from cvxsvm.analysis.diagnosis.scores import Scores, rms, solved
+from cvxsvm.models.base import Model, kept_rows, samples, weights
+from cvxsvm.models.solution import Solution
+from cvxsvm.models.svm import SVM
+from cvxsvm.reference.answers import Judgement, is_rounded_optimum, judge
+from cvxsvm.reference.optimum import reference
+
+# The share by which α may miss its constraints and still count as a solver's tolerance.
+SLIGHT = 0.02
+
+# Scores that vary by less than this, beside a margin of 1, are those of w = 0.
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The parts that were given. w is held as its coordinates u, and α has an entry a row."""
+
+    svm: SVM
+    judged: Judgement
+    u: np.ndarray | None
+    b: float | None
+    alpha: np.ndarray | None
+
+    @classmethod
+    def read(
+        cls, svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
+    ) -> "Answer":
+        judged = judge(svm, w=w, z=z, b=b, alpha=alpha)  # which also checks every part
+        feature_map, u = samples(svm).map, None
+        if w is not None:
+            u = feature_map.from_w(as_vector(w, "w", feature_map.shape[0]))
+        elif z is not None:
+            u = feature_map.from_z(as_vector(z, "z", feature_map.shape[1]))
+        b = None if b is None else float(as_vector(b, "b", 1)[0])
+        alpha = None if alpha is None else as_vector(alpha, "alpha", len(svm.y))
+        return cls(svm, judged, u, b, alpha)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows that count. All scores are on these."""
+        return kept_rows(self.svm)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return weights(self.svm)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """φ(x) of every row, if there is no kernel."""
+        return samples(self.svm).map.embed(self.svm.X)
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        return samples(self.svm).gram
+
+    @cached_property
+    def solution(self) -> Solution:
+        return solved(self.svm)
+
+    @cached_property
+    def optimal(self) -> Scores:
+        return self.optimum_of(self.svm)
+
+    @cached_property
+    def scores(self) -> Scores:
+        """The answer's own scores. An omitted b could be anything."""
+        if self.u is not None:
+            products = (self.features @ self.u)[self.rows]
+        else:  # a b that was given was fitted to the sum as it stands
+            products = self.products_from_alpha(centred=self.b is None and self.imbalance < SLIGHT)
+        if self.b is None and self.svm.bias:
+            slopes = Scores.of(self.svm, products, 0).slopes
+            return Scores(slopes, self.optimal.level, math.inf)
+        return Scores.of(self.svm, products, self.b or 0.0)
+
+    @cached_property
+    def imbalance(self) -> float:
+        """|Σyα| as a share of Σ|α|."""
+        if self.alpha is None or not (self.svm.bias and self.alpha.any()):
+            return 0.0
+        return float(abs(self.svm.y @ self.alpha) / np.abs(self.alpha).sum())
+
+    @property
+    def freedom(self) -> int:
+        """In how many independent ways w can move the scores, at most."""
+        most = len(self.rows) - self.svm.bias
+        return most if self.svm.kernel is not None else min(most, self.features.shape[1])
+
+    @property
+    def unit(self) -> float:
+        return self.optimal.size or 1.0
+
+    @cached_property
+    def w_distance(self) -> float:
+        return self.scores.w_distance(self.optimal, self.unit)
+
+    @cached_property
+    def distance(self) -> float:
+        """The larger of the errors in w and in b, each relative, as the scores show them."""
+        return max(self.w_distance, self.scores.b_distance(self.optimal))
+
+    @cached_property
+    def score_error(self) -> float:
+        """‖f − f*‖/‖f*‖. Unlike ``distance``, it forgives a w that is too small to matter."""
+        best = self.optimal.slopes + self.optimal.nearest_level(self.scores.level)
+        miss = self.scores.slopes + self.scores.nearest_level(self.optimal.level) - best
+        return rms(miss) / (rms(best) if self.optimal.size else 1.0)
+
+    def products_from_alpha(self, *, centred: bool) -> np.ndarray:
+        """wᵀφ(x) for w = Σαyφ(x). Centring stops an offset from magnifying an error in Σyα."""
+        assert self.alpha is not None
+        assert self.judged.own_beta is not None
+        if is_rounded_optimum(reference(self.svm), self.judged.own_beta):
+            return self.solution.decision_function(self.svm.X)[self.rows] - self.solution.b
+        beta = self.svm.y * self.alpha
+        if self.svm.kernel is not None:
+            return (self.gram @ beta)[self.rows]
+        origin = self.features[self.rows].mean(axis=0) if centred and self.svm.bias else 0
+        return (self.features @ (beta @ (self.features - origin)))[self.rows]
+
+    def optimum_of(self, problem: Model) -> Scores:
+        """The optimal scores of a problem on the same rows."""
+        solution = solved(problem)
+        low, high = solution.b_interval
+        values = solution.decision_function(problem.X)[self.rows]
+        scores = Scores.of(self.svm, values, 0.0, (high - low) / 2)
+        if scores.size > _ROUNDING:
+            return scores
+        return replace(scores, slopes=np.zeros_like(values))

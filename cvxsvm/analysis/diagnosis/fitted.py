@@ -1,0 +1,69 @@
+"""Reading a fitted scikit-learn model, through its public attributes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from cvxsvm import kernels
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_array
+
+# A model keeps its support vectors as given, unless they passed through float32.
+_SAME_ROW = 1e-6
+# Rounding that is more than this share of a column's range makes other data of it.
+_SAME_IN_RANGE = 1e-3
+
+
+def parts(model: Any, y: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """The model's α and b if it has support vectors, and else its w and b. The signs y are ±1."""
+    b = as_array(model.intercept_, "intercept_")
+    if not hasattr(model, "support_"):
+        return {"w": as_array(model.coef_, "coef_"), "b": b}
+    rows, signed = support_rows(model, weights), as_array(model.dual_coef_, "dual_coef_").ravel()
+    alpha = np.zeros(len(y))
+    alpha[rows] = y[rows] * signed
+    return {"alpha": alpha, "b": b}
+
+
+def support_rows(model: Any, weights: np.ndarray) -> np.ndarray:
+    """The rows of the support vectors. ``SVC`` numbers them after dropping rows of weight 0."""
+    kept = np.flatnonzero(weights)
+    if np.max(model.support_, initial=0) >= len(kept):
+        raise other_data(f"It has a support vector in row {np.max(model.support_)}")
+    return kept[model.support_]
+
+
+def has_rows_of(model: Any, X: np.ndarray, weights: np.ndarray) -> bool:
+    """Whether the support vectors are the rows of X that they claim to be, if they are kept."""
+    vectors = as_array(getattr(model, "support_vectors_", []), "support_vectors_")
+    if not vectors.size:
+        return True
+    rows = X[support_rows(model, weights)]
+    ranges = np.ptp(X, axis=0)
+    room = np.minimum(_SAME_ROW * np.abs(rows), np.where(ranges, _SAME_IN_RANGE * ranges, np.inf))
+    return vectors.shape == rows.shape and bool(np.all(np.abs(vectors - rows) <= room))
+
+
+def other_data(evidence: str) -> InputError:
+    return InputError(
+        f"The model was not fitted on these data. {evidence}. Pass the X, y and sample_weight "
+        "that it was given, in the same order and with the same scaling."
+    )
+
+
+def libsvm_kernel(
+    name: str, *, gamma: float, degree: int, coef0: float
+) -> Callable[..., Any] | str | None:
+    """One of LIBSVM's five kernels, as the ``kernel`` of an ``SVM``."""
+    if name in ("linear", "precomputed"):
+        return None if name == "linear" else name
+    if name == "rbf":
+        return kernels.RBF(gamma)
+    if name == "sigmoid":  # this and the last are kernels on some data only, which `SVM` tests
+        return lambda X, Z: np.tanh(gamma * X @ Z.T + coef0)
+    if name not in ("poly", "polynomial"):
+        raise InputError(f"LIBSVM has no kernel {name!r}. Use linear, polynomial or rbf.")
+    if coef0 >= 0 and degree > 0:
+        return kernels.Polynomial(degree, gamma, coef0)
+    return lambda X, Z: (gamma * X @ Z.T + coef0) ** degree

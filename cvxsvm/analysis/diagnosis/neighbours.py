@@ -1,0 +1,187 @@
+"""The problems next to the stated one, each of which a common slip solves instead."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.analysis.diagnosis.scores import Scores, solved
+from cvxsvm.models import SquaredHingeSVM
+from cvxsvm.models.base import on_samples, samples
+from cvxsvm.models.solution import alpha_of
+from cvxsvm.models.svm import SVM
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbour:
+    """The scores that a slip leads to, and a sentence on it.
+
+    Attributes:
+        seen: The answer's own scores, if the slip changes them, as another kernel does.
+        fitted: The number, if any, that was chosen to suit the answer.
+        telling: Whether a match is evidence of this slip, and not as much of something else.
+    """
+
+    scores: Scores
+    sentence: str
+    seen: Scores | None = None
+    fitted: float | None = None
+    telling: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    """One explanation to try.
+
+    Attributes:
+        find: Its neighbour for an answer, or None if it has none.
+        guesses: How much it assumes beyond one slip: each further slip or fitted number is one.
+    """
+
+    causes: tuple[str, ...]
+    find: Callable[[Answer], Neighbour | None]
+    guesses: int = 0
+
+
+_SENTENCES = {
+    "penalized_bias": "It minimises ½(‖w‖² + b²) + C Σ hinge, as LIBLINEAR does, but b should "
+    "not be penalised.",
+    "no_bias": "It solves the problem with b fixed at 0, but b should be free.",
+    "squared_hinge": "It minimises ½‖w‖² + C Σ hinge², but the hinge should not be squared.",
+    "mean_loss": "It averages the hinge where it should sum it, which divides C by the number of "
+    "rows.",
+    "missing_half": "It minimises ‖w‖² + C Σ hinge, with the ½ lost, which halves C.",
+}
+_LINEAR_SVC = (
+    "It both squares the hinge and penalises b, as scikit-learn's LinearSVC does by default."
+)
+_HALF_SQUARED = "It minimises ½‖w‖² + ½C Σ hinge², but the hinge should not be squared."
+_HALF_DUAL = (
+    "It maximises Σα − ‖w‖² where the dual is Σα − ½‖w‖², so the ½ before the quadratic term is "
+    "lost."
+)
+_FLIPPED = "Its negative is optimal, so it takes the first class as +1, not the second."
+_FLIPPED_IN_DUAL = "Taking the first class as +1, not the second, keeps α and negates b."
+_ZERO_ONE = (
+    "It fits the second class alone, as happens with labels 0 and 1 in place of −1 and +1, or "
+    "when a label multiplies only part of the score wᵀx + b."
+)
+
+
+def suspects(svm: SVM) -> Iterator[Suspect]:
+    """Every slip, and usual pair of slips, that has one fixed neighbour."""
+    soft = math.isfinite(svm.C)
+    biases = [(), ("penalized_bias",), ("no_bias",)] if svm.bias else [()]
+    prices = [(), ("mean_loss",), ("missing_half",)] if soft else [()]
+    for causes in (bias + price for price in prices for bias in biases):
+        if causes:
+            yield Suspect(causes, partial(_hinge, causes), guesses=len(causes) - 1)
+    yield Suspect(("flipped_labels",), _flipped)
+    yield Suspect(("flipped_labels",), _flipped_in_dual)
+    yield Suspect(("zero_one_labels",), _zero_one)
+    yield Suspect(("missing_half",), _half_lost_in_dual)
+    if soft:  # each costs a guess, as gradient steps on the dual pass fairly near on their way
+        squared = ("squared_hinge",)
+        yield Suspect(squared, partial(_squared, _SENTENCES["squared_hinge"], 1.0, False), 1)
+        yield Suspect(squared, partial(_squared, _HALF_SQUARED, 0.5, False), 1)
+        if svm.bias:
+            both = partial(_squared, _LINEAR_SVC, 1.0, True)
+            yield Suspect((*squared, "penalized_bias"), both, 1)
+
+
+def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
+    problem = _with_penalised_bias(answer) if "penalized_bias" in causes else answer.svm
+    if "no_bias" in causes:
+        problem = problem.replace(bias=False)
+    if "mean_loss" in causes:
+        problem = problem.replace(C=problem.C / answer.weights.sum())
+    if "missing_half" in causes:
+        problem = problem.replace(C=problem.C / 2)
+    return Neighbour(
+        answer.optimum_of(problem),
+        " ".join(_SENTENCES[cause] for cause in causes),
+        telling=not (
+            "no_bias" in causes and answer.b
+        ),  # a b that is merely small may be on its way
+    )
+
+
+def _flipped(answer: Answer) -> Neighbour:
+    best = answer.optimal
+    return Neighbour(Scores(-best.slopes, -best.level, best.play), _FLIPPED)
+
+
+def _flipped_in_dual(answer: Answer) -> Neighbour | None:
+    """Swapping the classes leaves α as it was, so without w it shows only in the sign of b."""
+    if answer.u is not None or not answer.b:
+        return None
+    seen = replace(answer.scores, level=answer.scores.level - 2 * answer.b)
+    return Neighbour(answer.optimal, _FLIPPED_IN_DUAL, seen=seen)
+
+
+def _zero_one(answer: Answer) -> Neighbour | None:
+    svm, second = answer.svm, answer.svm.y > 0
+    if svm.bias:  # one class alone is fitted by w = 0 and any b ≥ 1
+        flat = Scores(np.zeros(len(answer.rows)), max(answer.scores.level, 1))
+        if answer.alpha is not None:
+            return Neighbour(flat, _ZERO_ONE, seen=flat) if _is_dual_of_zero_one(answer) else None
+        return None if answer.b is None else Neighbour(flat, _ZERO_ONE)
+    if math.isinf(svm.C):
+        return None
+    if svm.kernel is None:
+        problem = _on_features(answer, answer.features * second[:, None])
+    else:
+        problem = _on_gram(answer, answer.gram * np.outer(second, second))
+    products = _products(answer, second * alpha_of(solved(problem)))
+    return Neighbour(Scores.of(svm, products, 0.0), _ZERO_ONE)
+
+
+def _is_dual_of_zero_one(answer: Answer) -> bool:
+    """There Σyα = 0 holds the second class at α = 0, and nothing holds the first below C."""
+    assert answer.alpha is not None
+    cost = answer.svm.C * answer.weights[answer.rows]
+    shares = answer.alpha[answer.rows] / cost
+    return bool(np.allclose(shares, answer.svm.y[answer.rows] < 0, rtol=0, atol=1e-2))
+
+
+def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
+    """Put α = α′/2 in Σα − ‖Σαyφ‖², and it is half the right dual in α′, with 2C for C."""
+    if answer.alpha is None and answer.freedom == 1:
+        return None  # one weight that happens to be halved is no evidence
+    doubled = answer.optimum_of(answer.svm.replace(C=2 * answer.svm.C))
+    play = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ
+    return Neighbour(Scores(doubled.slopes / 2, doubled.level / 2, play), _HALF_DUAL)
+
+
+def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
+    svm = _with_penalised_bias(answer) if penalised else answer.svm
+    terms = {"y": svm.y, "bias": svm.bias, "sample_weight": svm.sample_weight}
+    problem = on_samples(SquaredHingeSVM, samples(svm), C=factor * svm.C, **terms)
+    return Neighbour(answer.optimum_of(problem), sentence)
+
+
+def _with_penalised_bias(answer: Answer) -> SVM:
+    """Then b is one more weight, on a constant feature."""
+    if answer.svm.kernel is not None:
+        return _on_gram(answer, answer.gram + 1).replace(bias=False)
+    constant = np.ones(len(answer.features))
+    return _on_features(answer, np.column_stack([answer.features, constant])).replace(bias=False)
+
+
+def _products(answer: Answer, alpha: np.ndarray) -> np.ndarray:
+    """wᵀφ(x) for w = Σαyφ(x)."""
+    beta = answer.svm.y * alpha
+    if answer.svm.kernel is None:
+        return answer.features[answer.rows] @ (beta @ answer.features)
+    return answer.gram[answer.rows] @ beta
+
+
+def _on_features(answer: Answer, features: np.ndarray) -> SVM:
+    return answer.svm.replace(X=features, A=None)
+
+
+def _on_gram(answer: Answer, gram: np.ndarray) -> SVM:
+    return answer.svm.replace(X=gram, A=None, kernel="precomputed")

@@ -1,0 +1,163 @@
+"""Naming a slip: the simplest neighbour that answers are much nearer to than to their optimum."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from cvxsvm._base.errors import Error
+from cvxsvm.analysis.diagnosis import neighbours, searches
+from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.analysis.diagnosis.neighbours import Neighbour, Suspect
+
+# "Much nearer", as a share of the distance to the optimum, after no guess, one and two. A right
+# solver can pass near a neighbour of one problem on its way, but hardly near that of each of
+# several. The nearest that one came was 0.44, or 0.28 with no b, where stopping early mimics a
+# smaller C.
+_NEARER_ON_ONE = (0.08, 0.02, 0.005)
+_NEARER_ON_SEVERAL = {True: (0.3, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
+_SEVERAL = 3
+
+# An answer falls within a share t of the distance, in each of k numbers, with a chance near tᵏ.
+_CHANCE = 3e-4
+
+# An answer that is farther from the optimum than this earns no more room around a neighbour.
+_FAR = 0.6
+
+# Each guess makes a chance match likelier, so it must fit this much better than a simpler one.
+_PRICE_OF_A_GUESS = 10.0
+
+# Guesses are spent only on scores that are off by more than a solver's usual tolerance explains.
+_VISIBLE = 0.01
+
+# Distances below this are rounding, and rank no neighbour above another.
+_NOISE = 1e-4
+
+# Fits within this factor of each other are as good as each other.
+_TIE = 1.5
+
+_FLIPPED_BIAS = "It returns −b for b, so it scores wᵀx − b where it should score wᵀx + b."
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Causes that explain every answer, with what to say of each, and their mean distance."""
+
+    causes: tuple[str, ...]
+    sentences: tuple[str, ...]
+    distance: float
+    guesses: int
+
+    @property
+    def doubt(self) -> float:
+        return max(self.distance, _NOISE) * _PRICE_OF_A_GUESS**self.guesses
+
+
+def named(answers: Sequence[Answer]) -> list[Slip]:
+    """The best explanation of one solver's answers, and any that they cannot tell from it."""
+    svm = answers[0].svm
+    visible = any(answer.score_error > _VISIBLE for answer in answers)
+    stated = Suspect((), lambda answer: Neighbour(answer.optimal, ""))
+    suspects = [stated, *neighbours.suspects(svm), *searches.suspects(svm)]
+    slips: list[Slip] = []
+    for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
+        least = min((slip.doubt for slip in slips), default=math.inf)
+        to_beat = least / _PRICE_OF_A_GUESS**suspect.guesses
+        if not suspect.guesses or (visible and to_beat > _TIE * _NOISE):
+            fits = _fits(suspect, answers, _TIE * to_beat)
+            slips += (slip for slip in fits if visible or not slip.guesses)
+    if not slips:
+        return []
+    best = min(slips, key=lambda slip: slip.doubt)
+    rivals = {best.causes: best}
+    for slip in slips:
+        if slip.guesses == best.guesses and slip.doubt <= _TIE * best.doubt:
+            rivals.setdefault(slip.causes, slip)
+    return list(rivals.values())
+
+
+def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterator[Slip]:
+    """The suspect with b as returned, with b negated, and with b ignored, where each fits."""
+    error = min(fmean(answer.distance for answer in answers), _FAR)
+    w_error = min(fmean(answer.w_distance for answer in answers), _FAR)
+    bias = answers[0].svm.bias
+    nearer = _NEARER_ON_SEVERAL[bias] if len(answers) >= _SEVERAL else _NEARER_ON_ONE
+    found = _neighbours(suspect, answers, min(nearer[suspect.guesses] * error, to_beat))
+    if not found:
+        return
+    of_w, as_given, negated = map(fmean, zip(*map(_distances, answers, found), strict=True))
+
+    # A match in few numbers is easily chance, so the fewer there are the closer it must be.
+    numbers_in_w = sum(answer.freedom - (found[0].fitted is not None) for answer in answers)
+    tests_b = bias and math.isfinite(found[0].scores.play + answers[0].scores.play)
+    numbers = numbers_in_w + tests_b * len(answers)
+
+    def fitting(slip: Slip, to_optimum: float, numbers: float) -> list[Slip]:
+        guesses = slip.guesses if any(neighbour.telling for neighbour in found) else -1
+        share = min(nearer[guesses], _CHANCE ** (1 / max(numbers, 1)))
+        return [slip] if slip.distance < share * to_optimum else []
+
+    def slip(causes: tuple[str, ...], distance: float, guesses: int, more: str = "") -> Slip:
+        sentences = tuple(f"{neighbour.sentence} {more}".strip() for neighbour in found)
+        return Slip(causes, sentences, distance, suspect.guesses + guesses)
+
+    causes = suspect.causes
+    if causes:
+        yield from fitting(slip(causes, as_given, 0), error if tests_b else w_error, numbers)
+    if as_given > _TIE * max(negated, _NOISE):
+        both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
+        yield from fitting(both, error, numbers)
+    if not causes:
+        # This describes an answer truly even by chance. But a right SMO can stall with only b off.
+        b_errors = [answer.scores.b_distance(answer.optimal) for answer in answers]
+        if sum(b_error > _VISIBLE for b_error in b_errors) >= min(len(answers), 2):
+            sentences = tuple(map(_right_b, answers))
+            yield from fitting(Slip(("wrong_bias",), sentences, of_w, 1), error, math.inf)
+    elif numbers_in_w > 1 and any(neighbour.scores.size for neighbour in found):
+        alone = slip(causes, of_w, 1, "Its b is not always the one that goes with that w.")
+        yield from fitting(alone, w_error, numbers_in_w)
+
+
+def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> list[Neighbour]:
+    """The suspect's neighbour for each answer, or none once it is plain that they do not fit."""
+    found, total = [], 0.0
+    for answer in answers:
+        try:
+            neighbour = suspect.find(answer)
+        except Error:  # the neighbour has no optimum to share
+            return []
+        if neighbour is None:
+            return []
+        total += _distances(answer, neighbour)[0]
+        if total > room * len(answers):
+            return []
+        found.append(neighbour)
+    return found if found[0].fitted is None or _has_witnesses(answers, found) else []
+
+
+def _has_witnesses(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
+    """A number fitted to each answer would explain a mere stall, so several must need it."""
+    numbers = [
+        neighbour.fitted
+        for answer, neighbour in zip(answers, found, strict=True)
+        if neighbour.fitted and neighbour.telling and answer.score_error > _VISIBLE
+    ]
+    if len(numbers) < min(len(answers), _SEVERAL):
+        return False
+    # A hard margin hands the solver no C, so one that it has of its own is the same each time.
+    own_C = math.isinf(answers[0].svm.C) and found[0].seen is None
+    return not own_C or max(numbers) <= _TIE * min(numbers)
+
+
+def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, float]:
+    """To the neighbour: of w alone, of w and b, and of w and −b."""
+    seen, target = neighbour.seen or answer.scores, neighbour.scores
+    negated = replace(seen, level=seen.level - 2 * (answer.b or 0))
+    of_w = seen.w_distance(target, answer.unit)
+    return of_w, max(of_w, seen.b_distance(target)), max(of_w, negated.b_distance(target))
+
+
+def _right_b(answer: Answer) -> str:
+    low, high = (f"{round(end, 12) + 0.0:.6g}" for end in answer.solution.b_interval)
+    right = low if low == high else f"from {low} to {high}"
+    return f"Its w is right, but b should be {right}, not {answer.b or 0:.6g}."

@@ -1,0 +1,175 @@
+"""``diagnose``: the verdict on an answer, and its explanation."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_positive
+from cvxsvm.analysis.diagnosis import conditions, other_models, searches, slips
+from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
+from cvxsvm.analysis.diagnosis.result import (
+    CLOSE,
+    NO_SLIP,
+    SMALL_GAP,
+    Diagnosis,
+    Verdict,
+    is_within,
+    optimal,
+)
+from cvxsvm.analysis.diagnosis.scores import percent
+from cvxsvm.models.base import Model
+from cvxsvm.models.solution import ROUGH_ALPHA, warn_inaccurate
+from cvxsvm.models.svm import SVM
+from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.reference.certificate import NEAR
+from cvxsvm.reference.optimum import reference, warn_of_doubt, warn_of_zero
+from cvxsvm.reference.report import alpha_is_rough
+
+# Past this distance an answer is not close, whatever value it reaches.
+_LAGGING = 0.5
+
+
+def diagnose(
+    svm: Model, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, tol: float = 1e-6
+) -> Diagnosis:
+    """Judge an answer as given, and if it is wrong, name the slip that would explain it.
+
+    The answer is w, z = Aᵀw or α, or several of them, and with a kernel it is α. An omitted b is
+    taken to be the best one.
+
+    It is optimal if its relative duality gap is at most ``tol``, and w and the scores are within
+    √tol of the optimum's, relatively. A slip is named if the scores are much nearer to those of
+    the problem that the slip would solve, or if α is far from feasible. With no slip, scores
+    within 15% are close. For a model other than ``SVM``, no slip is ever named.
+    """
+    tol = as_tolerance(tol)
+    parts = {"w": w, "z": z, "b": b, "alpha": alpha}
+    if isinstance(svm, SVM):
+        found = _diagnosed(Answer.read(svm, **parts), tol)
+    else:
+        found = other_models.diagnosed(svm, parts, tol)
+    solved = reference(svm)
+    if solved.is_lost:
+        warn_of_zero(svm)
+    elif not found and alpha is not None and alpha_is_rough(solved.posed, solved.best):
+        warn_inaccurate(ROUGH_ALPHA)  # so a right α may be judged wrong
+    return found
+
+
+def _diagnosed(answer: Answer, tol: float) -> Diagnosis:
+    if _is_optimal(answer, tol):
+        warn_of_doubt(answer.svm)
+        return optimal(answer.judged.certificate)
+    return explained(answer, slips.named([answer]), 0, tol)
+
+
+def as_tolerance(tol: Any) -> float:
+    if as_positive(tol, "tol") >= 1:
+        raise InputError(f"tol is a relative gap, so it must be below 1, not {tol!r}. Try 1e-3.")
+    return float(tol)
+
+
+def _is_optimal(answer: Answer, tol: float) -> bool:
+    return (
+        is_within(answer.judged.certificate, tol)
+        and answer.scores.b_distance(answer.optimal) <= math.sqrt(tol)
+        and not conditions.gross_breaches(answer)
+    )
+
+
+def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:
+    """The diagnosis of an answer that is not optimal, and is number ``index`` in those slips."""
+    breaches = conditions.breaches(answer, min(tol, NEAR))
+    causes = _causes(found, conditions.gross_breaches(answer))
+    verdict: Verdict = "close" if not causes and _is_close(answer) else "wrong"
+    reasons = [slip.sentences[index] for slip in found]
+    if len(found) > 1:
+        names = " from ".join(" with ".join(slip.causes) for slip in found)
+        reasons.append(f"These data cannot tell {names}: each gives this answer.")
+    if not causes:
+        reasons.append(_no_slip(answer, verdict))
+    lines = [
+        " ".join([_headline(answer, tol), *reasons]),
+        *(breach.sentence for breach in breaches),
+        _parts(answer),
+        conditions.broken_rows(answer, tol),
+    ]
+    return Diagnosis(
+        verdict=verdict,
+        certificate=answer.judged.certificate,
+        causes=causes or NO_SLIP,
+        explanation="\n".join(filter(None, lines)),
+    )
+
+
+def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> tuple[str, ...]:
+    """The slips, and each gross breach that is not merely their consequence."""
+    causes = [cause for slip in found for cause in slip.causes]
+    gross = [breach.cause for breach in breaches]
+    explained_by = {
+        "outside_box": {"wrong_C", "squared_hinge", "flipped_labels"},
+        "unbalanced": {"penalized_bias", "zero_one_labels"},
+        "w_not_from_alpha": {"zero_one_labels", "flipped_labels"},
+    }
+    causes += [cause for cause in gross if explained_by.get(cause, set()).isdisjoint(causes)]
+    return tuple(dict.fromkeys(causes))
+
+
+def _is_close(answer: Answer) -> bool:
+    certificate, best = answer.judged.certificate, answer.solution.objective
+    hidden = answer.judged.w_error > 1 and certificate.gap > _LAGGING  # from the rows' scores
+    if hidden or answer.judged.defect > SLIGHT:
+        return False
+    if answer.score_error <= CLOSE:
+        return True
+    # On badly scaled data a solver can all but reach the optimal value while its scores lag.
+    shortfall = certificate.gap if answer.alpha is None else 1 - certificate.lower / best
+    return shortfall <= SMALL_GAP and answer.distance <= _LAGGING
+
+
+def _headline(answer: Answer, tol: float) -> str:
+    judged, certificate = answer.judged, answer.judged.certificate
+    if not answer.svm.bias and abs(answer.b or 0) > tol:
+        return "The answer is not feasible: this problem has no bias, so b must be 0."
+    if judged.defect > tol:
+        return "The answer is not feasible: its z is not Aᵀw."
+    if math.isinf(judged.value):
+        return "The answer is not feasible: it misclassifies a row, under a hard margin."
+    if judged.stretch > 1 + max(tol, CERTIFIED):
+        return (
+            f"The answer is not feasible: its least yf is {1 / judged.stretch:.7g}, not 1, where "
+            "yf is a row's label times its score."
+        )
+    if certificate.gap <= tol:
+        return "The answer is not optimal, though these data let it come near the optimal value."
+    if {"outside_box", "unbalanced"} & {b.cause for b in conditions.gross_breaches(answer)}:
+        return "The answer is not feasible: its α breaks a constraint of the dual."
+    dual = "" if answer.alpha is None else f" and its α {certificate.lower:.7g} in the dual"
+    return (
+        f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
+        f"{answer.solution.objective:.7g}."
+    )
+
+
+def _no_slip(answer: Answer, verdict: Verdict) -> str:
+    if verdict == "close":
+        return "It is close and shows no slip, so this looks like the right problem, stopped early."
+    if not answer.scores.size:
+        return "It gives every row the same score, as if the solver had never left its start."
+    if answer.w_distance > CLOSE and searches.could_be_early_or_other_C(answer):
+        return (
+            "A solver that stopped early gives such an answer, and so does one with another C. "
+            "These data cannot tell the two apart."
+        )
+    return (
+        "It solves none of the usual neighbouring problems, so either it stopped far too early or "
+        "it has a slip of another kind."
+    )
+
+
+def _parts(answer: Answer) -> str:
+    """Which of w and b is off."""
+    b_distance = answer.scores.b_distance(answer.optimal)
+    text = f"Judged by the scores of the rows, w is off by {percent(answer.w_distance)}"
+    return text + ("." if answer.b is None else f" and b by {percent(b_distance)}.")

@@ -1,0 +1,126 @@
+"""Subgradients of the primal objective (theorem 16), and descent along them."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.progress import track
+from cvxsvm._base.validation import as_count, as_vector, dense, frozen
+from cvxsvm.analysis.history import Trace
+from cvxsvm.models.base import samples, weights
+from cvxsvm.models.solution import Solution, warn_inaccurate
+from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.reference.answers import judge
+from cvxsvm.reference.optimum import reference
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Subgradient:
+    """A subgradient of the primal objective, as its part in ``w`` and its part in ``b``."""
+
+    w: np.ndarray
+    b: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Descent:
+    """A run of ``subgradient_descent`` or of ``smo``.
+
+    Attributes:
+        solution: The best w of the run, with the best b for it, and its certificate.
+        history: The objective after each step. In subgradient descent it need not fall at every
+            one. In SMO it is the dual's, and never falls.
+        iterates: A row for each step: w followed by b in subgradient descent, and α in SMO. It is
+            None in a run that was stored by release 0.1.0.
+        stride: Row k of ``iterates`` goes with ``history[k * stride]``. It is 1 unless keeping
+            every step would take more than 80 MB.
+    """
+
+    solution: Solution
+    history: np.ndarray
+    iterates: np.ndarray | None = None
+    stride: int = 1
+
+
+def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
+    """(w − C Σ sᵢyᵢφ(xᵢ), −C Σ sᵢyᵢ), each sum over the rows with yᵢ(wᵀφ(xᵢ) + b) < 1.
+
+    Without a bias, b must be 0, and so is its part.
+    """
+    _require_explicit_and_soft(svm)
+    w, b = as_vector(w, "w", samples(svm).map.shape[0]), float(as_vector(b, "b", 1)[0])
+    if b and not svm.bias:
+        raise InputError(f"b must be 0 when bias=False, not {b!r}.")
+    Phi = samples(svm).map.apply(svm.X)
+    pull = _pull(svm.y, svm.C * weights(svm), Phi @ w + b)
+    return Subgradient(w=frozen(w - pull @ Phi), b=-float(pull.sum()) if svm.bias else 0.0)
+
+
+def subgradient_descent(
+    svm: SVM, *, steps: int, batch_size: int | None = None, seed: int | None = None
+) -> Descent:
+    """Minimise the primal by (w, b) ← (w, b) − ηₜ × a subgradient, from w = 0.
+
+    With G² the sum of the squared subgradients so far, and R the typical size of a feature, the
+    step is ηₜ = 1/(t + RG) in w and 1/G in b. The 1/t suits a 1-strongly convex function, and G
+    keeps the first steps short. It converges slowly, so expect an ``InaccurateWarning``.
+
+    Args:
+        svm: A soft-margin problem with no kernel.
+        steps: How many steps to take.
+        batch_size: How many rows to draw for each step. The default is all of them.
+        seed: The seed of those draws.
+    """
+    _require_explicit_and_soft(svm)
+    limits.DENSE.check(as_count(steps, "steps"), "The history")
+    if seed not in (None, 0):
+        as_count(seed, "A seed other than 0")
+    posed, feature_map = reference(svm).posed, samples(svm).map
+    programme = posed.programme  # its centred features keep b and w apart
+    F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
+    if F is None:
+        raise NotApplicableError("Descent needs the features, so pass A in place of this metric.")
+    F = dense(F, "X")
+    n, random = len(y), np.random.default_rng(seed)
+    size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
+    spread = float(np.average(np.square(F).mean(axis=1), weights=cost))
+    w, b, trace = np.zeros(F.shape[1]), 0.0, Trace(max(F.shape[1], feature_map.shape[0]) + 1)
+    best, seen_w, seen_b = (math.inf, w), 0.0, 0.0
+    for t in track(range(steps), "Descending"):
+        batch = slice(None) if size == n else random.choice(n, size, replace=False)
+        pull = _pull(y[batch], cost[batch], F[batch] @ w + b) * n / size
+        g_w, g_b = w - pull @ F[batch], -pull.sum() if svm.bias else 0.0
+        seen_w, seen_b = seen_w + g_w @ g_w, seen_b + g_b**2
+        w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
+        b = b - g_b / (math.sqrt(seen_b) or 1)
+        value = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
+        trace.add(value, np.append(w, b - posed.frame.origin @ w))
+        if value < best[0]:
+            best = value, w
+    judged = judge(svm, w=feature_map.to_w(best[1]))
+    solution = judged.solution(svm, judged.value, "subgradient descent")
+    if not solution.certified:
+        warn_inaccurate(f"After {steps} steps the gap is {solution.gap:.1e}, so not certified.")
+    iterates = [np.append(feature_map.to_w(row[:-1]), row[-1]) for row in trace.iterates]
+    return Descent(
+        solution=solution,
+        history=frozen(np.array(trace.values)),
+        iterates=frozen(np.array(iterates)),
+        stride=trace.stride,
+    )
+
+
+def _pull(y: np.ndarray, cost: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """cost·y for the rows inside the margin, and 0 for the rest."""
+    return cost * y * (y * scores < 1)
+
+
+def _require_explicit_and_soft(svm: SVM) -> None:
+    if require_svm(svm).kernel is not None or math.isinf(svm.C):
+        raise NotApplicableError(
+            "Subgradients need a finite C and explicit features, with no kernel. Use optimum."
+        )

@@ -1,0 +1,1 @@
+"""The command, the readers of users' files, and the playground."""

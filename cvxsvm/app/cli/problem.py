@@ -1,0 +1,65 @@
+"""From a file and the flags to a model."""
+
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cvxsvm._base.errors import Error, InputError
+from cvxsvm.app.cli import flags, models, output
+from cvxsvm.app.files import matrix, training
+from cvxsvm.models.stored.scaling import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The model, on the data after any scaling, which ``units`` names."""
+
+    data: training.Dataset
+    scaling: Scaling | None
+    units: str
+    svm: Any
+
+    @property
+    def size(self) -> dict[str, int]:
+        """The JSON fields that every result starts with."""
+        return dict(zip(("n_samples", "n_features"), self.data.X.shape, strict=True))
+
+
+def read(options: Namespace) -> Problem:
+    """State the problem, and tell the user how."""
+    reading, precomputed = flags.reading(options), options.kernel == "precomputed"
+    if precomputed and (options.standardize or options.scale or options.features):
+        raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
+    choice, terms = models.CHOICES[options.model], models.terms(options)
+    data = training.read(options.file, reading, precomputed=precomputed, target=choice.target)
+    output.say(options, "\n".join(data.account))
+    A = matrix.read(options.features, reading) if options.features else None
+    if A is not None:
+        output.say(options, "Read A, {} × {}, from {}.".format(*A.shape, options.features))
+
+    X, scaling, units = data.X, None, ""
+    if options.standardize:
+        scaling, units = Scaling.standard(X), "standardised"
+    elif options.scale:
+        scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
+    X = scaling(X) if scaling else X
+    kernel = flags.kernel(options, 1 / (X.shape[1] if A is None else len(A)))
+    with by_name(data.classes):
+        svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
+    output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
+    return Problem(data, scaling, units, svm)
+
+
+@contextmanager
+def by_name(classes: tuple[str, str] | None) -> Iterator[None]:
+    """Have an error call each class what the file does. The model knows them only as ±1."""
+    try:
+        yield
+    except Error as error:
+        if classes:
+            names = {"-1": repr(classes[0]), "1": repr(classes[1])}
+            error.args = (re.sub(r"(?<=class )(-?1)(\.0)?\b", lambda m: names[m[1]], str(error)),)
+        raise

@@ -1,0 +1,137 @@
+"""The work of ``cvxsvm solve``, apart from its flags so that --help need not import it."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.writing import check_writable, write_whole
+from cvxsvm.analysis.coq.certificate import with_names
+from cvxsvm.app.cli import drawing, flags, output, problem
+from cvxsvm.app.files import matching
+from cvxsvm.homework.key import key_from
+from cvxsvm.models.base import Model, at_zero, parameters, samples
+from cvxsvm.models.solution import Solution, classes_of, predictions, threshold_of
+from cvxsvm.models.stored import predictor
+from cvxsvm.models.svm import SVM
+from cvxsvm.reference.exact import ExactSolution, as_text, exact
+from cvxsvm.reference.optimum import optimum
+
+_ALL_WEIGHTS, _SOME = 5000, 40
+_FIELDS = ("objective", "gap", "certified", "b", "b_interval", "margin", "support", "alpha")
+_TESTED = {
+    "errors": "Test error: {value} of {n} rows ({share:.2%}), with {rest} right",
+    "rmse": "Test error: a root mean square of {value:.7g}, on {n} rows",
+    "outliers": "Test rows outside the region: {value} of {n} ({share:.2%})",
+}
+
+
+def solve(options: Namespace) -> bool:
+    _check_outputs(options)  # every refusal comes before the solve, which may be long
+    stated = problem.read(options)
+    svm, data = stated.svm, stated.data
+    test = _read_test(options, stated) if options.test else None
+    if options.coq:  # before the solve, which raises if the certificate is of inseparability
+        certificate = with_names(svm, data.classes, data.layout.columns)
+        write_whole(options.coq, certificate.encode(), "certificate")
+        output.say(options, f"Wrote a Coq certificate in {options.coq}, for make verify.\n")
+    with problem.by_name(data.classes):
+        key = exact(svm) if options.exact else None
+        solution = optimum(svm)
+    model = predictor.of_file(
+        solution, data.classes or classes_of(solution), data.layout, stated.scaling
+    )
+    if options.plot:
+        drawing.draw(options.plot, stated, solution)
+        output.say(options, f"Drew the boundary in {options.plot}.\n")
+    if options.save:
+        predictor.save(model, options.save)
+        output.say(options, f"Saved the model in {options.save}.\n")
+
+    fields: dict[str, Any] = stated.size | {name: getattr(solution, name) for name in _FIELDS}
+    fields |= {"classes": data.classes, "columns": data.layout.columns}
+    fields |= {"rho": solution.rho} if "nu" in parameters(svm) else {}
+    name, value = _misfit(stated, solution, solution.decision_function(samples(svm).X), data.y)
+    fields[f"training_{name}"] = value
+    amount = f"{value:.7g} on" if name == "rmse" else f"{value} of"
+    lines = [str(solution), f"  {name:<10} {amount} {len(solution.kinds)} training rows"]
+    if svm.kernel is None:
+        fields |= {"w": solution.w, "z": solution.z}
+        lines += ["", "Weights on the columns (z)", *_weights(data.layout.columns, solution.z)]
+    if key is not None:
+        fields["exact"] = _exact_fields(svm, key)
+        lines = [str(key_from(svm, key))] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
+        lines += [at_zero(svm)] if key.objective == 0 else []
+    if test is not None:
+        scores = predictor.scores(model, test.X, test.unseen)
+        n, (name, value) = len(scores), _misfit(stated, solution, scores, test.y)
+        fields |= {"test_samples": n, f"test_{name}": value}
+        lines += ["", _TESTED[name].format(n=n, value=value, share=value / n, rest=n - value)]
+    output.report(options, "\n".join(lines), fields)
+    return solution.certified or key is not None
+
+
+def _misfit(
+    stated: problem.Problem, solution: Solution, scores: np.ndarray, y: Any
+) -> tuple[str, Any]:
+    """How far some rows' scores are from what the model wants of them, and the measure's name."""
+    if y is None:
+        outside = predictions(scores, classes_of(solution), threshold_of(solution)) < 0
+        return "outliers", int(outside.sum())
+    if stated.data.classes is None:
+        return "rmse", float(np.sqrt(np.mean((scores - y) ** 2)))
+    return "errors", int(np.count_nonzero(np.where(scores > 0, 1, -1) != y))
+
+
+def _exact_lines(fields: dict[str, Any]) -> list[str]:
+    texts = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in fields.items()}
+    return ["Exact solution", *(f"  {name:<10} {text}" for name, text in texts.items())]
+
+
+def _check_outputs(options: Namespace) -> None:
+    taken = [path for path in (options.file, options.test, options.features) if path]
+    if options.plot:
+        drawing.check_format(options.plot)
+    outputs = {"plot": options.plot, "model": options.save, "certificate": options.coq}
+    for kind, path in outputs.items():
+        if not path:
+            continue
+        check_writable(path, kind)
+        if path.resolve() in [other.resolve() for other in taken]:
+            raise InputError(f"Writing {path} would overwrite another file of this command.")
+        taken.append(path)
+
+
+def _read_test(options: Namespace, stated: problem.Problem) -> matching.Samples:
+    # The layout already says which columns --label and --drop chose.
+    reading = replace(flags.reading(options), label=None, drop=())
+    data = stated.data
+    labelled = data.y is not None
+    if not labelled:  # --classes chose the rows to learn from, and the others are the ones to find
+        reading = replace(reading, classes=None)
+    test = matching.read(options.test, reading, data.layout, data.classes, labelled=labelled)
+    output.say(options, "\n".join([*test.account, ""]))
+    return test
+
+
+def _weights(columns: list[str], z: np.ndarray) -> list[str]:
+    """A line for each column or, if there are very many, for those with the largest weights."""
+    shown = np.arange(len(z)) if len(z) <= _ALL_WEIGHTS else np.sort(np.argsort(-np.abs(z))[:_SOME])
+    width = max(len(columns[j]) for j in shown)
+    rest = [f"  and {len(z) - _SOME} smaller ones, which --json lists"] * (len(z) > len(shown))
+    return [f"  {columns[j]:<{width}} {z[j]: .7g}" for j in shown] + rest
+
+
+def _exact_fields(svm: Model, key: ExactSolution) -> dict[str, Any]:
+    return (
+        {
+            "objective": as_text(key.objective),
+            "b": as_text(key.b),
+            "b_interval": list(map(as_text, key.b_interval)),
+            "alpha": list(map(as_text, key.alpha)),
+        }
+        | ({"rho": as_text(key.rho)} if "nu" in parameters(svm) else {})
+        | ({"w": list(map(as_text, key.w))} if svm.kernel is None else {})
+    )

@@ -1,0 +1,61 @@
+"""LIBSVM's sparse format as a ``Table``, whose columns keep the file's own indices."""
+
+import io
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cvxsvm._base import limits
+from cvxsvm._base.contents import parsing
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import dense, is_thin
+from cvxsvm.app.files.table import APART, Reading, Table, as_cells
+
+# Each index gets a name, which costs far more than an empty column does.
+_INDICES = replace(limits.COLUMNS, most=5_000_000)
+_ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M)
+
+
+def recognises(text: str) -> bool:
+    return bool(_ROW.search(text[:100_000]))
+
+
+def read(path: Path, text: str, reading: Reading) -> Table:
+    from sklearn.datasets import load_svmlight_file
+
+    lines = text.split("\n")[reading.skip_rows :]
+    rows = [i for i, line in enumerate(lines, reading.skip_rows + 1) if line.split("#")[0].strip()]
+    # A test row of a precomputed kernel has no serial number, which LIBSVM's manual writes 0:?
+    body = "\n".join(lines).replace(" 0:? ", " 0:0 ")
+    remedy = (
+        "Each line must read 'label index:value …', with rising indices. Pass --skip-rows for "
+        "lines above the data."
+    )
+    with parsing(path, "LIBSVM format", remedy):
+        X, labels = load_svmlight_file(io.BytesIO(body.encode()), zero_based=True)
+    if not X.nnz:
+        raise InputError(f"{path} has no rows with features.")
+    first = min(int(X.indices.min()), 1)
+    _INDICES.check(X.shape[1], str(path))
+    thin = is_thin(X) and np.isfinite(X.data).all()  # a bad cell is named as in any other table
+    columns = range(0) if thin else range(first, X.shape[1])
+    return Table(
+        path=path,
+        values=pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns),
+        thin=X if thin else None,
+        text={APART: as_cells(pd.Series(labels, rows))},
+        label=APART,
+        indexed=True,
+    )
+
+
+def serial_numbers(table: Table) -> list[int] | None:
+    """Index 0, if it numbers the rows as in a precomputed kernel. Index i then holds k(x, xᵢ)."""
+    if not (table.indexed and 0 in table.values):
+        return None
+    serials = table.values[0].to_numpy()
+    valid = np.isin(serials, table.values.columns[1:]).all()
+    return serials.astype(int).tolist() if valid and len(set(serials)) == len(serials) else None

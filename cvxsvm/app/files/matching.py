@@ -1,0 +1,200 @@
+"""New samples for a trained model: a file whose columns are matched to the training file's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import listed
+from cvxsvm.app.files import faults, headers
+from cvxsvm.app.files.columns import find, headings, ids, named, ranges, with_name
+from cvxsvm.app.files.formats import read_table
+from cvxsvm.app.files.labels import Labels
+from cvxsvm.app.files.rows import Selection
+from cvxsvm.app.files.table import Reading, Table
+from cvxsvm.app.files.training import describe
+from cvxsvm.models.stored.layout import Layout
+
+# Zeros for the indices that a file lacks are written out up to this many entries.
+_MOST_FILLED = 500_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Samples:
+    """Rows of a file, with the model's columns in the model's order.
+
+    Attributes:
+        y: The labels as ±1, or the targets, if they were asked for.
+        rows: Each sample's row in the file.
+        unseen: The values at LIBSVM indices that the training file never reached.
+    """
+
+    X: Any
+    y: np.ndarray | None
+    rows: list[int]
+    unseen: Any
+    account: list[str]
+
+
+def read(
+    path: Path, reading: Reading, layout: Layout, classes: tuple[str, str] | None, *, labelled: bool
+) -> Samples:
+    """The file's samples. If ``labelled``, each has one of the classes or, with none, a number."""
+    names = layout.columns if layout.named else []
+    table = read_table(path, reading, partial(headers.of_new_rows, names=names))
+    unseen: list[int] = []
+    if table.indexed:
+        table, features, unseen = _by_index(table, reading, layout)
+        label = table.label
+    elif table.names and layout.named:
+        features, label = _by_name(table, reading, layout)
+    else:
+        features, label = _by_position(table, reading, layout, classes or ())
+    needs_labels = labelled or bool(reading.classes)
+    if needs_labels and label is None:
+        raise InputError(f"{table.path} has no labels where the training file had them. Add them.")
+    ignored = {*layout.dropped, *named(reading.drop, headings(table))}
+    faults.check_widths(table, [*features, *(headings(table).keys() - ignored)])
+
+    target = label if labelled and classes is None else None
+    labels, wanted = None, list(classes or ())
+    if needs_labels and label is not None and target is None:
+        labels = Labels(table, label, reading)
+        wanted = wanted if labelled else labels.chosen(reading.classes or (), two=bool(classes))
+    selection = Selection(table, features + unseen, labels, wanted, reading, target)
+    selection.refuse(_strangers(labels, selection, wanted) if labels else [])
+    y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
+    X = selection.matrix(features)
+    account = [
+        selection.account(X),
+        f"Features: {describe(table, features)}",
+        *table.notes,
+    ]
+    if not (classes or table.names):  # no labels vouch for the columns
+        account += [f"Note: {note}" for note in ids(table, features).values()]
+    if reading.skip_rows:  # under --test, the flag may have been meant for the other file alone
+        account.append(f"Note: --skip-rows left out the first {reading.skip_rows} lines here.")
+    if unseen:
+        account.append(f"Note: every training row had 0 at the indices {ranges(unseen)}.")
+    return Samples(
+        X=X,
+        y=y if target is None else table.numbers(target)[selection.kept].to_numpy(),
+        rows=table.values.index[selection.kept].tolist(),
+        unseen=selection.matrix(unseen),
+        account=account,
+    )
+
+
+def _by_index(table: Table, reading: Reading, layout: Layout) -> tuple[Table, list[int], list[int]]:
+    """The table with a column for every feature, those columns, and any that the model lacks."""
+    present = table.columns
+    if layout.indexed:
+        features, known = layout.features, {*layout.features, *layout.dropped}
+    else:
+        first = 0 if reading.zero_based else present[0]
+        features = list(range(first, first + len(layout.columns)))
+        known = set(features)
+    unseen = [index for index in present if index not in known]
+    if unseen and not layout.indexed:
+        raise InputError(
+            f"{table.path} has indices up to {unseen[-1]}, but the model has only "
+            f"{len(features)} features. Give it the same features as the training data."
+        )
+    if 0 in unseen:
+        raise InputError(
+            f"{table.path} has an index 0, but the training file's indices start at 1. "
+            "Write both files with the same numbering."
+        )
+    columns = sorted({*present, *features})
+    if table.thin is not None or len(table.values) * len(columns) > _MOST_FILLED:
+        thin = table.thin
+        if thin is None:  # a few rows for a model of very many features
+            thin = sparse.csr_array(
+                table.values.reindex(columns=range(present[-1] + 1), fill_value=0)
+            )
+        thin.resize(len(table.values), columns[-1] + 1)
+        if np.isfinite(thin.data).all():
+            return replace(table, values=table.values[[]], thin=thin), features, unseen
+    limits.DENSE.check(len(table.values) * len(columns), str(table.path))
+    values = table.values.reindex(columns=columns, fill_value=0.0)
+    return replace(table, values=values), features, unseen
+
+
+def _by_name(table: Table, reading: Reading, layout: Layout) -> tuple[list[int], int | None]:
+    names = {j: table.heading(j) for j in table.names}
+    # In the same place, even a name that stands twice in the header can be matched.
+    if [names.get(column) for column in layout.features] == layout.columns:
+        features = layout.features
+    else:
+        found = [with_name(name, names) for name in layout.columns]
+        features = [column for column in found if column is not None]
+        if len(set(features)) < len(found):
+            lacking = [n for n, j in zip(layout.columns, found, strict=True) if j is None]
+            raise InputError(
+                f"{table.path} has no single column called {listed(lacking or layout.columns)}. "
+                f"Its columns are {listed(list(names.values()), 12)}. Name them as in the "
+                "training data, or remove the header to match them by position."
+            )
+    if reading.label is not None:
+        return features, find(reading.label, table.names)
+    others = {j: name for j, name in table.names.items() if j not in features}
+    return features, with_name(layout.label_name, others) if layout.label_name else None
+
+
+def _by_position(
+    table: Table, reading: Reading, layout: Layout, classes: Sequence[str]
+) -> tuple[list[int], int | None]:
+    """The features alone, in order, or else every column that the training file had."""
+    present = headings(table)
+    label = table.label if reading.label is None else find(reading.label, present)
+    ignored = {label, *named(reading.drop, present)}
+    left = [column for column in present if column not in ignored]
+    # The reader passes over an empty column, and the next must not take its place.
+    empty = [j for j in layout.features if j < max(present) and j not in present]
+    if empty and layout.label in left:
+        raise InputError(f"{table.path}, column {empty[0]}: every cell is empty. Fill them in.")
+    if len(left) == len(layout.columns):
+        return left, label
+    if not layout.indexed and not reading.drop and reading.label is None:
+        own = [] if layout.label is None else [layout.label]
+        columns = sorted([*layout.features, *layout.dropped, *own])
+        if len(columns) == len(left):
+            moved = dict(zip(columns, left, strict=True))  # empty columns may differ
+            label = label if layout.label is None else moved[layout.label]
+            if layout.label is None or not classes or _holds_labels(table, label, reading, classes):
+                return [moved[column] for column in layout.features], label
+    raise InputError(
+        f"The model has {len(layout.columns)} features, but {table.path} has {len(left)} "
+        "columns, and is not laid out like the training data, with the same classes. Lay it out "
+        "so or, for cvxsvm predict, leave out any labels and other columns with --drop."
+    )
+
+
+def _holds_labels(
+    table: Table, column: int | None, reading: Reading, classes: Sequence[str]
+) -> bool:
+    """A check that a file as wide as the training file is not, say, ids and features."""
+    assert column is not None
+    labels = Labels(table, column, reading)
+    known = labels.among(classes) | labels.missing(classes)
+    # Ids and features may include the numbers 0 and 1, but they seldom repeat them all.
+    return bool(known.all() or (known.any() and 2 * len(labels.spelling) <= len(known)))
+
+
+def _strangers(labels: Labels, selection: Selection, classes: Sequence[str]) -> list[faults.Fault]:
+    rows = selection.kept & ~labels.among(classes)
+    if not rows.any():
+        return []
+    row = rows.idxmax()
+    text = (
+        f"{labels.table.place(row, labels.column)}: {labels.cells[row]!r} is neither of the "
+        f"training classes, {listed(classes)}. Spell the labels alike in both files, or leave "
+        "out other classes with --classes."
+    )
+    return [faults.Fault(text)]

@@ -1,0 +1,116 @@
+"""What every format is read into, and the options that say how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvxsvm.app.files.cells import parse
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """What the user has said about a file. Each field is the flag of the same name."""
+
+    label: str | None = None
+    drop: Sequence[str] = ()
+    drop_missing: bool = False
+    classes: Sequence[str] | None = None
+    header: bool | None = None
+    skip_rows: int = 0
+    separator: str | None = None
+    decimal: str = "."
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    arrays: Sequence[str] | None = None
+    zero_based: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    """The samples of a file, with rows and columns numbered as the user sees them there.
+
+    Attributes:
+        path: The file, as messages name it.
+        values: Every cell as a float. One that is empty or is no number is NaN.
+        text: The cells of the label, and of each column that does not hold numbers alone.
+        names: The header, or nothing if there is none.
+        label: The column of labels, if the format fixes it.
+        indexed: Whether the columns are LIBSVM's indices, so that an absent one is all zero.
+        thin: The features of a large sparse file, by its own indices. ``values`` then has none.
+        notes: What the user should know of how the file was read.
+    """
+
+    path: Path | str
+    values: pd.DataFrame
+    text: dict[int, pd.Series]
+    names: dict[int, str] = field(default_factory=dict)
+    label: int | None = None
+    indexed: bool = False
+    thin: Any = None
+    notes: Sequence[str] = ()
+
+    @property
+    def columns(self) -> list[int]:
+        if self.thin is None:
+            return self.values.columns.tolist()
+        return list(range(min(self.thin.indices.min(), 1), self.thin.shape[1]))
+
+    def cells(self, column: int) -> pd.Series:
+        """A column as text."""
+        return self.text[column] if column in self.text else as_cells(self.values[column])
+
+    def numbers(self, column: int) -> pd.Series:
+        """A column as floats, with NaN where a cell is no number."""
+        if column != APART:
+            return self.values[column]
+        return pd.Series(parse(self.text[APART], "."), self.values.index)
+
+    def heading(self, column: int) -> str:
+        """What the column is called in results."""
+        return self.names.get(column) or f"{'feature' if self.indexed else 'column'} {column}"
+
+    def place(self, row: int, column: int) -> str:
+        """Where a cell is, for a message."""
+        if column == self.label:
+            return f"row {row}"
+        name = f" ({self.names[column]!r})" if self.names.get(column) else ""
+        return f"row {row}, {'index' if self.indexed else 'column'} {column}{name}"
+
+
+# Where a format holds the labels apart from the features, they are given this column.
+APART = -1
+
+
+def as_cells(column: pd.Series) -> pd.Series:
+    """Values of any type as stripped text, which is empty where one is missing."""
+    spell = _as_text if column.dtype.kind == "f" else lambda value: str(value).strip()
+    codes, distinct = pd.factorize(column)  # a missing value has the code −1
+    cells = np.array([*map(spell, distinct.tolist()), ""], object)
+    return pd.Series(cells[codes], column.index, dtype=object)
+
+
+def _as_text(value: float) -> str:
+    """With every digit, and a whole number without its point."""
+    return repr(value).removesuffix(".0")
+
+
+def split(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, dict[int, pd.Series]]:
+    """The ``values`` and ``text`` of a frame in which only some columns are of a numeric type."""
+    wordy = [column for column, dtype in frame.dtypes.items() if dtype.kind not in "iuf"]
+    text = {column: as_cells(frame[column]) for column in wordy}
+    values = np.empty(frame.shape, order="F")
+    for j, (column, entries) in enumerate(frame.items()):
+        values[:, j] = parse(text[column], decimal) if column in text else entries
+    return pd.DataFrame(values, frame.index, frame.columns, copy=False), text
+
+
+def part(values: pd.DataFrame, rows: Any, columns: Sequence[int]) -> pd.DataFrame:
+    """Those columns in the rows of a mask. Unlike ``loc``, it copies only what it must."""
+    at = values.columns.get_indexer(columns)
+    is_run = len(at) and (np.diff(at) == 1).all()
+    chosen = values.iloc[:, at[0] : at[-1] + 1] if is_run else values.iloc[:, at]
+    return chosen if rows.all() else chosen[rows]

@@ -1,0 +1,67 @@
+"""From a question to all that is shown for it: the ``Answer`` of ``static/types.d.ts``."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from cvxsvm._base.errors import Error, NotSeparableError
+from cvxsvm._base.process import one_blas_thread
+from cvxsvm._base.validation import as_matrix, as_positive
+from cvxsvm.app.play import fits
+from cvxsvm.app.play.geometry import Pane, factors
+from cvxsvm.app.play.scene import Json, Scene
+from cvxsvm.kernels.rank import SVD
+from cvxsvm.models.solution import inaccuracies
+from cvxsvm.models.svm import SVM
+
+
+@one_blas_thread()
+def answer(scene: Scene, question: Json) -> Json:
+    """The optimum, and any rival that was asked for. What cannot be had is a ``sentence``."""
+    view = as_matrix(question["view"], "The view", columns=2)
+    A = np.eye(2) if scene.A is None else scene.A
+    panes = [Pane(view, scene.X, np.eye(2))]
+    if shape := question.get("features"):
+        panes.append(Pane.of_features(scene.X, A, view, as_positive(shape, "The shape")))
+    found: Json = {
+        "panes": [{"view": pane.view, "points": pane.points} for pane in panes],
+        "rank": SVD.of(A).rank,
+        "square": factors(A)[1] if shape else None,
+    }
+    try:
+        svm = scene.svm()
+        try:
+            with inaccuracies() as doubts:
+                best = fits.best(svm)
+        except NotSeparableError as error:  # a line can still be placed, but SMO has no end
+            found["witness"] = error.weights
+            return found | _line(svm, question, panes[0], separable=False)
+        found |= {"optimum": _shown(best, panes[0]), "doubt": " ".join(doubts)}
+        with inaccuracies():  # they would only repeat the optimum's
+            if shape:  # the picture is of an SVM on the features, solved in its own right
+                with suppress(Error):  # its X is rounded, so it can fail where this one did not
+                    twin = fits.best(replace(scene, X=scene.X @ A.T, A=None).svm())
+                    found["optimum"]["drawings"].append(panes[1].drawing(twin))
+            found |= _line(svm, question, panes[0]) or _step(svm, question, panes[0])
+    except Error as error:
+        found["sentence"] = str(error)
+    return found
+
+
+def _shown(fit: fits.Fit, pane: Pane) -> Json:
+    return {"numbers": fit.numbers(), "drawings": [pane.drawing(fit)]}
+
+
+def _line(svm: SVM, question: Json, pane: Pane, *, separable: bool = True) -> Json:
+    if (handles := question.get("line")) is None:
+        return {}
+    fit, remark = fits.placed(svm, as_matrix(handles, "The line", columns=2), separable=separable)
+    return {"rival": _shown(fit, pane), "remark": remark}
+
+
+def _step(svm: SVM, question: Json, pane: Pane) -> Json:
+    if (step := question.get("step")) is None:
+        return {}
+    fit, run = fits.stepped(svm, max(int(step), 0))
+    return {"rival": _shown(fit, pane), "run": run}

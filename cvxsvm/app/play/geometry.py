@@ -1,0 +1,137 @@
+"""Where things are in a pane: level sets, slacks, and the balls of the margin.
+
+A view is the lower and upper corners of what a pane shows, as two rows.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import contourpy
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from cvxsvm.app.play.fits import Fit
+from cvxsvm.app.play.scene import Json
+from cvxsvm.kernels import RBF
+from cvxsvm.kernels.rank import SVD
+
+# Grid lines each way: for a broad RBF, for any other kernel, and the most that a drag affords.
+_COARSE, _MEDIUM, _FINE = 64, 128, 240
+# An RBF's bump is 1/√γ wide, and needs about this many cells.
+_CELLS_TO_A_BUMP = 5
+# Scores that differ by less than this over the view are a constant, whose contours are rounding.
+_FLAT = 1e-9
+# How much room the features are given around them, and how many views long an endless ball is.
+_ROOM, _ENDLESS = 1.08, 50
+# An entry of R that is this small a share of its column is QR's rounding.
+_ROUNDING = 1e-14
+
+
+def factors(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A = QR, with R 2 × 2. For a tall A, R's diagonal is not negative, so no axis is reversed."""
+    if len(A) <= 2:
+        Q = np.eye(len(A), 2)
+        return Q, Q.T @ A
+    Q, R = np.linalg.qr(A)
+    signs = np.where(R.diagonal() < 0, -1, 1)
+    rounding = _ROUNDING * np.abs(R).max(axis=0)
+    return Q * signs, np.where(np.abs(R) > rounding, R * signs[:, None], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """A plane with the samples in it. ``basis`` takes its points to rows of an SVM's X."""
+
+    view: np.ndarray
+    points: np.ndarray
+    basis: np.ndarray
+
+    @classmethod
+    def of_features(cls, X: np.ndarray, A: np.ndarray, view: np.ndarray, shape: float) -> "Pane":
+        """The plane of every Ax, to scale, in a view ``shape`` times as wide as it is high.
+
+        The view follows A and the inputs' view, so it keeps still while a point is dragged.
+        """
+        (basis, square), half = factors(A), np.ptp(view, axis=0) / 2
+        points, centre = X @ square.T, square @ view.mean(axis=0)
+        reach = np.abs(np.vstack([_ROOM * (points - centre), (square * half.min()).T])).max(axis=0)
+        box = np.array([shape, 1]) * (max(reach[0] / shape, reach[1]) or 1)
+        return cls(np.array([centre - box, centre + box]), points, basis)
+
+    def drawing(self, fit: Fit) -> Json:
+        """The ``Drawing`` of ``static/types.d.ts``."""
+        A = self.basis if fit.svm.A is None else fit.svm.A @ self.basis
+        levels = _Levels(lambda P: fit.f(P @ self.basis.T), self.view, self._grid(fit, A))
+        margins = {-1: levels.lines(-1), 1: levels.lines(1)}
+        play = (fit.b_interval[1] - fit.b_interval[0]) / 2
+        return {
+            "boundary": levels.lines(0),
+            "margins": margins[-1] + margins[1],
+            "negative": levels.between(-math.inf, 0),
+            "positive": levels.between(0, math.inf),
+            "slab": levels.between(-1, 1),
+            "biases": levels.between(-play, play) if play > _FLAT else [],
+            "slacks": self._slacks(fit, A, margins),
+            "ball": self._ball(fit, A),
+        }
+
+    def _grid(self, fit: Fit, A: np.ndarray) -> np.ndarray:
+        """How many grid lines to take each way. A plane needs only the corners."""
+        kernel = fit.svm.kernel
+        if type(kernel) is not RBF:
+            return np.full(2, 2 if kernel is None else _MEDIUM)
+        bumps = np.ptp(self.view, axis=0) * np.linalg.norm(A, axis=0) * math.sqrt(kernel.gamma)
+        return np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE).astype(int)
+
+    def _slacks(self, fit: Fit, A: np.ndarray, margins: dict[int, list]) -> list[Any]:
+        """For each point with slack, the way to its own margin: along w, or else the nearest."""
+        xi = fit.table["ξ"]
+        segments: list[Any] = []
+        for sign, curves in margins.items():
+            rows = np.flatnonzero((fit.slacks > 0) & (fit.svm.y == sign))
+            starts = self.points[rows]
+            if fit.w is not None and fit.squared_norm:
+                ends = starts + np.outer(
+                    sign * xi[rows], np.linalg.pinv(A) @ fit.w / fit.squared_norm
+                )
+            elif curves:
+                vertices, span = np.vstack(curves), np.ptp(self.view, axis=0)
+                ends = vertices[cdist(starts / span, vertices / span).argmin(axis=1)]
+            else:
+                continue
+            segments += list(np.stack([starts, ends], axis=1))
+        return segments
+
+    def _ball(self, fit: Fit, A: np.ndarray) -> Any:
+        """The offsets d with ‖Ad‖ = 1/‖w‖. Along a direction that A ignores, they have no end."""
+        if fit.w is None or not fit.squared_norm or not A.any():
+            return None
+        svd, angles = SVD.of(A), np.linspace(0, 2 * math.pi, 97)
+        radii = np.full(2, _ENDLESS * np.ptp(self.view, axis=0).max())
+        radii[: svd.rank] = np.minimum(1 / math.sqrt(fit.squared_norm) / svd.S, radii[0])
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        return circle * radii @ np.hstack([svd.V, svd.V_perp]).T
+
+
+class _Levels:
+    """The level sets of f over a view."""
+
+    def __init__(self, f: Callable[[np.ndarray], Any], view: np.ndarray, grid: np.ndarray) -> None:
+        x, y = np.meshgrid(*map(np.linspace, view[0], view[1], grid))
+        values = f(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
+        if np.ptp(values) <= _FLAT:
+            values = np.full(x.shape, values.mean().round(6))
+        self.blank = not values.any()  # f = 0 favours neither class
+        self.contours: Any = contourpy.contour_generator(x, y, values, fill_type="OuterOffset")
+
+    def lines(self, level: float) -> list[np.ndarray]:
+        return self.contours.lines(level)
+
+    def between(self, low: float, high: float) -> list[np.ndarray]:
+        """The rings around the set low < f ≤ high, to be filled by the even-odd rule."""
+        if self.blank:
+            return []
+        pieces = zip(*self.contours.filled(low, high), strict=True)
+        return [ring for points, offsets in pieces for ring in np.split(points, offsets[1:-1])]

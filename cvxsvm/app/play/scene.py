@@ -1,0 +1,140 @@
+"""A problem as the playground holds it. Unlike an ``SVM``, it may have one class, or no points."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from cvxsvm._base import limits
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import as_matrix, as_positive, as_vector, dense
+from cvxsvm.kernels import RBF, Linear, Polynomial
+from cvxsvm.models.base import is_mapped, samples, weights
+from cvxsvm.models.svm import SVM, require_svm
+
+if TYPE_CHECKING:
+    from cvxsvm.app.files.training import Dataset
+
+Json = dict[str, Any]
+
+# What the front end has sliders for. Any other kernel stays in Python, under the name "given".
+_KERNELS = {"rbf": RBF, "poly": Polynomial}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scene:
+    """The arguments of an ``SVM`` on two inputs, with y = ±1 and the names to show."""
+
+    X: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+    C: float = 1.0
+    A: np.ndarray | None = None
+    kernel: Any = None
+    bias: bool = True
+    classes: Sequence[str] = ("-1", "+1")
+    columns: Sequence[str] = ("x₁", "x₂")
+
+    @classmethod
+    def of(cls, svm: SVM) -> Self:
+        """The scene of an SVM, or an ``InputError`` that says why it has none."""
+        found = samples(require_svm(svm))
+        if isinstance(svm.kernel, str):
+            raise InputError(
+                "The playground needs the points' coordinates, which a precomputed kernel lacks. "
+                "Give the points themselves, and the kernel as a function."
+            )
+        if (d := found.X.shape[1]) != 2:
+            remedy = "Add a column of zeros." if d == 1 else "Keep two of the columns."
+            raise InputError(
+                f"The playground needs two features, but these data have {d}. {remedy}"
+            )
+        limits.PLAYGROUND.check(len(found), "The playground")
+        limits.PLAYGROUND_MAP.check(found.map.shape[0], "The playground")
+        return cls(
+            X=svm.X,
+            y=svm.y,
+            weights=weights(svm),
+            C=svm.C,
+            A=dense(found.map.apply(np.eye(2))).T if is_mapped(svm) else None,
+            kernel=None if type(svm.kernel) is Linear else svm.kernel,
+            bias=svm.bias,
+            classes=tuple(map(str, svm.classes)),
+            columns=found.names or cls.columns,
+        )
+
+    @classmethod
+    def of_file(cls, svm: SVM, data: "Dataset", units: str = "") -> Self:
+        """The same, with the names that the data had in their file."""
+        scene = cls.of(svm)
+        columns = [f"{name} ({units})" if units else name for name in data.layout.columns]
+        return replace(scene, classes=data.classes or scene.classes, columns=columns)
+
+    @classmethod
+    def from_json(cls, sent: Json, given_kernel: Any = None) -> Self:
+        """The inverse of ``to_json``."""
+        points = sent["points"]
+        limits.PLAYGROUND.check(len(points), "The playground")
+        limits.PLAYGROUND_MAP.check(len(sent["A"] or []), "The playground")
+        X = [point["x"] for point in points]
+        (negative, positive), (first, second) = sent["classes"], sent["columns"]
+        return cls(
+            X=as_matrix(X, "X", columns=2) if X else np.zeros((0, 2)),
+            y=np.array([1.0 if point["y"] > 0 else -1.0 for point in points]),
+            weights=as_vector([point["weight"] for point in points], "weights", len(X)),
+            C=math.inf if sent["C"] is None else as_positive(sent["C"], "C"),
+            A=None if sent["A"] is None else as_matrix(sent["A"], "A", columns=2),
+            kernel=_kernel_from(sent["kernel"], given_kernel),
+            bias=bool(sent["bias"]),
+            classes=(str(negative), str(positive)),
+            columns=(str(first), str(second)),
+        )
+
+    def to_json(self) -> Json:
+        """The ``Scene`` of ``static/types.d.ts``. JSON has no infinity, so C = ∞ is null."""
+        rows = zip(self.X.tolist(), self.y.tolist(), self.weights.tolist(), strict=True)
+        return {
+            "points": [{"x": x, "y": int(y), "weight": weight} for x, y, weight in rows],
+            "C": None if math.isinf(self.C) else self.C,
+            "A": None if self.A is None else self.A.tolist(),
+            "kernel": _kernel_to(self.kernel),
+            "bias": self.bias,
+            "classes": list(self.classes),
+            "columns": list(self.columns),
+        }
+
+    @property
+    def sample_weight(self) -> np.ndarray | None:
+        return None if (self.weights == 1).all() else self.weights
+
+    def svm(self) -> SVM:
+        """The problem, with the labels ±1."""
+        if not len(self.y):
+            raise InputError("There are no points yet. Add some of each class.")
+        for sign, name in zip((-1, 1), self.classes, strict=True):
+            if not self.weights[self.y == sign].any():
+                raise InputError(f"An SVM needs both classes. Add a point of class {name}.")
+        terms = {"C": self.C, "A": self.A, "kernel": self.kernel, "bias": self.bias}
+        return SVM(self.X, self.y, sample_weight=self.sample_weight, **terms)
+
+
+def _kernel_to(kernel: Any) -> Json:
+    for name, kind in _KERNELS.items():
+        if type(kernel) is kind:
+            return {"name": name} | {f.name: float(getattr(kernel, f.name)) for f in fields(kind)}
+    return {"name": "linear" if kernel is None else "given"}
+
+
+def _kernel_from(sent: Json, given: Any) -> Any:
+    match sent["name"]:
+        case "linear":
+            return None
+        case "rbf":
+            return RBF(sent["gamma"])
+        case "poly":
+            return Polynomial(int(sent["degree"]), sent["gamma"], sent["coef0"])
+        case "given" if given is not None:
+            return given
+    raise InputError(f"There is no kernel {sent['name']!r} here. Choose another.")

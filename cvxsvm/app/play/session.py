@@ -1,0 +1,144 @@
+"""Python's side of one playground. It answers each message of the front end with one reply."""
+
+import base64
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from cvxsvm._base import limits
+from cvxsvm._base.errors import Error, InputError
+from cvxsvm._base.validation import as_positive
+from cvxsvm._base.writing import plain
+from cvxsvm.app.play import exports
+from cvxsvm.app.play.answers import answer
+from cvxsvm.app.play.jobs import Jobs
+from cvxsvm.app.play.presets import presets
+from cvxsvm.app.play.scene import Json, Scene
+from cvxsvm.models.base import samples
+from cvxsvm.models.solution import inaccuracies
+from cvxsvm.models.svm import SVM
+from cvxsvm.reference.path.full import full_path
+
+# Of what a browser keeps across a reload. A change to a scene's JSON needs a new one.
+VERSION = 1
+# In seconds, how long a reply waits for its job. A drag must never queue long behind the path.
+_PATIENCE = {"solve": 0.5, "path": 0.02}
+
+
+class Session:
+    """The scenes to start from, and the one that the user has made of them.
+
+    Args:
+        own: The user's scene and its title, to open on.
+        given: The SVM behind it, which has what JSON cannot carry: labels, and any other kernel.
+    """
+
+    def __init__(self, own: dict[str, Scene] | None = None, given: SVM | None = None) -> None:
+        self._scenes, self._given = (own or {}) | presets(), given
+        self._first = self._scene = next(iter(self._scenes.values()))
+        self._jobs = Jobs()
+
+    @classmethod
+    def of(cls, svm: SVM | None) -> Self:
+        return cls() if svm is None else cls({"Your problem": Scene.of(svm)}, svm)
+
+    @property
+    def svm(self) -> SVM:
+        """The current problem, with the user's labels and names of columns."""
+        scene, given = self._scene, self._given
+        if given is not None and scene.to_json() == self._first.to_json():
+            return given
+        svm = scene.svm()
+        svm = svm.replace(y=self._labels(scene)[(svm.y > 0).astype(int)])
+        if given is not None and samples(given).names == tuple(scene.columns):
+            import pandas as pd
+
+            svm = svm.replace(X=pd.DataFrame(scene.X, columns=scene.columns))
+        return svm
+
+    def reply(self, message: Json) -> Json:
+        """The reply, as JSON. A failure is a ``sentence``, and unfinished work is ``waiting``."""
+        try:
+            return plain(self._reply(message))
+        except TimeoutError:
+            return {"waiting": True}
+        except Error as error:
+            return {"sentence": str(error)}
+        except Exception as error:  # as from a user's kernel; the front end must hear something
+            return {"sentence": f"Python failed with {error!r}. Undo, or try something else."}
+
+    def _reply(self, message: Json) -> Json:
+        match message["ask"]:
+            case "open":
+                return self._opening(message.get("kept"))
+            case "read":
+                return {"scene": _read(message["name"], message["base64"]).to_json()}
+            case "keep":
+                self._scene = self._from_json(message["scene"])
+                return {}
+            case "csv":
+                return {"text": exports.as_csv(self._from_json(message["scene"]))}
+            case "python":
+                scene = self._from_json(message["scene"])
+                scene.svm()  # which says if there is nothing to solve
+                return {"text": exports.as_python(scene, self._labels(scene).tolist())}
+            case "solve" | "path" as ask:
+                scene, work = self._from_json(message["scene"]), answer if ask == "solve" else _path
+                job = self._jobs.start(message.get("asker"), message, lambda: work(scene, message))
+                return job.result(_PATIENCE[ask])
+        raise InputError(f"The playground cannot answer {message['ask']!r}. Reload the page.")
+
+    def _opening(self, kept: Any) -> Json:
+        """What to show first. A kept scene is passed over if damaged, or of another version."""
+        scene = self._scene
+        with suppress(LookupError, TypeError, ValueError):
+            scene = self._from_json(kept["scene"]) if kept["version"] == VERSION else scene
+        own_kernel = self._first.to_json()["kernel"]["name"] == "given"
+        return {
+            "version": VERSION,
+            "scene": scene.to_json(),
+            "presets": [{"title": t, "scene": s.to_json()} for t, s in self._scenes.items()],
+            "givenKernel": _name_of(self._first.kernel) if own_kernel else None,
+            "mostPoints": limits.PLAYGROUND.most,
+            "mostBytes": limits.PLAYGROUND_FILE.most,
+        }
+
+    def _from_json(self, sent: Json) -> Scene:
+        return Scene.from_json(sent, self._first.kernel)
+
+    def _labels(self, scene: Scene) -> np.ndarray:
+        """Labels for y = −1 and +1. An SVM sorts them, so names that would swap cannot serve."""
+        if self._given is not None and scene.classes == self._first.classes:
+            return self._given.classes
+        return np.array(scene.classes if scene.classes[0] < scene.classes[1] else (-1, 1))
+
+
+def _name_of(kernel: Any) -> str:
+    return getattr(kernel, "__name__", None) or repr(kernel)
+
+
+def _path(scene: Scene, question: Json) -> Json:
+    with inaccuracies() as doubts:
+        path = full_path(scene.svm(), max_C=as_positive(question["most"], "C"))
+    return {"sentence": doubts[0]} if doubts else {"breakpoints": path.breakpoints}
+
+
+def _read(name: str, encoded: str) -> Scene:
+    """The scene of a file that was opened in the browser, read as ``cvxsvm play FILE`` would."""
+    from cvxsvm.app.files import table, training
+
+    data = base64.b64decode(encoded)
+    limits.PLAYGROUND_FILE.check(len(data), name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "opened" + "".join(re.findall(r"\.\w{1,8}", name)[-2:]))
+        path.write_bytes(data)
+        try:
+            read = training.read(path, table.Reading())
+        except InputError as error:
+            cause = str(error).replace(str(path), name)
+            raise InputError(f"{cause} (Flags are for the command cvxsvm play FILE.)") from None
+    return Scene.of_file(SVM(read.X, read.y), read)

@@ -1,1 +1,0 @@
-"""Linear feature maps φ(x) = Ax: matrices, the identity and filter banks."""

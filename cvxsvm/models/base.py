@@ -1,0 +1,253 @@
+"""What every model shares: validated data, ``replace``, pickling, and the way to its programme."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import as_labels, as_weights, frozen, unrounded
+from cvxsvm.kernels.metric import MetricMap
+from cvxsvm.models.samples import as_samples
+from cvxsvm.models.samples.base import Samples
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.spaces.protocol import Number, Space
+
+Kind = TypeVar("Kind", bound="Model")
+Terms = dict[str, Any]
+Term = Callable[[str], Any]
+
+_OF_SAMPLES = ("X", "A", "kernel", "metric")
+
+
+class _OwnFormulations:
+    """A class's built-in formulations. They are loaded on first use, as they need CVXPY."""
+
+    def __get__(self, model: Any, kind: type) -> tuple[Callable[..., Any], ...]:
+        return import_module("cvxsvm.equivalence.catalogue").formulations_of(kind)
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Model(Printable):
+    """An immutable problem. A subclass names its terms, checks them, and states its programme.
+
+    Its attributes are read-only float64. Terms are also kept as they were given, so that a
+    ``Fraction`` reaches exact arithmetic whole. ``bias`` says whether the score has a free b that
+    takes up any shift of the features.
+    """
+
+    A: Any
+    metric: Any
+    kernel: Callable[..., Any] | str | None
+    sample_weight: np.ndarray | None
+    bias: bool
+    _samples: Samples
+    _terms: Terms
+    FORMULATIONS = _OwnFormulations()
+
+    @property
+    def X(self) -> np.ndarray:
+        """The samples as a dense array. For sparse input it is made only when it is read."""
+        return self._samples.array
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some arguments changed, as in ``svm.replace(C=10)``."""
+        arguments = given(self)
+        if unknown := set(changes) - set(arguments):
+            name = type(self).__name__
+            raise InputError(f"{name} has no argument {min(unknown)!r}. It has {tuple(arguments)}.")
+        found = self._samples
+        if len(changes.keys() & {"A", "metric"}) == 1:  # either takes the other's place
+            changes = {"A": None, "metric": None} | changes
+        if changes.keys() & set(_OF_SAMPLES):  # otherwise the Gram matrix is shared too
+            found = as_samples(*(changes.get(name, arguments[name]) for name in _OF_SAMPLES))
+            found = found if "X" in changes else _named(found, self._samples.names)
+        terms = {name: changes.get(name, value) for name, value in self._terms.items()}
+        return on_samples(type(self), found, **terms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **given(self)), (), self._samples.names
+
+    def __setstate__(self, names: tuple[str, ...]) -> None:
+        vars(self).update(_samples=_named(self._samples, names))
+
+    def __repr__(self) -> str:
+        parts = ["{} × {}".format(*self._samples.X.shape)]
+        parts += [f"{name}={value:g}" for name, value in parameters(self).items()]
+        for name in ("A", "metric"):
+            if getattr(self, name) is not None:
+                parts.append("{}={} × {}".format(name, *self._samples.map.shape))
+        if self.kernel is not None:
+            parts.append(f"kernel={self.kernel!r}")
+        if self._terms.get("bias") is False:
+            parts.append("bias=False")
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    _SHOWN: ClassVar[tuple[str, ...]]
+    _COPIES: ClassVar[int] = 1  # how many rows of the programme each sample has
+    _EASIER: ClassVar[str] = "lower C"  # what to do when float64 runs out of digits
+    _AT_ZERO: ClassVar[str] = ""  # what an optimum of 0 means, if it can have one
+
+    def _set(self, samples: Samples, **terms: Any) -> None:
+        A = None if samples.given_A is None else samples.map.A
+        metric = samples.map.M if isinstance(samples.map, MetricMap) else None
+        vars(self).update(A=A, metric=metric, kernel=samples.kernel, _samples=samples)
+        attributes, kept = self._checked(**terms)
+        vars(self).update(attributes, _terms=kept)
+
+    def _checked(self, *_: Any, **terms: Any) -> tuple[Terms, Terms]:
+        """The attributes for these terms, and the terms in a form that is safe to keep."""
+        raise NotImplementedError
+
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """The programme on the kept rows. ``term`` gives an attribute in the space's numbers."""
+        raise NotImplementedError
+
+    def _level(self, term: Term) -> Number:
+        """What the programme took from every target, and so is missing from its bias."""
+        return 0
+
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
+        """What is predicted up to some score and above it, and that score. None predicts scores.
+
+        ``edge`` gives the rounding in the score of a row on the margin.
+        """
+        return None, 0.0
+
+    def _weighed(self, sample_weight: Any) -> tuple[Terms, Terms]:
+        """``_checked``, for the weights."""
+        s = None if sample_weight is None else as_weights(sample_weight, len(self._samples))
+        return {"sample_weight": s}, {"sample_weight": unrounded(sample_weight, s)}
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Classifier(Model):
+    """A model of two ``classes``, with y = −1 for the first and +1 for the second."""
+
+    y: np.ndarray
+    classes: np.ndarray
+
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
+        return self.classes, 0.0
+
+    def _labelled(self, y: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        """``_checked``, for the labels, the bias and the weights."""
+        classes, signs = as_labels(y, len(self._samples))
+        if not isinstance(bias, bool | np.bool_):
+            raise InputError(f"bias must be True or False, not {bias!r}.")
+        attributes, terms = self._weighed(sample_weight)
+        if sample_weight is not None and np.ptp(signs[attributes["sample_weight"] > 0]) == 0:
+            raise InputError(
+                "sample_weight leaves only one class. Give a row of each a positive weight."
+            )
+        attributes |= {"y": signs, "classes": classes, "bias": bool(bias)}
+        return attributes, terms | {"y": frozen(classes[(signs > 0).astype(np.int8)])}
+
+
+def require_model(model: Kind) -> Kind:
+    if not isinstance(model, Model):
+        raise InputError(
+            f"Expected cvxsvm.SVM(X, y) or another of its models, but got a {type(model).__name__}."
+        )
+    return model
+
+
+def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:
+    """A model of samples that are validated already."""
+    model = object.__new__(kind)
+    model._set(found, **terms)
+    return model
+
+
+def samples(model: Model) -> Samples:
+    return model._samples
+
+
+def given(model: Model) -> Terms:
+    """The arguments that state the model again, with any fractions whole."""
+    found = model._samples
+    values = found.stored_X, found.given_A, found.kernel, found.stored_metric
+    return dict(zip(_OF_SAMPLES, values, strict=True)) | model._terms
+
+
+def is_mapped(model: Model) -> bool:
+    """Whether there is an A, or a metric that stands for one."""
+    return not (model.A is None and model.metric is None)
+
+
+def weights(model: Model) -> np.ndarray:
+    """The sample weights s, which are 1 unless given."""
+    return np.ones(len(model._samples)) if model.sample_weight is None else model.sample_weight
+
+
+def kept_rows(model: Model) -> np.ndarray:
+    """The rows that a zero weight has not removed."""
+    return np.flatnonzero(weights(model))
+
+
+def signs(model: Model) -> np.ndarray:
+    """Those of w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1."""
+    return model.y if isinstance(model, Classifier) else np.ones(len(model._samples))
+
+
+def copies(model: Model) -> int:
+    return model._COPIES
+
+
+def easier(model: Model) -> str:
+    return model._EASIER
+
+
+def at_zero(model: Model) -> str:
+    return model._AT_ZERO
+
+
+def outcomes(model: Model, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
+    return model._outcomes(edge)
+
+
+def parameters(model: Model) -> dict[str, float]:
+    """Those of C, nu and epsilon that it has."""
+    return {name: getattr(model, name) for name in model._SHOWN}
+
+
+def programme_of(
+    model: Model, space: Space, read: Any = None, *, as_written: bool = False
+) -> Programme:
+    """The model's programme on a space of its kept rows, each as many times as it has copies.
+
+    ``read`` turns numbers into fractions.
+    """
+    return model._programme(space, _reader(model, read, as_written))
+
+
+def level_of(model: Model, read: Any = None, *, as_written: bool = False) -> Number:
+    """What that programme's bias falls short of b by."""
+    return model._level(_reader(model, read, as_written))
+
+
+def _reader(model: Model, read: Any, as_written: bool) -> Term:
+    rows = kept_rows(model)
+
+    def term(name: str) -> Any:
+        value = weights(model) if name == "sample_weight" else getattr(model, name)
+        are_labels = name == "y" and isinstance(model, Classifier)
+        if as_written and not are_labels and model._terms[name] is not None:
+            value = model._terms[name]
+        value = value[rows] if np.ndim(value) and len(rows) < len(value) else value
+        return read(value) if read else value
+
+    return term
+
+
+def _named(found: Samples, names: tuple[str, ...] | None) -> Samples:
+    """The same samples and caches, with these names for the columns."""
+    if names == found.names:
+        return found
+    copy = replace(found, names=names)
+    vars(copy).update(vars(found), names=names)
+    return copy

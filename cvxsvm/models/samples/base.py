@@ -1,0 +1,204 @@
+"""What every kind of samples offers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm._base import progress
+from cvxsvm._base.errors import NotApplicableError
+from cvxsvm._base.validation import Names, dense, frozen, full_columns, narrowed
+from cvxsvm.kernels.linear_maps import Identity, LinearMap
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.kernels.metric import MetricMap
+from cvxsvm.kernels.rank import gram_factor
+from cvxsvm.models.solution import Rule
+from cvxsvm.qp.spaces.protocol import Space
+
+# Up to this many entries, exact arithmetic is quick enough to be used unasked.
+QUICK_IN_FRACTIONS = 50_000
+# The median of this many rows is central enough.
+_ROWS_FOR_A_CENTRE = 128
+# A sparse column is centred if that leaves under this share of its sum of squares.
+_LEFT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Some rows as a space in floats, with the way back.
+
+    The space's features are φ(x) − origin, so a bias there is b + wᵀorigin. ``rule`` makes the
+    decision function from a point, its bias in the space, and z if that is known better.
+    """
+
+    space: Space
+    origin: np.ndarray
+    rule: Callable[[np.ndarray, float, np.ndarray | None], Rule]
+
+
+@dataclass(frozen=True, eq=False)
+class ExactFrame:
+    """Some rows as a space in fractions. ``rounded`` takes a point to the ``Frame``'s, and to z."""
+
+    space: Space
+    rounded: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Samples:
+    """The rows X, the map A and the kernel. Each subclass reaches φ(x) in its own way.
+
+    Attributes:
+        X: An array, or a sparse table in compressed rows.
+        names: The names of X's columns, if it had any.
+        precision: The size of a rounding in the type that X came in.
+        given_X: X, with any fractions that float64 would round.
+        given_A: Likewise.
+    """
+
+    X: Any
+    map: LinearMap
+    kernel: Any
+    names: Names
+    precision: float
+    given_X: Any
+    given_A: Any
+
+    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+        """These rows in floats. They may be centred if a shift changes only the bias."""
+        raise NotImplementedError
+
+    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+        """Ways to hold these rows, from the quickest to the one that keeps the most digits."""
+        yield self.frame(rows, centred=centred)
+
+    def subset(self, runs: list[slice]) -> "Samples":
+        """These runs of rows alone, with their part of K if that has been formed."""
+        rows = np.r_[*runs]
+        part = replace(self, X=self.X[rows], given_X=self.given_X[rows])
+        if "gram" in vars(self):
+            vars(part).update(gram=_blocks(self.gram, runs))
+        return part
+
+    def check(self) -> None:
+        """Refuse a kernel or a metric that is not valid on these rows."""
+
+    def __len__(self) -> int:
+        return self.X.shape[0]
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        """X, dense."""
+        return frozen(dense(self.X, "X"))
+
+    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+        """These rows in fractions: as written, so that 0.1 is 1/10, or else as float64 has them."""
+        raise NotImplementedError
+
+    def require_exact(self) -> None:
+        """Refuse, from shapes alone, what exact arithmetic cannot state or cannot finish."""
+        raise NotApplicableError(
+            f"exact takes linear and polynomial kernels, not {self.kernel!r}. Use optimum."
+        )
+
+    @property
+    def quick_in_fractions(self) -> bool:
+        """Whether an answer that float64 cannot settle should be finished exactly."""
+        return False
+
+    @property
+    def rounded_by_kernel(self) -> bool:
+        """Whether a kernel's own rounding can make rows look dependent that are not."""
+        return True
+
+    def error_in_weights(self, point: np.ndarray, error: float) -> float:
+        """The relative error in the weights that are kept, from one of this size in ‖w‖."""
+        return 0.0
+
+    @property
+    def entries(self) -> int:
+        """The size of the largest of X, A and XAᵀ."""
+        n, (m, d) = len(self), self.map.shape
+        return n * d if isinstance(self.map, Identity) else max(n * d, m * d, n * m)
+
+    @property
+    def stored_X(self) -> np.ndarray:
+        """The X that states the same samples again."""
+        return self.given_X
+
+    @property
+    def stored_metric(self) -> Any:
+        """Likewise, in the type that it came in, as that says how far it may be from valid."""
+        return narrowed(self.map.M, self.map.precision) if isinstance(self.map, MetricMap) else None
+
+    @property
+    def inputs(self) -> Callable[[np.ndarray], np.ndarray]:
+        """From rows of X to what the kernel sees."""
+        return self.map.embed
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        """K, under a kernel."""
+        with progress.working("Forming the Gram matrix"):
+            return frozen(gram_matrix(self.kernel, self.inputs(self.X), self.precision))
+
+    def root(self, present: np.ndarray) -> np.ndarray:
+        """An L of full column rank with K = LLᵀ on the rows that are present, and 0 elsewhere."""
+        return gram_factor(self.gram * np.outer(present, present))
+
+    def kept(self, rows: np.ndarray) -> np.ndarray:
+        """These rows of X, which are in order, with no copy if that is all of them."""
+        return self.X if len(rows) == len(self) else self.X[rows]
+
+    def read_exactly(self, rows: np.ndarray, as_written: bool) -> tuple[np.ndarray, Any, Any]:
+        """XAᵀ and A in fractions, and the function that read them."""
+        from cvxsvm.qp.spaces import rational
+
+        read = rational.as_decimals if as_written else rational.as_stored
+        X = read(dense((self.given_X if as_written else self.X)[rows]))
+        if self.given_A is None:
+            return X, None, read
+        A = read(
+            dense(self.given_A)
+            if as_written and isinstance(self.map.A, np.ndarray)
+            else dense(self.map.matrix)
+        )
+        return rational.product(X, A.T), A, read
+
+
+def _blocks(K: np.ndarray, runs: list[slice]) -> np.ndarray:
+    """``np.block`` of these runs of rows and columns, with each entry copied once."""
+    ends = np.cumsum([0] + [run.stop - run.start for run in runs])
+    part = np.empty((ends[-1], ends[-1]))
+    for run, start, stop in zip(runs, ends, ends[1:], strict=False):
+        np.concatenate([K[run, columns] for columns in runs], axis=1, out=part[start:stop])
+    return part
+
+
+def centre_of(X: Any, centred: bool) -> np.ndarray:
+    """A median of each column. Unlike a mean it ignores outliers and keeps whole numbers whole."""
+    centre, sample = np.zeros(X.shape[1]), X[:: 1 + X.shape[0] // _ROWS_FOR_A_CENTRE]
+    if centred:
+        # In a sparse table, only a column that is mostly filled has a median other than 0.
+        columns = full_columns(sample) if sparse.issparse(X) else slice(None)
+        entries = dense(sample[:, columns])
+        middle = np.sort(entries, axis=0)[len(entries) // 2]
+        if sparse.issparse(X):  # where centring costs a copy, so it has to gain a lot
+            middle *= ((entries - middle) ** 2).sum(axis=0) < _LEFT * (entries**2).sum(axis=0)
+        centre[columns] = middle
+    return centre
+
+
+def require_matrix(samples: Samples) -> None:
+    """Exact arithmetic needs the entries of A."""
+    if not has_matrix(samples):
+        raise NotApplicableError(
+            "exact takes A as a matrix, such as bank.matrix(), and no metric. Or use optimum."
+        )
+
+
+def has_matrix(samples: Samples) -> bool:
+    return type(samples.map) in (Identity, LinearMap)

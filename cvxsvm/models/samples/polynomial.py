@@ -1,0 +1,102 @@
+"""Samples under a polynomial kernel, which has exact values and finitely many features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cvxsvm._base import limits
+from cvxsvm._base.validation import dense
+from cvxsvm.kernels import monomials
+from cvxsvm.kernels.linear_maps import Identity
+from cvxsvm.kernels.rank import EPS
+from cvxsvm.models.samples.base import (
+    QUICK_IN_FRACTIONS,
+    ExactFrame,
+    Frame,
+    centre_of,
+    has_matrix,
+    require_matrix,
+)
+from cvxsvm.models.samples.implicit import SHAKE, KernelSamples
+from cvxsvm.models.solution import LiftedPlane
+from cvxsvm.qp.spaces.explicit import FeatureSpace
+
+# Each degree adds as many digits to the fractions as the data have. Exact arithmetic is used
+# unasked up to this many unknowns times the degree, which takes a few seconds.
+_QUICK_SIZE = 400
+# The Gram matrix goes first if it is the smaller table. Past this degree it has too few digits.
+_GRAM_DEGREE = 20
+
+
+class PolynomialSamples(KernelSamples):
+    """With too many features to form, so reached through the Gram matrix."""
+
+    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+        from cvxsvm.qp.spaces.rational import RationalGram, product
+
+        F, _, read = self.read_exactly(rows, as_written)
+        space = RationalGram(monomials.exact_gram(self.kernel, product(F, F.T), read))
+        return ExactFrame(space, lambda beta: (beta.astype(float), None))
+
+    def require_exact(self) -> None:
+        require_matrix(self)
+        limits.EXACT_ORDER.check(len(self), "Exact arithmetic")
+        limits.EXACT_ENTRIES.check(self.entries, "Exact arithmetic")
+
+    @property
+    def quick_in_fractions(self) -> bool:
+        return self._is_quick(len(self))
+
+    def _is_quick(self, width: int) -> bool:
+        """Whether fractions are quick on a table with a row of this width for each sample."""
+        n = len(self)
+        small = max(n * width, self.entries) <= QUICK_IN_FRACTIONS
+        size = min(n, width) * monomials.degree(self.kernel)
+        return has_matrix(self) and small and size <= _QUICK_SIZE
+
+
+class LiftedSamples(PolynomialSamples):
+    """With few enough features to form."""
+
+    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+        smaller = self._width > len(rows) and monomials.degree(self.kernel) <= _GRAM_DEGREE
+        if smaller and not self.quick_in_fractions:
+            yield super().frame(rows, centred=centred)
+        yield self.frame(rows, centred=centred)
+
+    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+        X = self.kept(rows)
+        features = monomials.features(self.kernel, dense(self.inputs(X)))
+        origin, magnitude = centre_of(features, centred), features
+        if not isinstance(self.map, Identity):
+            change = monomials.features(self.kernel, self.shaken(X)) - features
+            magnitude = np.maximum(np.abs(features), np.abs(change) / (SHAKE * EPS))
+
+        def rule(point: np.ndarray, offset: float, _: np.ndarray | None) -> LiftedPlane:
+            return LiftedPlane(self.kernel, self.inputs, point, origin, offset)
+
+        return Frame(FeatureSpace(features - origin, magnitude), origin, rule)
+
+    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+        from cvxsvm.qp.spaces.rational import RationalFeatures
+
+        if self._width > len(rows) and not self.quick_in_fractions:
+            return super().exact_frame(rows, as_written=as_written)
+        F, _, read = self.read_exactly(rows, as_written)
+        M, c = monomials.exact_features(self.kernel, F, read)
+
+        def rounded(point: np.ndarray) -> tuple[np.ndarray, None]:
+            return np.where(point < 0, -1, 1) * np.sqrt((point * point / c).astype(float)), None
+
+        return ExactFrame(RationalFeatures(M, c), rounded)
+
+    @property
+    def quick_in_fractions(self) -> bool:
+        return self._is_quick(self._width)
+
+    def error_in_weights(self, point: np.ndarray, error: float) -> float:
+        return error / float(np.linalg.norm(point) or np.inf)
+
+    @property
+    def _width(self) -> int:
+        return monomials.n_features(self.kernel, self.map.n_coordinates)

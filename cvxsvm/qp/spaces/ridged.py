@@ -1,0 +1,129 @@
+"""Spaces with a ridge, whose inner products are K + diag(d), without that matrix being formed."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm.qp.spaces.protocol import ALL, FaceSolver, Number, Rows, Solver, Space
+
+# Passes over a tall face. Its γ is a difference over d, so the first leaves Σγφ short of w.
+_PASSES = 3
+
+
+class Ridged:
+    """Row i has a feature √dᵢ of its own, beside those of the base. Every dᵢ is positive.
+
+    A point is the base's point followed by a β, so that no root is ever taken. Each kind of base
+    has a subclass, which solves its faces.
+    """
+
+    coordinates = None
+
+    def __init__(self, base: Any, ridge: np.ndarray, passes: int = _PASSES) -> None:
+        self.base, self.ridge, self._passes = base, ridge, passes if base.precision else 1
+        self.precision, self.resolution = base.precision, base.resolution
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+        raise NotImplementedError
+
+    @cached_property
+    def squared_lengths(self) -> np.ndarray:
+        return self.base.squared_lengths + self.ridge
+
+    def combine(self, beta: np.ndarray) -> np.ndarray:
+        return np.append(self.base.combine(beta), beta)
+
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        w, beta = self._parts(point)
+        return self.base.scores(w, rows) + self.ridge[rows] * beta[rows]
+
+    def squared_norm(self, point: np.ndarray) -> Number:
+        w, beta = self._parts(point)
+        return self.base.squared_norm(w) + (self.ridge * beta) @ beta
+
+    def vanishes(self, beta: np.ndarray) -> bool:
+        return not np.any(beta != 0)
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        block = self.base.inner(rows, columns)
+        i, j = np.nonzero(rows[:, None] == columns)
+        block[i, j] += self.ridge[rows[i]]
+        return block
+
+    def gram(self) -> np.ndarray:
+        return self.base.gram() + np.diag(self.ridge)
+
+    def for_libsvm(self) -> None:
+        return None
+
+    def subset(self, rows: np.ndarray) -> Space:
+        """These rows, which unlike other spaces' may not repeat."""
+        return self.base.subset(rows).ridged(self.ridge[rows])
+
+    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return self.point_of(self.base.lift(point[: -len(rows)], rows), point[-len(rows) :], rows)
+
+    def ridged(self, ridge: np.ndarray) -> Space:
+        return self.base.ridged(self.ridge + ridge)
+
+    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        w, beta = self._parts(point)
+        own = self.precision * np.abs(self.ridge[rows] * beta[rows])
+        return self.base.score_noise(w, rows) + own
+
+    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+        return np.append(self.base.point_noise(beta), 0 * beta)
+
+    def norm_noise(self, beta: np.ndarray) -> Number:
+        return self.base.norm_noise(beta)
+
+    def point_of(self, w: np.ndarray, beta: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The point with the base's w, and this β on these rows."""
+        whole = 0 * self.ridge
+        whole[rows] = beta
+        return np.append(w, whole)
+
+    def tall_face(
+        self,
+        rows: np.ndarray,
+        anchors: np.ndarray | None,
+        F: Any,
+        penalty: np.ndarray,
+        normal_solver: Callable[[np.ndarray, np.ndarray, np.ndarray], Solver],
+    ) -> FaceSolver:
+        """The solver for a face with more rows than the base has features F, in O(rows·p²).
+
+        It is a ridge regression. With a bias for each anchor, whose own r is 0, the plane (w, b)
+        minimises Σ penalty·w² + Σ (r − wᵀφ − b)²/d, and then γ = (r − wᵀφ − b)/d.
+        """
+        every, members = with_anchors(rows, anchors)
+        stack = partial(sparse.vstack, format="csr") if sparse.issparse(F) else np.vstack
+        columns, weights = stack([F[every].T, members]), 1 / self.ridge[every]
+        penalty = np.append(penalty, np.zeros(len(members), dtype=int))
+        solve = normal_solver(columns, weights, penalty)
+
+        def face(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            gamma = np.append(residual, np.zeros(len(members), dtype=int)) * weights
+            plane = 0 * penalty
+            for _ in range(self._passes):
+                step = solve(columns @ gamma - penalty * plane)
+                plane, gamma = plane + step, gamma - weights * (step @ columns)
+            return gamma[: len(rows)], self.point_of(plane[: F.shape[1]], gamma, every)
+
+        return face
+
+    def _parts(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return point[: -len(self.ridge)], point[-len(self.ridge) :]
+
+
+def with_anchors(rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """The rows followed by their distinct anchors, and for each anchor a 1 at all of its group."""
+    if anchors is None:
+        return rows, np.zeros((0, len(rows)), dtype=int)
+    distinct = np.unique(anchors)
+    return np.append(rows, distinct), (distinct[:, None] == np.append(anchors, distinct)).astype(
+        int
+    )

@@ -1,0 +1,250 @@
+"""Mehrotra's interior-point method, which finds nearly the right active set in about 20 steps.
+
+It takes a programme with finite bounds. Write β = home ± α with 0 ≤ α ≤ width, and f for the
+scores with their biases. It follows these conditions as μ falls to zero:
+
+    w = Σ βᵢφᵢ,   Σ βᵢ = total,   ±(f − t) = surplus − ξ,   α·surplus = μ,   (width − α)·ξ = μ.
+
+Each step solves Δf + DΔβ = r for a diagonal D: in the unknowns (w, biases) on the primal side, or
+in the unknowns β on the dual side.
+"""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm._base import progress
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.spaces.linear_systems import cholesky_solver, conjugate_gradients, normal_solver
+from cvxsvm.qp.spaces.protocol import Solver
+
+_MAX_STEPS = 100
+# A relative gap at which the rows at each bound can be told apart, almost without fail.
+TOLERANCE = 1e-12
+# A step stops short of the boundary by this factor, to stay inside.
+_SHORT = 1.005
+# Passes of refinement after rows are put on their bounds.
+_MENDINGS = 3
+# Without a factorisation, each system is solved this far, with at most this many products.
+_REDUCTION, _MOST_PRODUCTS = 1e-3, 500
+# Features are faint while together they add this little to the penalty of 1.
+_FAINT = 0.2
+# A step gets one more corrector for each this many unknowns, as its factorisation grows dearer.
+_ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS = 100, 3
+# They go on while a step is shorter than this. Each aims this much farther, and at products
+# within the last factor of μ.
+_LONG, _FARTHER, _BAND = 0.9, 0.3, 5
+
+# A change in α takes as much from the room above it.
+_OPPOSED = np.array([[1.0], [-1.0]])
+
+# From r to (Δβ, Δf, Δplane), where the plane is (biases, w) on the primal side alone.
+Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
+
+
+def primal_side(
+    programme: Programme, F: Any, tolerance: float = TOLERANCE, *, graded: bool = False
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """β, w and the biases from the p features F, in O(np²) a step.
+
+    ``graded`` features shrink from the first to the last, so early steps need only the first.
+    """
+    (n, p), g = F.shape, len(programme.totals)
+    if sparse.issparse(F):
+        columns = sparse.vstack([sparse.csr_array(programme.members, dtype=float), F.T], "csr")
+    else:
+        columns = np.empty((g + p, n))
+        columns[:g], columns[g:] = programme.members, F.T
+    penalised, totals = np.arange(g + p) >= g, np.append(programme.totals, np.zeros(p))
+    sizes = np.einsum("ij,ij->i", columns, columns) if graded else None
+
+    def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
+        solve = _but_for_faint_features(columns, 1 / D, penalised, sizes)
+
+        def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
+            d_scores = d_plane @ columns
+            return (r - d_scores) / D, d_scores, d_plane
+
+        return newton
+
+    beta, plane, give = _follow_path(programme, linearise, np.zeros(g + p), tolerance, min(n, p))
+    free = np.flatnonzero(give)
+    some = columns[:, free]
+
+    def missing(found: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return columns @ found[0] - penalised * found[1] - totals
+
+    def mended(beta: np.ndarray, plane: np.ndarray, solve: Solver) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that went to a bound took a little of w with them. The others make up for it."""
+        beta = beta.copy()
+        for _ in range(_MENDINGS):
+            d_plane = solve(missing((beta, plane)))
+            beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
+            plane = plane + d_plane
+        return beta, plane
+
+    with contextlib.suppress(np.linalg.LinAlgError):
+        roughly = normal_solver(some, give[free], penalised)
+        beta, plane = found = mended(beta, plane, roughly)
+        if graded:  # solving in full mends far more, unless it runs rows into their bounds
+            further = mended(beta, plane, _refined(roughly, some, give[free], penalised))
+            beta, plane = min(found, further, key=lambda pair: np.abs(missing(pair)).max())
+    return beta, plane[g:], plane[:g]
+
+
+def _refined(
+    roughly: Solver, columns: np.ndarray, weights: np.ndarray, penalised: np.ndarray
+) -> Solver:
+    """A ``normal_solver`` made good on a kernel's features, on which a bias very nearly depends."""
+
+    def product(plane: np.ndarray) -> np.ndarray:
+        return columns @ (weights * (plane @ columns)) + penalised * plane
+
+    return lambda right: conjugate_gradients(product, right, _REDUCTION, _MENDINGS, roughly)[0]
+
+
+def _but_for_faint_features(
+    columns: Any, weights: np.ndarray, penalised: np.ndarray, sizes: np.ndarray | None
+) -> Solver:
+    """``normal_solver``, with the last features left to their penalty while it dwarfs them."""
+    if sizes is None:
+        return normal_solver(columns, weights, penalised)
+    kept = np.count_nonzero(~penalised | (np.cumsum(sizes[::-1])[::-1] * weights.mean() > _FAINT))
+    solve = normal_solver(columns[:kept], weights, penalised[:kept])
+    return lambda right: np.append(solve(right[:kept]), right[kept:])
+
+
+def dual_side(programme: Programme, tolerance: float = TOLERANCE) -> np.ndarray:
+    """β from the Gram matrix, in O(n³) a step."""
+    K = programme.space.gram()
+    return _in_beta(
+        programme, K.dot, lambda D: cholesky_solver(K.copy(), D), tolerance, len(K) // 3
+    )
+
+
+def dual_side_by_products(programme: Programme) -> np.ndarray:
+    """The same for features too many to factorise, with each step by conjugate gradients."""
+    space = programme.space
+
+    def times(beta: np.ndarray) -> np.ndarray:
+        return space.scores(space.combine(beta))
+
+    def solver(D: np.ndarray) -> Solver:
+        diagonal = D + space.squared_lengths
+        return lambda right: conjugate_gradients(
+            lambda x: times(x) + D * x, right, _REDUCTION, _MOST_PRODUCTS, lambda r: r / diagonal
+        )[0]
+
+    return _in_beta(programme, times, solver, TOLERANCE, 0)
+
+
+def _in_beta(
+    programme: Programme,
+    times: Callable[[np.ndarray], np.ndarray],
+    solver: Callable[[np.ndarray], Solver],
+    tolerance: float,
+    order: int,
+) -> np.ndarray:
+    """The dual side, given products with K and a solver of K + D for each diagonal D."""
+    members = programme.members.astype(float)
+
+    def linearise(D: np.ndarray, beta: np.ndarray, scores: np.ndarray, _: Any) -> Newton:
+        solve = solver(D)
+        response = np.reshape([solve(group) for group in members], members.shape).T
+        drift = scores - times(beta)
+        to_biases = np.linalg.inv(members @ response)
+
+        def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+            d_beta = solve(r + drift)
+            d_beta -= response @ (to_biases @ (members @ (beta + d_beta) - programme.totals))
+            return d_beta, r - D * d_beta, 0.0
+
+        return newton
+
+    return _follow_path(programme, linearise, np.zeros(0), tolerance, order)[0]
+
+
+class _Move(NamedTuple):
+    """A Newton direction from some duals and slacks, and how far it can be followed."""
+
+    duals: np.ndarray
+    slacks: np.ndarray
+    d_duals: np.ndarray
+    d_slacks: np.ndarray
+    d_scores: np.ndarray
+    d_plane: Any
+    length: float
+
+    def products(self, length: float) -> np.ndarray:
+        return (self.duals + length * self.d_duals) * (self.slacks + length * self.d_slacks)
+
+
+def _move(
+    newton: Newton,
+    sign: np.ndarray,
+    residuals: np.ndarray,
+    duals: np.ndarray,
+    slacks: np.ndarray,
+    products: np.ndarray,
+) -> _Move:
+    """The move that aims at these products of each dual with its slack."""
+    aim = products / duals
+    d_beta, d_scores, d_plane = newton(residuals + sign * (aim[0] - aim[1]))
+    d_duals = _OPPOSED * (sign * d_beta)
+    shares = d_duals / duals
+    d_slacks = aim - slacks - slacks * shares
+    length = 1 / max(1, -_SHORT * min(shares.min(), (d_slacks / slacks).min()))
+    return _Move(duals, slacks, d_duals, d_slacks, d_scores, d_plane, length)
+
+
+def _follow_path(
+    programme: Programme,
+    linearise: Callable[..., Newton],
+    plane: np.ndarray,
+    tolerance: float,
+    order: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """β with each clear row on its bound, the plane, and 1/D for the other rows."""
+    width, home = programme.upper - programme.lower, programme.home
+    sign = np.where(programme.rises, 1.0, -1.0)
+    scores = np.zeros(len(sign))
+    # Complementary pairs share a row: α with the surplus, and width − α with ξ.
+    duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
+    correctors = min(order // _ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS)
+    for _ in range(_MAX_STEPS):
+        progress.step()
+        gap = np.vdot(duals, slacks)
+        if gap <= tolerance * duals[0].sum():
+            break
+        ratio = slacks / duals
+        try:
+            newton = linearise(ratio[0] + ratio[1], home + sign * duals[0], scores, plane)
+        except np.linalg.LinAlgError:
+            break  # the digits have run out, and the active set carries on from here
+        towards = partial(_move, newton, sign, programme.targets - scores, duals, slacks)
+        move = towards(np.zeros_like(duals))  # the predictor aims at μ = 0
+        # Mehrotra's rule: the corrector aims at the cube of what the predictor gained.
+        mu = (move.products(move.length).sum() / gap) ** 3 * gap / duals.size
+        aim = mu - move.length * move.d_duals * move.d_slacks
+        move = towards(aim)
+        for _ in range(correctors):  # Gondzio's: mend the products that block a longer step
+            if move.length > _LONG:
+                break
+            products = move.products(min(1, move.length + _FARTHER))
+            aim += np.maximum(np.clip(products, mu / _BAND, mu * _BAND) - products, -mu * _BAND)
+            if not (mended := towards(aim)).length > move.length:
+                break
+            move = mended
+        duals, slacks = duals + move.length * move.d_duals, slacks + move.length * move.d_slacks
+        scores, plane = scores + move.length * move.d_scores, plane + move.length * move.d_plane
+    alpha, room = duals
+    at_home = alpha < slacks[0] * np.minimum(width, alpha.max())
+    away = (room < slacks[1] * width) & (room < alpha)
+    far = np.where(programme.rises, programme.upper, programme.lower)
+    beta = np.where(at_home, home, np.where(away, far, home + sign * alpha))
+    return beta, plane, np.where(at_home | away, 0, 1 / (slacks / duals).sum(axis=0))

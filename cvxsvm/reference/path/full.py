@@ -1,0 +1,118 @@
+"""The optimum at every C at once: the path, with each of its breakpoints."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cvxsvm._base import limits
+from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveError
+from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import as_positive, frozen
+from cvxsvm.models.base import kept_rows, weights
+from cvxsvm.models.solution import Solution, alpha_of, warn_inaccurate
+from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.reference.optimum import reported, solve_model
+from cvxsvm.reference.path.route import Route
+from cvxsvm.reference.path.routes import best_route
+from cvxsvm.reference.posed import as_alpha
+
+# So many breakpoints are printed in full.
+_SHOWN = 8
+_REMEDY = "Standardise the features, or compute a kernel in float64."
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class FullPath(Printable):
+    """The result of ``full_path``. It is frozen and picklable.
+
+    Attributes:
+        svm: The problem. Its own C plays no part.
+        breakpoints: The values of C at which w bends, rising. Before the first, w is a multiple
+            of C. Between two, it is straight.
+        max_C: Every breakpoint below this C is listed. It is ∞ if w never changes after the last.
+    """
+
+    svm: SVM
+    max_C: float
+    _route: Route
+
+    @property
+    def breakpoints(self) -> np.ndarray:
+        return frozen(self._route.bends)
+
+    def at(self, C: float) -> Solution:
+        """The optimum at any C, read off the path and certified as ``optimum`` certifies it.
+
+        Past ``max_C``, and for the hard margin, it is solved afresh.
+
+        Raises:
+            NotSeparableError: If C = ∞ and no plane separates the classes.
+        """
+        svm = self.svm.replace(C=C)
+        on_path = self.max_C >= svm.C and math.isfinite(svm.C)
+        warm = svm.C * self._route.shares(svm.C) if on_path else None
+        return reported(svm, solve_model(svm, warm))
+
+    def nu(self, C: float) -> float:
+        """ν = Σα/(nC), with n = Σs. ``NuSVM`` at this ν has the same w, divided by nC.
+
+        ν never rises with C. At C = ∞ it is the limit, which is 0 on separable data. On other
+        data only a path that has reached its end knows it.
+        """
+        C = as_positive(C, "C", infinite=True)
+        try:
+            total = (shares(self, C) if self.max_C >= C else alpha_of(self.at(C)) / C).sum()
+        except NotSeparableError:
+            raise NotApplicableError(
+                f"The limit of ν is at the end of the path, and this one stops at C = "
+                f"{self.max_C:.7g}. Pass a finite C, or follow the path with no max_C."
+            ) from None
+        return float(total / weights(self.svm).sum())
+
+    def __repr__(self) -> str:
+        values = [f"{C:.7g}" for C in self.breakpoints]
+        if len(values) > _SHOWN:
+            values[_SHOWN // 2 : -_SHOWN // 2] = ["…"]
+        count = len(self.breakpoints)
+        end = "w = 0 for every C" if not count else "w never changes after the last"
+        lines = {
+            "problem": repr(self.svm).replace(f", C={self.svm.C:g}", "", 1),
+            "breakpoints": f"{count}, at C = {', '.join(values)}" if count else "none",
+            "end": end if self.max_C == math.inf else f"followed up to C = {self.max_C:.7g}",
+        }
+        return "\n".join(["FullPath", *(f"  {name:<12} {text}" for name, text in lines.items())])
+
+
+def full_path(svm: SVM, *, max_C: float | None = None) -> FullPath:
+    """The optimum for every C from 0 to where w stops changing. w is piecewise linear in C.
+
+    Each piece is certified by its two ends (theorem 19). If float64 cannot certify one and exact
+    arithmetic is out of reach, the path stops there with an ``InaccurateWarning``.
+
+    Args:
+        svm: A problem of up to 5,000 rows. Its own C plays no part, and may be ∞.
+        max_C: Where to stop looking for breakpoints, if not at the last.
+    """
+    limit = math.inf if max_C is None else as_positive(max_C, "max_C", infinite=True)
+    limits.PATH.check(len(kept_rows(require_svm(svm))), "The full path")
+    route = best_route(svm, limit)
+    if route is None:
+        raise SolveError(f"float64 has too few digits to certify any of this path. {_REMEDY}")
+    reach = route.reach
+    if reach < limit:
+        warn_inaccurate(
+            f"The path stops at C = {reach:.7g}, as float64 has too few digits to certify its next "
+            f"piece, and later breakpoints are missing. Pass a max_C below that. {_REMEDY}"
+        )
+    return FullPath(svm=svm, max_C=reach if reach == math.inf else min(reach, limit), _route=route)
+
+
+def knots(path: FullPath) -> np.ndarray:
+    """The values of C between which α is straight. α can bend where w does not."""
+    return path._route.scales[path._route.scales < path.max_C]
+
+
+def shares(path: FullPath, C: float) -> np.ndarray:
+    """α/C for each of the user's rows, at a C up to ``max_C``."""
+    return as_alpha(path.svm, path._route.shares(C))

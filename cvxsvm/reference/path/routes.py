@@ -1,0 +1,127 @@
+"""An SVM's path in C: float64 first, and fractions where that falls short."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from cvxsvm._base import limits, process, progress
+from cvxsvm._base.errors import NotSeparableError
+from cvxsvm._base.validation import dense
+from cvxsvm.kernels.algebra import separates_all
+from cvxsvm.kernels.rank import SVD
+from cvxsvm.models.base import kept_rows, programme_of, samples
+from cvxsvm.models.svm import SVM
+from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.solve import TARGET, solve
+from cvxsvm.qp.spaces.explicit import FeatureSpace
+from cvxsvm.qp.spaces.gram import GramSpace
+from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.reference.path.route import Route, follow
+from cvxsvm.reference.path.walk import first_scale
+from cvxsvm.reference.posed import Posed, pose, with_bounds_of
+from cvxsvm.reference.witness import refusal, uncancelled
+
+# In fractions, a path on this many entries takes about a second, so it is found in them if float64
+# leaves any doubt. On the second number it can take a minute, so only if float64 stops short.
+_FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
+# Slopes that move w can cancel to the square of the rows' thinness. Below this they may seem still.
+_THIN = 1e-5
+
+
+def best_route(svm: SVM, limit: float) -> Route | None:
+    """The path up to C = limit, or else the furthest that can be certified. Its scale is C."""
+    unit = svm.replace(C=1)
+    posed, task = pose(unit), progress.working("Following the path")
+    with process.one_blas_thread(), np.errstate(all="ignore"), task:
+        return _in_each_space(unit, posed, limit)
+
+
+def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
+    routes, guess, F = [], posed.programme.home, posed.programme.space.coordinates
+    doubted = F is not None and _entries(posed) <= _FEW_ENTRIES and _is_thin(dense(F))
+    for space in _spaces(posed.programme.space):
+        programme = replace(posed.programme, features=space)
+        guess = _first_shares(programme)
+        if route := follow(programme, guess, limit):
+            if route.reach == math.inf and not _truly_ends(unit, posed, space, route):
+                route = replace(route, scales=route.scales[:-1])
+            if route.reach >= limit and route.error <= TARGET and not (route.faint or doubted):
+                return route
+            routes.append(route)
+    best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)
+    most = _FEW_ENTRIES if best and best.reach >= limit else _MOST_ENTRIES
+    if samples(unit).quick_in_fractions and _entries(posed) <= most:
+        return _in_fractions(unit, posed, guess, limit) or best
+    return best
+
+
+def _entries(posed: Posed) -> int:
+    F = posed.programme.space.coordinates
+    return len(posed.programme) ** 2 if F is None else math.prod(F.shape)
+
+
+def _spaces(space: Space) -> Iterator[Space]:
+    """Ways to hold the same inner products for many steps, from the quickest to the most exact."""
+    F = space.coordinates
+    if F is None:
+        space.gram()  # which a kernel's space then holds
+        yield space
+        return
+    if sparse.issparse(F):
+        F = F[:, np.unique(F.indices) if F.nnz else [0]]
+    if F.shape[1] > F.shape[0]:
+        yield GramSpace(space.gram())
+    if not sparse.issparse(F):
+        yield space
+    elif math.prod(F.shape) <= limits.HELD**2:
+        yield FeatureSpace(F := F.toarray(), F)
+
+
+def _first_shares(programme: Programme) -> np.ndarray:
+    scale = first_scale(programme)
+    first = programme.widened(scale)
+    with contextlib.suppress(Unbounded):  # as it is if the scale has overflowed
+        if answer := solve(first):
+            return with_bounds_of(programme, answer.beta / scale, first, answer.beta)
+    return programme.home
+
+
+def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
+    """Whether the last slopes cancel in fact, and not by rounding alone."""
+    slopes, found = route.shares(math.inf), samples(unit)
+    if not slopes.any():
+        return True
+    if space.coordinates is not None and not found.rounded_by_kernel:
+        return not _is_thin(space.coordinates)
+    if separates_all(unit.kernel):  # then only equal rows cancel
+        return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
+    hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
+    return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
+
+
+def _is_thin(F: np.ndarray) -> bool:
+    """Whether the rows barely reach into some direction, or a quarter are dwarfed by the longest.
+
+    Each column is taken in its own units, as a small one keeps its digits.
+    """
+    if not F.any():
+        return False
+    F = F / np.where(F.any(axis=0), np.abs(F).max(axis=0), 1)
+    S, lengths = SVD.of(F).S, np.abs(F[F.any(axis=1)]).max(axis=1)
+    return bool(min(S[-1] / S[0], np.quantile(lengths, 1 / 4, method="lower")) < _THIN)
+
+
+def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> Route | None:
+    """The path of the data as written, as ``exact`` reads them."""
+    from cvxsvm.qp.spaces.rational import as_decimals
+
+    space = samples(unit).exact_frame(kept_rows(unit), as_written=True).space
+    programme = programme_of(unit, space, as_decimals, as_written=True)
+    guess = with_bounds_of(programme, as_decimals(guess), posed.programme, guess)
+    return follow(programme, guess, limit, as_decimals)

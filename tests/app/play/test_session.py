@@ -1,0 +1,198 @@
+"""What a playground takes, what it keeps, and what it gives back."""
+
+import base64
+import gzip
+import json
+import sys
+import threading
+from concurrent.futures import CancelledError
+
+import numpy as np
+import pandas as pd
+import pytest
+from common import ROOT
+from playing import PROBLEMS, SIGNS, WORDS, X, ask, opened, view_of
+
+import cvxsvm
+from cvxsvm import SVM, InputError, optimum
+from cvxsvm._base import progress
+from cvxsvm.app.cli import main
+from cvxsvm.app.play.jobs import Jobs
+from cvxsvm.kernels import Polynomial
+
+KEPT = json.loads((ROOT / "tests/cases/scenes/1.json").read_text())
+AWKWARD = ["=1+1", 'it\'s "<b>"\n); import os #']
+
+
+def laplace(X, Z):
+    return np.exp(-np.abs(X[:, None] - Z).sum(axis=2))
+
+
+def moved(scene):
+    first, *rest = scene["points"]
+    return scene | {"points": [first | {"x": rest[1]["x"]}, *rest]}
+
+
+@pytest.mark.parametrize("svm", [*PROBLEMS.values(), SVM(X, WORDS, kernel=laplace)])
+def test_svm_is_the_current_problem_with_the_users_labels(svm):
+    session, scene = opened(svm)
+    assert session.svm is svm
+    ask(session, "keep", scene=moved(scene))
+    rows = svm.X[[2, *range(1, 14)]]
+    assert session.svm.X.tolist() == rows.tolist()
+    assert repr(session.svm.classes) == repr(svm.classes)
+    expected = optimum(svm.replace(X=rows)).decision_function(rows)
+    assert optimum(session.svm).decision_function(rows) == pytest.approx(expected)
+
+
+def test_svm_keeps_the_names_of_the_columns_and_says_if_there_is_no_problem():
+    session, scene = opened(PROBLEMS["frame"])
+    ask(session, "keep", scene=moved(scene))
+    scores = optimum(session.svm).decision_function
+    assert scores(pd.DataFrame({"pay": [5e4], "age": [1]})) == scores([[1, 5e4]])
+    ask(session, "keep", scene=scene | {"points": scene["points"][1::2]})
+    with pytest.raises(InputError, match="class no"):
+        _ = session.svm
+
+
+@pytest.mark.parametrize(
+    ("svm", "cause"),
+    [
+        (SVM(X[:, :1], WORDS), "two features, but these data have 1"),
+        (SVM(np.hstack([X, X]), WORDS), "two features, but these data have 4"),
+        (SVM(np.eye(2), [0, 1], kernel="precomputed"), "precomputed"),
+        (SVM(np.tile(X, (36, 1)), np.tile(WORDS, 36)), "504 points, past the limit of 500"),
+        (SVM(X, WORDS, A=np.ones((101, 2))), "101 rows of A"),
+        (cvxsvm.NuSVM(X, WORDS), "NuSVM"),
+        (X, "ndarray"),
+    ],
+)
+def test_what_cannot_be_shown_is_refused_with_its_cause(svm, cause):
+    with pytest.raises(cvxsvm.Error, match=cause):
+        cvxsvm.playground(svm)
+
+
+def test_without_the_extra_the_remedy_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "anywidget", None)
+    with pytest.raises(cvxsvm.NotApplicableError, match="pip install anywidget"):
+        cvxsvm.playground()
+
+
+def test_a_kept_scene_of_each_version_opens_and_a_damaged_one_is_passed_over():
+    session, first = opened()
+    scene = ask(session, "open", kept=KEPT)["scene"]
+    assert scene == KEPT["scene"]
+    found = ask(session, "solve", scene=scene, view=view_of(X))
+    assert found["optimum"]["numbers"]["primal"] == pytest.approx(1 / 8)  # the points are 4 apart
+    damage = [{"C": -1}, {"points": [{"x": [1]}]}, {"kernel": {"name": "given"}}, {"classes": []}]
+    for kept in [7, {}, KEPT | {"version": 2}, *(KEPT | {"scene": scene | d} for d in damage)]:
+        assert ask(session, "open", kept=kept)["scene"] == first
+
+
+def test_a_kernel_that_fails_is_a_sentence():
+    def fussy(X, Z):
+        return laplace(X, Z) if X.max() < 4 else 1 / 0
+
+    session, scene = opened(SVM(X, WORDS, kernel=fussy))
+    assert "ZeroDivisionError" in ask(session, "solve", scene=scene, view=view_of(X))["sentence"]
+    assert ".svm" in ask(session, "python", scene=scene)["sentence"]
+
+
+def test_a_newer_question_ends_the_askers_own_older_work():
+    jobs, done = Jobs(), threading.Event()
+
+    def endless():
+        while not done.wait(0.001):
+            progress.step()
+        return "finished"
+
+    first, others = jobs.start("one", 1, endless), jobs.start("another", 1, endless)
+    assert jobs.start("one", 1, endless) is first
+    assert jobs.start("one", 2, lambda: "newer").result(30) == "newer"
+    with pytest.raises(CancelledError):
+        first.result(30)
+    done.set()
+    assert others.result(30) == "finished"
+
+
+def test_a_file_opened_in_the_browser_is_read_as_the_command_reads_it():
+    session, _ = opened()
+
+    def read(name, data):
+        return ask(session, "read", name=name, base64=base64.b64encode(data).decode())
+
+    scene = read("a b.csv.gz", gzip.compress(b"age;dose;grade\n1;2;10\n3;4.5;9\n"))["scene"]
+    assert [(point["x"], point["y"]) for point in scene["points"]] == [([1, 2], 1), ([3, 4.5], -1)]
+    assert [scene["columns"], scene["classes"]] == [["age", "dose"], ["9", "10"]]
+    ask(session, "keep", scene=scene)
+    assert session.svm.y.tolist() == [1, -1]  # though "10" sorts before "9"
+    assert "two features" in read("wide.csv", b"1,2,3,a\n4,5,6,b\n")["sentence"]
+    assert read("bad.csv", b"1,2,a\n4,x,b\n5,6,b\n")["sentence"].startswith("bad.csv")
+    assert "bytes" in read("large.csv", bytes(500_001))["sentence"]
+
+
+def exported(svm, monkeypatch, *, drawn=False):
+    """The variables of the exported program, after it has run."""
+    monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)
+    session, scene = opened(svm)
+    program, names = ask(session, "python", scene=scene)["text"], {}
+    if not drawn:
+        monkeypatch.setattr("cvxsvm.plot.boundary", lambda *_, **__: None)
+    exec(program, names)
+    names["figures"] = [names["plt"].figure(k) for k in names["plt"].get_fignums()]
+    names["plt"].close("all")
+    return names
+
+
+@pytest.mark.parametrize("svm", PROBLEMS.values(), ids=PROBLEMS)
+def test_the_exported_python_finds_the_same_optimum(svm, monkeypatch):
+    found, best = exported(svm, monkeypatch)["solution"], optimum(svm)
+    assert found.objective == pytest.approx(best.objective, rel=1e-9)
+    assert found.decision_function(svm.X) == pytest.approx(best.decision_function(svm.X))
+    assert found.predict(svm.X).tolist() == best.predict(svm.X).tolist()
+
+
+@pytest.mark.parametrize("terms", [{}, {"bias": False}, {"A": [[1, 2]]}, {"kernel": Polynomial(1)}])
+def test_the_exported_python_shows_why_there_is_no_hard_margin(terms, monkeypatch, capsys):
+    svm = SVM(X, WORDS, C=np.inf, **terms)
+    with pytest.raises(cvxsvm.NotSeparableError) as raised:
+        optimum(svm)
+    (ax,) = exported(svm, monkeypatch, drawn=True)["figures"][-1].axes
+    assert str(raised.value) in capsys.readouterr().out
+    if svm.kernel is None:
+        assert "*" in [line.get_marker() for line in ax.lines]
+    else:
+        assert np.array_equal(ax.collections[-1].get_offsets(), X[raised.value.weights > 0])
+
+
+def test_labels_stay_text_in_the_exported_python(monkeypatch):
+    svm = SVM(pd.DataFrame(X, columns=AWKWARD), np.where(SIGNS > 0, *AWKWARD))
+    names = exported(svm, monkeypatch, drawn=True)
+    assert names["svm"].classes.tolist() == AWKWARD
+    assert "os" not in names
+    dates = SVM(X, np.where(SIGNS > 0, *np.array(["2021-01-01", "2020-01-01"], "datetime64")))
+    assert exported(dates, monkeypatch)["svm"].y.tolist() == SIGNS.tolist()
+
+
+@pytest.mark.parametrize(
+    "svm",
+    [None, PROBLEMS["far off"], SVM(pd.DataFrame(X), SIGNS), SVM(X, np.where(SIGNS > 0, *AWKWARD))],
+)
+def test_the_command_solves_the_exported_csv_to_the_same_optimum(svm, tmp_path, capsys):
+    session, scene = opened(svm)
+    text = ask(session, "csv", scene=scene)["text"]
+    (path := tmp_path / "playground.csv").write_text(text, "utf-8-sig", newline="")
+    assert main(["solve", str(path), "--json"]) == 0
+    found, best = json.loads(capsys.readouterr().out), optimum(session.svm)
+    assert [found["objective"], *found["w"]] == pytest.approx([best.objective, *best.w], rel=1e-9)
+    assert ",=" not in text
+
+
+def test_the_csv_has_the_weights(tmp_path):
+    session, scene = opened(PROBLEMS["weights"])
+    (path := tmp_path / "playground.csv").write_text(
+        ask(session, "csv", scene=scene)["text"], "utf-8"
+    )
+    table = pd.read_csv(path)
+    again = SVM(table.iloc[:, :2], table["label"], sample_weight=table["weight"])
+    assert optimum(again).objective == pytest.approx(optimum(PROBLEMS["weights"]).objective)
