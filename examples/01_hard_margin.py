@@ -12,12 +12,13 @@ point. Here are four samples in the plane, which we shall follow through three l
 - $x_1 = (1, 1)$, with $y_1 = -1$;
 - $x_2 = (3, 1)$, $x_3 = (1, 3)$ and $x_4 = (4, 3)$, with $y_2 = y_3 = y_4 = +1$.
 
-In code, the samples are the rows of `X`, and `cvxsvm.SVM` holds a problem: the data of a *support
-vector machine*. For now, read `C=np.inf` as "every sample must be on its own side". In pictures, x₁
-and x₂ on the axes stand for the two entries of a point, and not for samples.
+In code, the samples are the rows of `X`, and `cvxsvm.SVM` holds the data of a *support vector
+machine* for our pictures. For now, read `C=np.inf` as "every sample must be on its own side". On
+the axes, x₁ and x₂ stand for the two entries of a point, and not for samples.
 """
 
 # %%
+import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -128,10 +129,32 @@ for name, (w, b) in lines.items():
 # objective is a bowl and the constraints are linear, so the problem is *convex*: it has no false
 # valley in which a search could get stuck.
 #
+# The problem in CVXPY
+# --------------------
+#
+# CVXPY is a library in which a convex problem is written much as it is on paper. Each unknown is a
+# `cp.Variable`. `X @ w + b` holds all $n$ scores, and `cp.multiply` multiplies entry by entry, so
+# one line states all $n$ constraints. `solve` hands the problem to a *solver*, a program that does
+# the search. Each variable's `value` then holds the answer.
+
+# %%
+w, b = cp.Variable(2), cp.Variable()
+objective = cp.Minimize(cp.sum_squares(w) / 2)
+constraint = cp.multiply(y, X @ w + b) >= 1
+problem = cp.Problem(objective, [constraint])
+problem.solve(solver="CLARABEL")
+
+gamma = 1 / np.linalg.norm(w.value)
+print(f"{problem.status}: w = {w.value.round(4)}, b = {b.value:.4f}, margin = {gamma:.4f}")
+assert np.isclose(gamma, margin(w.value, b.value))
+assert all(margin(*line) < gamma for line in lines.values())
+
+# %% [markdown]
 # The example by hand
 # -------------------
 #
-# Write $w = (w_1, w_2)$. Each sample gives one constraint:
+# Four samples are few enough to check the solver. Write $w = (w_1, w_2)$. Each sample gives one
+# constraint:
 #
 # $$
 # \begin{aligned}
@@ -157,35 +180,33 @@ for name, (w, b) in lines.items():
 # $$
 # w = (1, 1), \qquad b = -3, \qquad \gamma = 1 / \sqrt2 \approx 0.707.
 # $$
-#
-# `hard_margin` states the same problem for CVXPY, a library for convex problems. CVXPY hands it to
-# a *solver*, a program that does the search. The answer's `decision_function` gives the scores.
 
 # %%
-solution = cvxsvm.hard_margin(svm).solve()
-print("w =", solution.w.round(4), f" b = {solution.b:.4f}  margin = {solution.margin:.4f}")
-print("y f(x) =", (y * solution.decision_function(X)).round(4))
-
-assert np.allclose(solution.w, [1, 1])
-assert np.isclose(solution.b, -3)
-assert np.isclose(margin(solution.w, solution.b), 1 / np.sqrt(2))
-assert all(margin(w, b) < solution.margin for w, b in lines.values())
+assert np.allclose(w.value, [1, 1])
+assert np.isclose(b.value, -3)
 
 fig, ax = plt.subplots(figsize=(6, 5.5))
 ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="The widest slab")
-plot.boundary(svm, solution, show=["numbers", "w", "width"], ax=ax)
-for text in ax.get_legend().get_texts():  # the legend's own name for the rings needs lesson 3
-    if text.get_text().startswith("free"):
-        text.set_text("support vector")
+plot.boundary(svm, w=w.value, b=b.value, show=["numbers", "w", "width"], ax=ax)
 plt.show()
 
 # %% [markdown]
 # The lines $f(x) = -1$ and $f(x) = +1$ are also called *the margins*. Between them lies an empty
 # slab, $2 \gamma$ wide. Samples 1, 2 and 3 touch it and hold it in place, so they are called
-# *support vectors*. Sample 4 has $y_4 f(x_4) = 4$, with room to spare. It played no part in the
-# answer. A sample's *own margin* is the line $f(x) = y_i$, and we say that sample 4 lies *beyond*
-# its margin. Lesson 2 measures how hard each sample pushes.
+# *support vectors*, and are ringed. (Lesson 3 says why the legend calls them free.) Sample 4 has
+# $y_4 f(x_4) = 4$, with room to spare. A sample's *own margin* is the line $f(x) = y_i$, and we say
+# that sample 4 lies *beyond* its margin.
 #
+# The solver also finds a number $\alpha_i$ for each constraint, its *multiplier*, which CVXPY calls
+# `dual_value`. It measures how hard that sample pushes on the slab, as lesson 2 explains. Sample 4
+# does not push at all.
+
+# %%
+print("y f(x) =", (y * (X @ w.value + b.value)).round(4))
+print("α      =", constraint.dual_value.round(4))
+assert list(constraint.dual_value > 1e-6) == [True, True, True, False]
+
+# %% [markdown]
 # When there is no such plane
 # ---------------------------
 #
@@ -201,26 +222,22 @@ plt.show()
 #   is exactly $2 \gamma$ (theorem 10). Our hulls are nearest at $(1, 1)$ and $(2, 2)$.
 # - If the hulls meet, no plane separates the data, since one point cannot have both scores.
 #
-# Add a negative sample at $(3, 2)$, inside the positive hull. The solver refuses, and its error
-# holds the proof: shares that make the same point out of each class.
+# Add a negative sample at $(3, 2)$. It is $\tfrac12 x_2 + \tfrac16 x_3 + \tfrac13 x_4$, so it lies
+# in the positive hull too. No pair $(w, b)$ is now feasible, and the solver says so.
 
 # %%
-assert np.isclose(np.linalg.norm((X[1] + X[2]) / 2 - X[0]), 2 * solution.margin)
+assert np.isclose(np.linalg.norm((X[1] + X[2]) / 2 - X[0]), 2 * gamma)
+assert np.allclose(X[1] / 2 + X[2] / 6 + X[3] / 3, [3, 2])
 
 X_more, y_more = np.vstack([X, [3, 2]]), np.append(y, -1)
-tangled = cvxsvm.SVM(X_more, y_more, C=np.inf)
-try:
-    cvxsvm.hard_margin(tangled).solve()
-except cvxsvm.NotSeparableError as error:
-    shares = error.weights
-
-means = [np.average(X_more, axis=0, weights=shares * (y_more == label)) for label in (-1, 1)]
-print("A point in both hulls:", means[0].round(3))
-assert np.allclose(*means)
+tangled = cp.Problem(objective, [cp.multiply(y_more, X_more @ w + b) >= 1])
+tangled.solve(solver="CLARABEL")
+print(tangled.status)
+assert tangled.status == "infeasible"
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
 plot.hulls(svm, ax=left).set_title("Hulls that are apart")
-plot.hulls(tangled, ax=right).set_title("Hulls that meet")
+plot.hulls(cvxsvm.SVM(X_more, y_more, C=np.inf), ax=right).set_title("Hulls that meet")
 plt.show()
 
 # %% [markdown]

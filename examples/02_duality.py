@@ -11,6 +11,7 @@ This lesson turns that trick into a method. We keep the same four samples, and t
 """
 
 # %%
+import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -21,9 +22,9 @@ X = np.array([[1, 1], [3, 1], [1, 3], [4, 3]])
 y = np.array([-1, 1, 1, 1])
 svm = cvxsvm.SVM(X, y, C=np.inf)
 
-fig, ax = plt.subplots(figsize=(6, 5))
+fig, ax = plt.subplots(figsize=(6, 5.5))
 ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="Why is there no wider slab?")
-plot.boundary(svm, show=["numbers"], ax=ax).get_legend().remove()
+plot.boundary(svm, show=["numbers"], ax=ax)
 plt.show()
 
 # %% [markdown]
@@ -105,10 +106,38 @@ plt.show()
 # \quad \text{subject to} \quad \alpha_i \ge 0 \text{ for every } i, \quad \sum_i \alpha_i y_i = 0.
 # $$
 #
+# Here are both problems in CVXPY. The solver finds the multipliers even when it is given the
+# primal, and they are the `dual_value` of its constraint.
+
+# %%
+w, b = cp.Variable(2), cp.Variable()
+constraint = cp.multiply(y, X @ w + b) >= 1
+primal = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2), [constraint])
+primal.solve(solver="CLARABEL")
+
+alpha = cp.Variable(4)
+v = X.T @ cp.multiply(y, alpha)
+dual = cp.Problem(cp.Maximize(cp.sum(alpha) - cp.sum_squares(v) / 2), [alpha >= 0, y @ alpha == 0])
+dual.solve(solver="CLARABEL")
+
+print(f"primal: P = {primal.value:.4f}, α = {constraint.dual_value.round(4)}")
+print(f"dual:   D = {dual.value:.4f}, α = {alpha.value.round(4)}")
+assert np.isclose(primal.value, dual.value)
+assert np.allclose(constraint.dual_value, alpha.value, atol=1e-5)
+
+# %% [markdown]
 # We have shown that $D(\alpha) \le P(w, b)$ whenever both are feasible. This is *weak duality*
-# (theorem 7), and the difference $P - D$ is the *duality gap*. A gap of zero proves that both are
-# optimal. On separable data, the best $\alpha$ and the best plane always do close the gap. That is
-# *strong duality* (theorem 8), and it is the one fact here that we take without proof.
+# (theorem 7), and the difference $P - D$ is the *duality gap*. A gap of zero, as here, proves that
+# both are optimal. When the best floor does reach the least $P$, we say that *strong duality*
+# holds. That can fail, even for a convex problem. The usual guarantee is the one fact here that we
+# take without proof.
+#
+# **Slater's condition.** A convex problem with a finite optimal value has strong duality, and a
+# best $\alpha$, if some feasible point meets every inequality *strictly*, with room to spare. A
+# constraint that is *affine*, that is linear plus a constant, is excused: it need only be met.
+#
+# All our constraints are affine in $w$ and $b$, so any feasible plane will do. On separable data,
+# then, the gap always closes (theorem 8).
 #
 # The KKT conditions
 # ------------------
@@ -171,6 +200,42 @@ plt.show()
 # condition 1 holds. Only the last is above 1, and its multiplier is 0, so condition 4 holds too.
 # This is the plane of lesson 1, now with its proof: $P = 1$ and $D = 2 - 1 = 1$.
 
+# %%
+assert np.allclose(alpha.value, [1, 0.5, 0.5, 0], atol=1e-5)
+assert np.allclose(w.value, v.value, atol=1e-5)  # stationarity
+assert np.allclose(alpha.value * (y * (X @ w.value + b.value) - 1), 0, atol=1e-5)  # slackness
+
+# %% [markdown]
+# The price of a constraint
+# -------------------------
+#
+# We called $\alpha_i$ a price. What does it buy? Ask a little more of sample $i$ alone:
+# $y_i f(x_i) \ge 1 + t$. That adds $\alpha_i t$ to the Lagrangian, and so to the floor. With the
+# optimal $\alpha$, the old floor was the old least $P$. Therefore
+#
+# $$
+# \text{new least } P \ge \text{old least } P + \alpha_i t.
+# $$
+#
+# If only one $\alpha$ is optimal, as here, the two sides are nearly equal for a small $t$. So
+# $\alpha_i$ is the rate at which the optimal value rises as constraint $i$ is tightened. Let us
+# tighten each in turn. Sample 4 has room to spare, so asking more of it costs nothing.
+
+# %%
+t = 0.001
+for i in range(4):
+    demand = np.ones(4)
+    demand[i] += t
+    tighter = cp.Problem(primal.objective, [cp.multiply(y, X @ w + b) >= demand])
+    rate = (tighter.solve(solver="CLARABEL") - primal.value) / t
+    print(f"sample {i + 1}: P rises at the rate {rate:z.3f}, and α = {alpha.value[i]:z.3f}")
+    assert np.isclose(rate, alpha.value[i], atol=1e-3)
+
+# %% [markdown]
+# So $\alpha_i$ is how hard sample $i$ pushes on the slab. On the left below, sample 1 alone
+# balances samples 2 and 3. On the right, we walk in a straight line from a poor feasible guess to
+# the optimum, in each problem. At every step the optimal value is trapped between $P$ and $D$.
+
 
 # %%
 def P(w):
@@ -182,50 +247,18 @@ def D(alpha):
     return alpha.sum() - v @ v / 2
 
 
-alpha, w, b = np.array([1, 0.5, 0.5, 0]), np.array([1, 1]), -3
-room = y * (X @ w + b) - 1
-
-assert np.all(room >= 0)  # primal feasibility
-assert np.all(alpha >= 0)  # dual feasibility
-assert alpha @ y == 0
-assert np.all(w == (alpha * y) @ X)  # stationarity
-assert np.all(alpha * room == 0)  # complementary slackness
-assert P(w) == D(alpha) == 1
-
-# %% [markdown]
-# The computer agrees in three ways. `dual` solves the dual problem. A solver of the primal finds
-# the multipliers as it goes, and CVXPY keeps them with the constraints. And `exact` works in
-# fractions, so its gap is exactly zero.
-
-# %%
-dual, primal = cvxsvm.dual(svm), cvxsvm.hard_margin(svm)
-dual.solve()
-primal.solve()
-assert np.allclose(dual.variables["alpha"].value, alpha, atol=1e-5)
-assert np.allclose(primal.problem.constraints[0].dual_value, alpha, atol=1e-5)
-
-key = cvxsvm.exact(svm)
-print(key)
-assert key.alpha == tuple(alpha)
-
-# %% [markdown]
-# Think of $\alpha_i$ as how hard sample $i$ pushes on the slab. On the left below, sample 1 alone
-# balances samples 2 and 3. The support vectors are ringed, and lesson 3 says why the legend calls
-# them free. On the right, we walk in a straight line from a poor feasible guess to the optimum, in
-# each problem. At every step the optimal value is trapped between $P$ and $D$.
-
-# %%
+w_best, b_best, alpha_best = np.array([1, 1]), -3, np.array([1, 0.5, 0.5, 0])
 w_guess, b_guess = np.array([1, 2]), -4  # the best of the three lines in lesson 1
 alpha_guess = np.array([0.2, 0.1, 0, 0.1])
 
 steps = np.linspace(0, 1, 51)
-upper = [P((1 - t) * w_guess + t * w) for t in steps]
-lower = [D((1 - t) * alpha_guess + t * alpha) for t in steps]
+upper = [P((1 - t) * w_guess + t * w_best) for t in steps]
+lower = [D((1 - t) * alpha_guess + t * alpha_best) for t in steps]
 assert max(lower) <= min(upper)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
 left.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title="The multipliers")
-plot.boundary(svm, key, show=["alpha"], ax=left)
+plot.boundary(svm, cvxsvm.exact(svm), show=["alpha"], ax=left)  # exact works in fractions
 right.fill_between(steps, lower, upper, color="0.93", label="duality gap")
 right.plot(steps, upper, color="#D55E00", label="primal P")
 right.plot(steps, lower, "--", color="#0072B2", label="dual D")
@@ -251,8 +284,8 @@ plt.show()
 # In particular, only one $w$ is optimal. A feasible plane and a feasible $\alpha$, with their gap,
 # are called a *certificate*, since anyone can check them without trusting the solver. `certify`
 # does so. Its `distance` is $\sqrt{2 (P - D)}$, and `certified` says whether the gap is small
-# enough to count as zero. The function `optimum`, which we use from now on, returns the best plane
-# with that check made.
+# enough to count as zero. The function `optimum` finds the best plane and its $\alpha$ without
+# CVXPY, and makes that check. Later lessons use it as their answer key.
 
 # %%
 certificate = cvxsvm.certify(svm, w=w_guess, b=b_guess, alpha=alpha_guess)
@@ -260,10 +293,10 @@ print(f"The optimal value is between {certificate.lower:.3f} and {certificate.up
 print(f"The guess is within {certificate.distance:.3f} of the optimal weights.")
 
 assert np.allclose([certificate.lower, certificate.upper], [D(alpha_guess), P(w_guess)])
-assert np.linalg.norm(w_guess - w) <= certificate.distance
+assert np.linalg.norm(w_guess - w_best) <= certificate.distance
 assert not certificate.certified
-assert cvxsvm.certify(svm, w=w, b=b, alpha=alpha).certified
-assert np.allclose(cvxsvm.optimum(svm).alpha, alpha)
+assert cvxsvm.certify(svm, w=w_best, b=b_best, alpha=alpha_best).certified
+assert np.allclose(cvxsvm.optimum(svm).alpha, alpha_best)
 
 # %% [markdown]
 # Exercises

@@ -11,6 +11,7 @@ nothing. We need a way to give up on a few samples.
 """
 
 # %%
+import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -43,6 +44,21 @@ plt.show()
 # little slack, and $C$ sets the balance. An infinite price forbids slack, which is
 # why `C=np.inf` meant the hard margin. We still call $1 / \lVert w \rVert$ the margin.
 #
+# In CVXPY the slacks are one more variable. We make $C$ a `cp.Parameter`: a constant whose `value`
+# we can change later, without writing the problem again.
+
+# %%
+C = cp.Parameter(nonneg=True, value=1.0)
+w, b, xi = cp.Variable(2), cp.Variable(), cp.Variable(40)
+margins, slacks = cp.multiply(y, X @ w + b) >= 1 - xi, xi >= 0
+primal = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)), [margins, slacks])
+primal.solve(solver="CLARABEL")
+
+tiny = 1e-5  # a solver's numbers are not exact
+print(f"P = {primal.value:.4f}, w = {w.value.round(4)}, b = {b.value:.4f}")
+print(np.sum(xi.value > tiny), "samples have slack.")
+
+# %% [markdown]
 # For a given plane, the constraints say that $\xi_i$ is at least $1 - y_i f(x_i)$ and at least 0.
 # The cheapest choice is the larger of the two, which is called the *hinge loss*. So the same
 # problem can be written with no constraints at all (theorem 5):
@@ -56,6 +72,9 @@ plt.show()
 # minimise that count, but its jump makes the problem very hard. The hinge keeps it convex.
 
 # %%
+yf = y * (X @ w.value + b.value)
+assert np.allclose(xi.value, np.maximum(0, 1 - yf), atol=tiny)
+
 plot.losses(show=["zero_one", "hinge"]).set_title("What one sample costs")
 plt.show()
 
@@ -90,9 +109,24 @@ plt.show()
 # \end{aligned}
 # $$
 #
-# Slack has changed one thing: no sample may push harder than $C$. Strong duality now holds for any
-# data, separable or not (theorem 8).
-#
+# Slack has changed one thing: no sample may push harder than $C$. The constraints are affine and
+# can always be met, so by Slater's condition strong duality holds for any data (theorem 8). The
+# answer of the dual should be the multipliers that the solver found for the primal.
+
+# %%
+alpha = cp.Variable(40)
+v = X.T @ cp.multiply(y, alpha)
+constraints = [alpha >= 0, alpha <= C, y @ alpha == 0]
+dual = cp.Problem(cp.Maximize(cp.sum(alpha) - cp.sum_squares(v) / 2), constraints)
+dual.solve(solver="CLARABEL")
+
+print(f"D = {dual.value:.4f}, v = {v.value.round(4)}")
+assert np.isclose(dual.value, primal.value)
+assert np.allclose(v.value, w.value, atol=tiny)
+assert np.allclose(margins.dual_value, alpha.value, atol=tiny)
+assert np.allclose(slacks.dual_value, C.value - alpha.value, atol=tiny)  # these are μ
+
+# %% [markdown]
 # The three kinds of sample
 # -------------------------
 #
@@ -122,8 +156,24 @@ plt.show()
 #
 # In short, a feasible $\alpha$ and a plane with $w = v$ are optimal exactly when every sample lies
 # where its kind says. As in lesson 2, the optimal $w$ is unique. But only a *free* support vector
-# now gives the bias, as $b = y_i - w^\top x_i$.
-#
+# now gives the bias, as $b = y_i - w^\top x_i$. Let us sort our forty samples by their $\alpha_i$,
+# and see where each kind lies.
+
+# %%
+none, bound = alpha.value < tiny, alpha.value > C.value - tiny
+free = ~none & ~bound
+for name, kind in [("none", none), ("free", free), ("bound", bound)]:
+    print(f"{name:>5}: {kind.sum():2}, with yf from {yf[kind].min():.3f} to {yf[kind].max():.3f}")
+
+assert np.all(yf[none] >= 1 - tiny)
+assert np.allclose(yf[free], 1)
+assert np.all(yf[bound] <= 1 + tiny)
+
+svm = cvxsvm.SVM(X, y, C=1.0)
+plot.boundary(svm, w=w.value, b=b.value).set_title("Three kinds of sample")
+plt.show()
+
+# %% [markdown]
 # The example by hand
 # -------------------
 #
@@ -155,52 +205,26 @@ plt.show()
 
 # %%
 small = cvxsvm.SVM([[1, 1], [3, 1], [1, 3], [4, 3]], [-1, 1, 1, 1], C=0.75)
-key = cvxsvm.exact(small)
+key = cvxsvm.exact(small)  # the optimum, in fractions
 print(key)
 assert key.alpha == (3 / 4, 3 / 8, 3 / 8, 0)
 assert (key.w, key.b, key.objective) == ((3 / 4, 3 / 4), -2, 15 / 16)
 assert cvxsvm.exact(small.replace(C=1)).w == (1, 1)  # replace makes a changed copy
 
 fig, axes = plt.subplots(1, 2, figsize=(10, 5.5))
-for ax, C in zip(axes, [1, 0.75], strict=True):
-    ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title=f"C = {C}")
-    problem = small.replace(C=C)
-    plot.boundary(problem, cvxsvm.exact(problem), show=["alpha"], ax=ax)
+for ax, price in zip(axes, [1, 0.75], strict=True):
+    ax.set(xlim=(-0.5, 5), ylim=(-0.5, 4), title=f"C = {price}")
+    priced = small.replace(C=price)
+    plot.boundary(priced, cvxsvm.exact(priced), show=["alpha"], ax=ax)
 plt.show()
 
 # %% [markdown]
 # At the lower price, it pays to let sample 1 into the slab and make the slab wider.
 #
-# Overlapping classes
-# -------------------
+# When no support vector is free
+# ------------------------------
 #
-# Now solve the forty samples from the start of the lesson. We take the slacks and the plane from
-# the primal, and the multipliers from the dual, and check them against each other.
-
-# %%
-svm = cvxsvm.SVM(X, y, C=1.0)
-primal, dual = cvxsvm.soft_margin(svm), cvxsvm.dual(svm)
-solution = primal.solve()
-dual.solve()
-xi, alpha = primal.variables["xi"].value, dual.variables["alpha"].value
-yf = y * (X @ solution.w + solution.b)
-
-tiny = 1e-5  # a solver's numbers are not exact
-assert np.allclose(xi, np.maximum(0, 1 - yf), atol=tiny)
-assert np.allclose(solution.w, (alpha * y) @ X, atol=tiny)
-
-kinds = np.select([alpha < tiny, alpha > svm.C - tiny], ["none", "bound"], "free")
-assert np.all(kinds == solution.kinds)
-assert np.all(yf[kinds == "none"] >= 1 - tiny)
-assert np.allclose(yf[kinds == "free"], 1)
-assert np.all(yf[kinds == "bound"] <= 1 + tiny)
-
-for kind in ("none", "free", "bound"):
-    found = yf[kinds == kind]
-    print(f"{kind:>5}: {len(found):2} samples, with yf from {found.min():.3f} to {found.max():.3f}")
-
-# %% [markdown]
-# It can happen that no support vector is free, as on the right below. Then the kinds give only
+# It can happen that no support vector is free, as in the next picture. Then the kinds give only
 # inequalities for $b$. These may still leave one value, but often a whole interval is optimal. Here
 # the plane can slide through the green band at no cost. cvxsvm reports that interval, and predicts
 # with its midpoint.
@@ -213,9 +237,7 @@ print(f"Every b from {low:.3f} to {high:.3f} is optimal.")
 assert "free" not in sliding.kinds
 assert low < high
 
-fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
-plot.boundary(svm, solution, ax=left).set_title("Three kinds of sample")
-plot.boundary(loose, sliding, ax=right).set_title("No free support vector")
+plot.boundary(loose, sliding).set_title("No free support vector")
 plt.show()
 
 # %% [markdown]
@@ -225,15 +247,21 @@ plt.show()
 # With a small $C$, slack is cheap: $w$ is short and the slab is wide. If the classes are the same
 # size, as here, nearly every sample is bound. As $C$ grows, $w$ lengthens and the slab narrows,
 # until no plane could reduce the total slack any further. The problem cannot choose $C$ for us.
-# Lesson 6 shows how to judge such a choice by testing on samples that were left out.
+# Lesson 6 shows how to judge such a choice by testing on samples that were left out. Here we
+# give the parameter one value after another, and solve the same problem again.
 
 # %%
 Cs = np.geomspace(1e-3, 1e3, 43)
-lengths = [np.linalg.norm(best.w) for best in cvxsvm.path(svm, Cs)]  # the optimum at each C
+lengths = []
+for price in Cs:
+    C.value = price
+    primal.solve(solver="CLARABEL")
+    lengths.append(np.linalg.norm(w.value))
 assert np.all(np.diff(lengths) >= -tiny)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 4))
-plot.weight_path(svm, Cs, ax=left)
+left.semilogx(Cs, lengths)
+left.set(xlabel="C", ylabel="‖w‖")
 plot.support_path(svm, Cs, ax=right)
 plt.show()
 

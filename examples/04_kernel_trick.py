@@ -13,6 +13,7 @@ original samples, that one line makes two cuts.
 # %%
 import timeit
 
+import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 
@@ -150,7 +151,9 @@ plt.show()
 # $$
 #
 # Replacing every inner product by a kernel is the **kernel trick**. Let us test it on a disc inside
-# a ring. First we train and predict with the kernel alone. `kernels.Polynomial(2)` is our `k`.
+# a ring. First we train with the kernel alone. With $\beta_i = \alpha_i y_i$, the double sum is
+# $\beta^\top K \beta$, which CVXPY calls `quad_form`. That is convex for every Gram matrix, as the
+# last section shows. Rounding can hide this from CVXPY, so `psd_wrap` tells it to take our word.
 
 # %%
 rng = np.random.default_rng(2)
@@ -159,43 +162,61 @@ radius = np.concatenate([rng.uniform(0, 1.2, 30), rng.uniform(1.3, 2.2, 30)])
 angle = rng.uniform(0, 2 * np.pi, 60)
 X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
-svm = cvxsvm.SVM(X, y, C=5.0, kernel=kernels.Polynomial(2))
-solution = cvxsvm.dual(svm).solve()
+C = 5.0
+K = np.array([[k(x, other) for other in X] for x in X])
+
+alpha = cp.Variable(60)
+objective = cp.sum(alpha) - cp.quad_form(cp.multiply(y, alpha), cp.psd_wrap(K)) / 2
+dual = cp.Problem(cp.Maximize(objective), [alpha >= 0, alpha <= C, y @ alpha == 0])
+dual.solve(solver="CLARABEL")
+
+tiny = 1e-5  # a solver's numbers are not exact
+support = np.flatnonzero(alpha.value > tiny)
 
 
 def kernel_sum(x):
-    return sum(solution.alpha[i] * y[i] * k(X[i], x) for i in solution.support)
+    return sum(alpha.value[i] * y[i] * k(X[i], x) for i in support)
 
 
-j = np.flatnonzero(solution.kinds == "free")[0]
-b = y[j] - kernel_sum(X[j])
+j = next(i for i in support if alpha.value[i] < C - tiny)  # a free support vector
+bias = y[j] - kernel_sum(X[j])
 
 new = np.array([0.6, -0.5])
-score = kernel_sum(new) + b
-print(f"f(new) = {score:.4f}, from {len(solution.support)} values of the kernel")
-assert np.isclose(score, solution.decision_function([new])[0], atol=1e-4)
-
-# %% [markdown]
-# The score is negative, so the new point is given to the disc. Now go the long way: form the
-# features, solve the primal for $w$, and score the same point.
-
-# %%
-explicit = cvxsvm.soft_margin(cvxsvm.SVM([phi(x) for x in X], y, C=5.0)).solve()
-print(f"f(new) = {explicit.w @ phi(new) + explicit.b:.4f}, from {len(explicit.w)} features")
-assert np.isclose(explicit.w @ phi(new) + explicit.b, score, atol=1e-4)
-assert np.isclose(explicit.objective, solution.objective)
+score = kernel_sum(new) + bias
+print(f"f(new) = {score:.4f}, from {len(support)} values of the kernel")
 assert score < 0
 
 # %% [markdown]
-# The primal can take a kernel too. Write $\beta_i = \alpha_i y_i$, so that the optimal weights are
-# $w = \sum_i \beta_i \phi(x_i)$. That they are a combination of the samples' features is called the
-# *representer theorem* (theorem 14). Then $\lVert w \rVert^2 = \beta^\top K \beta$ and
-# $f(x_i) = (K \beta)_i + b$, so we can search over $\beta$ in place of $w$:
+# The score is negative, so the new point is given to the disc. Now go the long way: form the
+# features, solve the primal of lesson 3 for $w$, and score the same point. Its multipliers are the
+# $\alpha$ that we found without any features.
 
 # %%
-form = cvxsvm.representer(svm)
-assert np.isclose(form.solve().objective, explicit.objective)
-form
+features = np.array([phi(x) for x in X])
+w, b, xi = cp.Variable(7), cp.Variable(), cp.Variable(60)
+margins = cp.multiply(y, features @ w + b) >= 1 - xi
+primal = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)), [margins, xi >= 0])
+primal.solve(solver="CLARABEL")
+
+print(f"f(new) = {w.value @ phi(new) + b.value:.4f}, from {w.size} features")
+assert np.isclose(w.value @ phi(new) + b.value, score, atol=1e-4)
+assert np.isclose(primal.value, dual.value)
+assert np.allclose(margins.dual_value, alpha.value, atol=1e-4)
+
+# %% [markdown]
+# The primal can take a kernel too. The optimal weights are $w = \sum_i \beta_i \phi(x_i)$. That
+# they are a combination of the samples' features is called the *representer theorem* (theorem 14).
+# Then $\lVert w \rVert^2 = \beta^\top K \beta$ and $f(x_i) = (K \beta)_i + b$, so we can search
+# over $\beta$ in place of $w$:
+
+# %%
+beta = cp.Variable(60)
+objective = cp.quad_form(beta, cp.psd_wrap(K)) / 2 + C * cp.sum(xi)
+representer = cp.Problem(cp.Minimize(objective), [cp.multiply(y, K @ beta + b) >= 1 - xi, xi >= 0])
+representer.solve(solver="CLARABEL")
+
+print(f"The optimum is {primal.value:.4f} over w, and {representer.value:.4f} over β.")
+assert np.isclose(representer.value, primal.value)
 
 # %% [markdown]
 # Other kernels
@@ -214,8 +235,10 @@ form
 # narrower. This kernel has infinitely many features, so the trick is the only way to use it.
 
 # %%
+svm = cvxsvm.SVM(X, y, C=C, kernel=kernels.Polynomial(2))  # this kernel is our k
+
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
-plot.boundary(svm, solution, ax=left).set_title("Quadratic kernel (★ is the new point)")
+plot.boundary(svm, ax=left).set_title("Quadratic kernel (★ is the new point)")
 left.plot(*new, "k*", ms=12)
 plot.boundary(svm.replace(kernel=kernels.RBF(1.0)), ax=right).set_title("RBF kernel, γ = 1")
 plt.show()

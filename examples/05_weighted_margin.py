@@ -13,21 +13,23 @@ two inputs.
 """
 
 # %%
+import cvxpy as cp
 import matplotlib.pyplot as plt
 import numpy as np
 
 import cvxsvm
-from cvxsvm import plot
+from cvxsvm import formulations, plot
 
 rng = np.random.default_rng(8)
 y = np.repeat([-1, 1], 12)
 X = 0.4 * rng.normal(size=(24, 2)) + np.outer(y, [1.5, 0.6])
 A = np.array([[1.0, -0.6], [0.0, 0.5], [1.0, -0.4]])
 
-svm = cvxsvm.SVM(X, y, C=10.0, A=A)
+C = 10.0
+svm = cvxsvm.SVM(X, y, C=C, A=A)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(10, 5.5))
-plot.boundary(cvxsvm.SVM(X, y, C=10.0), ax=left).set_title("Trained on x")
+plot.boundary(cvxsvm.SVM(X, y, C=C), ax=left).set_title("Trained on x")
 plot.boundary(svm, ax=right).set_title("Trained on Ax")
 plt.show()
 
@@ -46,6 +48,19 @@ plt.show()
 # + C \sum_i \max \bigl( 0, 1 - y_i (w^\top A x_i + b) \bigr).
 # $$
 #
+# In CVXPY we write each hinge as a slack, as in lesson 3, so that there are multipliers to read.
+# The rows of `X @ A.T` are the features $A x_i$.
+
+# %%
+w, b, xi = cp.Variable(3), cp.Variable(), cp.Variable(24)
+margins = cp.multiply(y, X @ A.T @ w + b) >= 1 - xi
+on_features = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * cp.sum(xi)), [margins, xi >= 0])
+on_features.solve(solver="CLARABEL")
+
+alpha = margins.dual_value
+print(f"P = {on_features.value:.4f}, w = {w.value.round(4)}, b = {b.value:.4f}")
+
+# %% [markdown]
 # Move the matrix from the sample on to the weights:
 #
 # $$
@@ -99,6 +114,42 @@ plt.show()
 # changed. The problem has $d + 1$ unknowns, even if there are a million features. Nothing in the
 # argument depended on the hinge, so it holds for the hard margin too.
 #
+# In CVXPY, $z^\top M^{-1} z$ is a `quad_form`, as in lesson 4. Each answer should give the other,
+# and each sample should push as hard as it did among the features.
+
+# %%
+M_inverse = np.linalg.inv(A.T @ A)
+z = cp.Variable(2)
+margins = cp.multiply(y, X @ z + b) >= 1 - xi
+objective = cp.quad_form(z, M_inverse) / 2 + C * cp.sum(xi)
+on_inputs = cp.Problem(cp.Minimize(objective), [margins, xi >= 0])
+on_inputs.solve(solver="CLARABEL")
+
+print(f"P = {on_inputs.value:.4f}, z = {z.value.round(4)}, b = {b.value:.4f}")
+assert np.isclose(on_inputs.value, on_features.value)
+assert np.allclose(z.value, A.T @ w.value, atol=1e-4)
+assert np.allclose(w.value, A @ M_inverse @ z.value, atol=1e-4)  # so the remainder u is 0
+assert np.allclose(margins.dual_value, alpha, atol=1e-4)
+
+# %% [markdown]
+# cvxsvm has this problem ready, as `formulations.weighted_norm`, but stops one step earlier: it
+# keeps the remainder, so that you can watch it vanish. The vectors $u$ with $A^\top u = 0$ fill a
+# space of $m - d$ dimensions. Choose perpendicular axes of length 1 for that space, and let the
+# vector $a$ hold the coordinates of $u$ along them. Then $\lVert u \rVert = \lVert a \rVert$, so
+# the objective has the extra term $\tfrac12 \lVert a \rVert^2$.
+#
+# That makes $m + 1$ unknowns, as on the features. But $a$ appears in no other term, so its best
+# value is 0 whatever the data are. Only $d + 1$ unknowns are really to be found: $z$ and $b$.
+
+# %%
+problem = formulations.weighted_norm(X, y, C, A)
+problem.solve(solver="CLARABEL")
+answer = problem.var_dict  # the variables, by name
+print("z =", answer["z"].value.round(4), " a =", answer["a"].value.round(4))
+assert np.allclose(answer["z"].value, z.value, atol=1e-4)
+assert np.allclose(answer["a"].value, 0)
+
+# %% [markdown]
 # An example by hand
 # ------------------
 #
@@ -130,24 +181,6 @@ copied = cvxsvm.optimum(pair.replace(A=[[1, 0], [0, 1], [0, 1]]))
 assert np.allclose(copied.z, [1 / 3, 2 / 3])
 assert np.allclose(copied.w, [1 / 3, 1 / 3, 1 / 3])
 assert np.allclose(cvxsvm.optimum(pair).w, [1 / 2, 1 / 2])
-
-# %% [markdown]
-# The same optimum, both ways
-# ---------------------------
-#
-# Return to the samples in the first picture. `primal` solves for $w$ on the features, and
-# `weighted_norm` solves for $z$ on the inputs. Each answer should give the other.
-
-# %%
-on_features, on_inputs = cvxsvm.primal(svm).solve(), cvxsvm.weighted_norm(svm).solve()
-w, z, M = on_features.w, on_inputs.z, A.T @ A
-weighted = z @ np.linalg.solve(M, z)
-
-print(f"‖w‖² = {w @ w:.6f}, and zᵀM⁻¹z = {weighted:.6f}")
-assert np.isclose(w @ w, weighted)
-assert np.allclose(z, A.T @ w, atol=1e-4)
-assert np.allclose(w, A @ np.linalg.solve(M, z), atol=1e-4)  # so the remainder u is 0
-assert np.isclose(on_features.b, on_inputs.b, atol=1e-4)
 
 # %% [markdown]
 # What the weighted margin looks like
@@ -186,8 +219,8 @@ plt.show()
 # We have now stated the SVM in several ways, which cvxsvm calls *formulations*. `compare` solves
 # each one that applies, with several solvers, and holds the answers against a certified optimum.
 # Each column of its table is a solver, and each number is a relative error. You have met most of
-# the formulations, and the manual's reference describes the rest. The solver OSQP skips one, whose
-# type (a *cone problem*) it cannot take.
+# the formulations, and the manual's page of formulations shows them all. The solver OSQP skips one,
+# whose type (a *cone problem*) it cannot take.
 #
 # No sample has slack here, so even `hard_margin` agrees. The last note, which calls the samples
 # rows, warns that such data could hide a slip, that is a mistake, in the hinge term. So we also

@@ -138,7 +138,6 @@ solution = cvxsvm.subspace(svm).solve()
 print(f"The optimum is {solution.objective:.6f} in z, and {on_features.objective:.6f} in w.")
 assert np.isclose(solution.objective, on_features.objective)
 assert np.allclose(solution.z, template, atol=1e-4)
-solution
 
 # %% [markdown]
 # Without the constraint
@@ -147,9 +146,8 @@ solution
 # It is tempting to swap the inverse for the pseudo-inverse and stop there. But the pseudo-inverse
 # is zero on the discarded directions. Without the constraint, $z$ may use them, and pays nothing.
 #
-# We state that problem in CVXPY, the library in which cvxsvm's formulations are written. Each
-# `cp.Variable` is an unknown, and `solve` fills in its `value`. The first term is written as
-# $\tfrac12 \lVert S^{-1} V^\top z \rVert^2$. The function `cp.pos(t)` is $\max(0, t)$.
+# We state that problem in CVXPY, with the first term as $\tfrac12 \lVert S^{-1} V^\top z \rVert^2$.
+# The function `cp.pos(t)` is $\max(0, t)$.
 
 # %%
 z, b = cp.Variable(2), cp.Variable()

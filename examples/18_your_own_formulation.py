@@ -153,8 +153,8 @@ plt.show()
 # prints the smallest that fails.
 #
 # A formulation sits out any problem that it cannot state. Ours have an explicit $w$ and a finite
-# $C$, so they sit out the four problems with a kernel or a hard margin. That is why the report
-# counts 7 problems of the 11.
+# $C$, so they sit out the problems with a kernel or a hard margin, and the report's last lines
+# count those.
 #
 # We leave out three more kinds with `without`, since our functions take no notice of them: a matrix
 # $A$ as in lesson 5, a bias that is fixed at 0, and `"weights"`. These are not $w$, but *sample

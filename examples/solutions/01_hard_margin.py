@@ -7,13 +7,16 @@ The notation is that of lesson 1.
 """
 
 # %%
+import cvxpy as cp
 import numpy as np
-
-import cvxsvm
 
 
 def solve(X, y):
-    return cvxsvm.hard_margin(cvxsvm.SVM(X, y, C=np.inf)).solve()
+    """The lesson's problem on any samples. It returns w, b and the multipliers."""
+    w, b = cp.Variable(X.shape[1]), cp.Variable()
+    constraint = cp.multiply(y, X @ w + b) >= 1
+    cp.Problem(cp.Minimize(cp.sum_squares(w) / 2), [constraint]).solve(solver="CLARABEL")
+    return w.value, b.value, constraint.dual_value
 
 
 # %% [markdown]
@@ -36,9 +39,9 @@ def solve(X, y):
 # samples touch the slab, and are the support vectors.
 
 # %%
-solution = solve([[1], [4], [6]], [-1, 1, 1])
-assert np.allclose([*solution.w, solution.b, solution.margin], [2 / 3, -5 / 3, 3 / 2])
-assert list(solution.support) == [0, 1]  # Python counts rows from 0
+w, b, alpha = solve(np.array([[1], [4], [6]]), np.array([-1, 1, 1]))
+assert np.allclose([*w, b], [2 / 3, -5 / 3])
+assert list(alpha > 1e-6) == [True, True, False]
 
 # %% [markdown]
 # Exercise 2
@@ -55,8 +58,8 @@ assert list(solution.support) == [0, 1]  # Python counts rows from 0
 X = np.array([[1, 1], [3, 1], [1, 3], [4, 3]])
 y = np.array([-1, 1, 1, 1])
 
-solution = solve(10 * X, y)
-assert np.allclose([*solution.w, solution.b, solution.margin], [0.1, 0.1, -3, 10 / np.sqrt(2)])
+w, b, _ = solve(10 * X, y)
+assert np.allclose([*w, b, 1 / np.linalg.norm(w)], [0.1, 0.1, -3, 10 / np.sqrt(2)])
 
 # %% [markdown]
 # Exercise 3
@@ -76,8 +79,8 @@ assert np.allclose([*solution.w, solution.b, solution.margin], [0.1, 0.1, -3, 10
 # $w$ that is no longer, and a margin that is no narrower.
 
 # %%
-solution = solve(X[[0, 1, 2]], y[[0, 1, 2]])
-assert np.allclose([*solution.w, solution.b], [1, 1, -3])
+w, b, _ = solve(X[[0, 1, 2]], y[[0, 1, 2]])  # Python counts rows from 0
+assert np.allclose([*w, b], [1, 1, -3])
 
-solution = solve(X[[0, 1, 3]], y[[0, 1, 3]])
-assert np.allclose([*solution.w, solution.b, solution.margin], [1, 0, -2, 1], atol=1e-5)
+w, b, _ = solve(X[[0, 1, 3]], y[[0, 1, 3]])
+assert np.allclose([*w, b], [1, 0, -2], atol=1e-5)
