@@ -1,6 +1,7 @@
 """The manual: Markdown pages, the written proofs, and the lessons and solutions, which it runs."""
 
-import html
+import ast
+import inspect
 import re
 import shutil
 import textwrap
@@ -8,6 +9,8 @@ import warnings
 from pathlib import Path
 
 import cvxsvm
+from cvxsvm import formulations
+from cvxsvm.equivalence.display import as_latex, blackboard
 
 DOCS = Path(__file__).parent
 ROOT = DOCS.parent
@@ -101,6 +104,28 @@ DOLLARS = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 
+# A row of a table of formulations starts with the form's name, as a link to its source file.
+FORM_LINK = re.compile(r"\[`(\w+)`\]\(\.\./cvxsvm/formulations/\w+\.py\)")
+FORM_TABLE = re.compile(rf"(?:^\| {FORM_LINK.pattern}.*\n)+", re.MULTILINE)
+FORM_SECTION = """
+### `{name}`
+
+`````{{container}} formulation
+````{{container}}
+{summary}
+
+$$
+\\begin{{aligned}} {latex} \\end{{aligned}}
+$$
+
+{remarks}
+````
+```python
+{code}
+```
+`````
+"""
+
 
 def copy_proofs(app):
     """Sphinx reads only below docs/, so bring the written proofs there."""
@@ -155,17 +180,37 @@ def keep_figures_apart(app, name, source):
         source[0] = re.sub(r" *:srcset: .*\n", "", source[0].replace(" image-sg::", " image::"))
 
 
-def formulation_as_html(form):
-    """The gallery captures HTML but not LaTeX, so wrap what a notebook would show."""
-    latex = form._repr_latex_()
-    return latex and rf'<div class="math">\[{html.escape(latex.strip("$"))}\]</div>'
+def show_formulations(app, name, source):
+    """Follow each table of formulations with a section for each row, and link the row to it."""
+
+    def with_sections(table):
+        sections = map(formulation_section, FORM_LINK.findall(table[0]))
+        return FORM_LINK.sub(r"[`\1`](#\1)", table[0]) + "".join(sections)
+
+    if name == "formulations":
+        app.env.note_reread()  # the source may have changed though the page has not
+        source[0] = FORM_TABLE.sub(with_sections, source[0])
+
+
+def formulation_section(name):
+    """A form's docstring with its problem typeset, and beside it the rest of its source."""
+    function = getattr(formulations, name)
+    code = inspect.getsource(function)
+    docstring, lines = ast.parse(code).body[0].body[0], code.splitlines()
+    summary, _, *remarks = inspect.getdoc(function).split("\n\n")
+    return FORM_SECTION.format(
+        name=name,
+        summary=summary.removesuffix(":"),
+        latex=as_latex(blackboard(function)),
+        remarks="\n\n".join(remarks),
+        code="\n".join(lines[: docstring.lineno - 1] + lines[docstring.end_lineno :]),
+    )
 
 
 def setup(app):
-    cvxsvm.Formulation._repr_html_ = formulation_as_html
-    app.set_html_assets_policy("always")  # Sphinx cannot see the mathematics in a lesson's output
     app.connect("config-inited", clear_lessons)
     app.connect("builder-inited", copy_proofs)
+    app.connect("source-read", show_formulations)
     app.connect("source-read", link_within_site)
     app.connect("source-read", list_lessons)
     app.connect("source-read", typeset_lessons)

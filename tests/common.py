@@ -97,7 +97,7 @@ def dual_value(svm, alpha):
 
 
 def applies(name, svm):
-    """Whether one of the eleven takes this SVM, as the README's table has it."""
+    """Whether one of the eleven takes this SVM, as docs/formulations.md has it."""
     takes_a_kernel = name in ("dual", "nearest_hulls", "representer")
     takes_infinity = name in ("dual", "hard_margin", "max_margin", "nearest_hulls")
     return (

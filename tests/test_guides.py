@@ -1,5 +1,6 @@
-"""The examples in the guides for instructors and for authors of solvers."""
+"""The guides: their examples run, and the page of formulations leaves none out."""
 
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -7,12 +8,28 @@ from xml.etree import ElementTree
 import pytest
 from test_project import python_blocks, read
 
+from cvxsvm import formulations
+from cvxsvm.equivalence.catalogue import RECIPES
 
-@pytest.mark.parametrize("page", ["instructors", "solvers", "accuracy"])
+
+@pytest.mark.parametrize("page", ["instructors", "solvers", "accuracy", "formulations"])
 def test_the_examples_in_a_guide_run(page):
     code = "\n".join(python_blocks(read(f"docs/{page}.md")))
     assert "\nassert " in code
     exec(code, {})
+
+
+def test_the_page_of_formulations_has_a_row_for_each_that_links_to_its_file():
+    """docs/conf.py makes a section from each such row."""
+    row = r"^\| \[`(\w+)`\]\(\.\./cvxsvm/formulations/(\w+)\.py\) \| .+ \| .+ \|$"
+    listed = re.findall(row, read("docs/formulations.md"), re.M)
+    modules = {name: getattr(formulations, name).__module__ for name in formulations.__all__}
+    assert sorted(listed) == sorted((name, path.split(".")[-1]) for name, path in modules.items())
+
+
+def test_the_map_shows_every_form_of_the_five_models():
+    words = re.findall(r"<!-- (\w+) -->", read("docs/formulations.svg"))  # Matplotlib's comments
+    assert set(RECIPES) <= set(words)
 
 
 def run_the_test_file(folder, *, centre):
