@@ -10,7 +10,7 @@ import numpy as np
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, SolveError
 from cvxsvm._base.progress import track
-from cvxsvm.models.base import kept_rows, samples, weights
+from cvxsvm.models.base import kept_rows, weights
 from cvxsvm.models.samples.base import Frame
 from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM, require_svm
@@ -31,7 +31,7 @@ def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
         raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
     problems = [require_svm(svm).replace(C=C) for C in Cs]
     solutions, last = [], None
-    shared = tee(samples(require_svm(svm)).frames(kept_rows(svm), centred=svm.bias), len(problems))
+    shared = tee(require_svm(svm)._samples.frames(kept_rows(svm), centred=svm.bias), len(problems))
     for problem, frames in zip(track(problems, "Following the path"), shared, strict=True):
         warm = None
         if last is not None:  # the frames before its own fell short
@@ -113,5 +113,5 @@ def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
     if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
         row, s = kept_rows(svm)[i], weights(svm).copy()
         s[row] = 0
-        score = optimum(svm.replace(sample_weight=s)).decision_function(samples(svm).X[[row]])[0]
+        score = optimum(svm.replace(sample_weight=s)).decision_function(svm._samples.X[[row]])[0]
     return bool((score > 0) != (y[i] > 0))

@@ -11,7 +11,7 @@ from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.progress import track
 from cvxsvm._base.validation import as_count, as_vector, dense, frozen
 from cvxsvm.analysis.history import Trace
-from cvxsvm.models.base import samples, weights
+from cvxsvm.models.base import weights
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.reference.answers import judge
@@ -52,10 +52,10 @@ def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
     Without a bias, b must be 0, and so is its part.
     """
     _require_explicit_and_soft(svm)
-    w, b = as_vector(w, "w", samples(svm).map.shape[0]), float(as_vector(b, "b", 1)[0])
+    w, b = as_vector(w, "w", svm._samples.map.shape[0]), float(as_vector(b, "b", 1)[0])
     if b and not svm.bias:
         raise InputError(f"b must be 0 when bias=False, not {b!r}.")
-    Phi = samples(svm).map.apply(svm.X)
+    Phi = svm._samples.map.apply(svm.X)
     pull = _pull(svm.y, svm.C * weights(svm), Phi @ w + b)
     return Subgradient(w=frozen(w - pull @ Phi), b=-float(pull.sum()) if svm.bias else 0.0)
 
@@ -79,7 +79,7 @@ def subgradient_descent(
     limits.DENSE.check(as_count(steps, "steps"), "The history")
     if seed not in (None, 0):
         as_count(seed, "A seed other than 0")
-    posed, feature_map = reference(svm).posed, samples(svm).map
+    posed, feature_map = reference(svm).posed, svm._samples.map
     programme = posed.programme  # its centred features keep b and w apart
     F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
     if F is None:

@@ -16,7 +16,7 @@ import numpy as np
 
 from cvxsvm.kernels import RBF, Polynomial
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Model, given, parameters, samples
+from cvxsvm.models.base import Model, given, parameters
 from cvxsvm.models.svm import SVM, is_hard
 
 # Each trait that a formulation may not take, with its test and the words for it.
@@ -146,7 +146,7 @@ def described(svm: Model) -> str:
     if "soft" in words:
         words["soft"] = ", ".join(f"{name} = {v:g}" for name, v in parameters(svm).items())
     if "A" in words:
-        (m, d), rank = samples(svm).map.shape, samples(svm).map.svd.rank
+        (m, d), rank = svm._samples.map.shape, svm._samples.map.svd.rank
         words["A"] = f"a {m} × {d} matrix A of rank {rank}"
     return ", ".join(words.values())
 

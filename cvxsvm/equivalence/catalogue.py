@@ -19,7 +19,7 @@ from cvxsvm.equivalence.recipe import Condition, Parts, Recipe
 from cvxsvm.equivalence.units import BIAS, LIKE_ALPHA, PURE, Unit
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Model, kept_rows, require_model, samples, weights
+from cvxsvm.models.base import Model, kept_rows, require_model, weights
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import optimum
 
@@ -111,7 +111,7 @@ def with_bias(svm: SVM) -> str | None:
 
 
 def full_column_rank(svm: SVM) -> str | None:
-    rank, d = samples(svm).map.svd.rank, svm.X.shape[1]
+    rank, d = svm._samples.map.svd.rank, svm.X.shape[1]
     return None if rank == d else f"needs A of full rank. It has {rank}, not d = {d}. Use subspace."
 
 
@@ -135,7 +135,7 @@ def _n(svm: Model) -> float:
 
 
 def _squared_lengths(svm: Model) -> np.ndarray:
-    return np.square(samples(svm).root(weights(svm) > 0)[kept_rows(svm)]).sum(axis=1)
+    return np.square(svm._samples.root(weights(svm) > 0)[kept_rows(svm)]).sum(axis=1)
 
 
 # From a problem's variables v and its objective to the model's own answer and value.

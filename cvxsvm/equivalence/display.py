@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cvxsvm.equivalence.recipe import Recipe
-from cvxsvm.models.base import Model, parameters, samples, weights
+from cvxsvm.models.base import Model, parameters, weights
 
 SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": "ρ"}
 
@@ -76,7 +76,7 @@ def _board(recipe: Recipe, svm: Model) -> str:
 
 
 def _values(recipe: Recipe, svm: Model) -> list[tuple[str, float]]:
-    n = weights(svm).sum() if "nu" in parameters(svm) else len(samples(svm))
+    n = weights(svm).sum() if "nu" in parameters(svm) else len(svm._samples)
     own = {name: value(svm) for name, value in recipe.constants.items()}
     return [(SYMBOLS[name], value) for name, value in ({"n": n} | parameters(svm) | own).items()]
 

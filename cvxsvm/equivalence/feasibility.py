@@ -7,7 +7,7 @@ import numpy as np
 
 from cvxsvm.equivalence.units import UNITS
 from cvxsvm.kernels.rank import EPS, negligible
-from cvxsvm.models.base import Model, samples
+from cvxsvm.models.base import Model
 from cvxsvm.reference.optimum import reference
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _lost_in_stating(form: "Formulation", svm: Model, point: np.ndarray) -> floa
     # It works from a factor of K, which the reference may have done better than.
     own = [part.value for role, part in form._answer.items() if role != "b"]
     squares = max(np.sum(np.square(coefficients)) for coefficients in [best.beta, *own])
-    return lost + squares * negligible(samples(svm).gram.diagonal().max(), len(svm.X))
+    return lost + squares * negligible(svm._samples.gram.diagonal().max(), len(svm.X))
 
 
 def _terms(

@@ -13,7 +13,7 @@ from cvxsvm.equivalence.attempts import attempt
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.recipe import Parts, Recipe
 from cvxsvm.equivalence.rescaling import rescalings
-from cvxsvm.models.base import Model, require_model, samples
+from cvxsvm.models.base import Model, require_model
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import reference
@@ -173,8 +173,8 @@ def _as_problem(problem: Any) -> cp.Problem:
 def _checked(svm: Model, problem: cp.Problem, role: str, part: Any) -> cp.Expression:
     if role in ("w", "z") and svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Pass alpha or beta.")
-    m, d = samples(svm).map.shape
-    size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(samples(svm)))
+    m, d = svm._samples.map.shape
+    size = {"w": m, "z": d, "b": 1, "objective": 1}.get(role, len(svm._samples))
     part = cp.Constant(part) if role == "b" and np.isscalar(part) else part
     if not isinstance(part, cp.Expression) or part.size != size:
         raise InputError(f"{role} must be a CVXPY expression of size {size}, not {part!r}.")

@@ -14,7 +14,7 @@ import numpy as np
 from cvxsvm.equivalence import battery, plain
 from cvxsvm.equivalence.catalogue import finite_C, recipe_of
 from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, samples, weights
+from cvxsvm.models.base import Model, weights
 from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.reference.optimum import optimum
 
@@ -105,7 +105,7 @@ def _arguments(model: Any, data: str, of_nu: float, of_radius: float) -> Argumen
     X, y, s = values["X"], model.y, weights(model)
     if model.sample_weight is not None and not is_hard(model):
         values["sample_weight"] = s = np.maximum(s, 0.25)  # a variant may divide by its weights
-    features = X if model.kernel is not None else samples(model).map.apply(X)
+    features = X if model.kernel is not None else model._samples.map.apply(X)
     room = optimum(model).margin if is_hard(model) else features.std(axis=0).max()
     most = 1 if data == "regression" else 2 * min(s[y > 0].sum(), s[y < 0].sum()) / s.sum()
     if data == "multiclass":  # a second plane parts the two classes into as many as four

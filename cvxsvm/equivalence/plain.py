@@ -15,7 +15,7 @@ from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import dense
 from cvxsvm.equivalence import convexity
 from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, kept_rows, parameters, samples, weights
+from cvxsvm.models.base import Model, kept_rows, parameters, weights
 
 Plain = Callable[..., cp.Problem]
 
@@ -47,7 +47,7 @@ def arguments_of(svm: Model, names: Collection[str], *, factor: bool = False) ->
     X holds the inputs if there is an A beside it, and otherwise the features. Under a kernel, or
     with ``factor``, it is an L with K = LLᵀ.
     """
-    found, present = samples(svm), weights(svm) > 0
+    found, present = svm._samples, weights(svm) > 0
     values: dict[str, Any] = {"bias": svm.bias, "sample_weight": svm.sample_weight, "A": None}
     values |= {name: np.float64(value) for name, value in parameters(svm).items()}
     if hasattr(svm, "y"):

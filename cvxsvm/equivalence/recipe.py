@@ -15,7 +15,7 @@ from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.units import Unit
 from cvxsvm.models import SVR, OneClass
-from cvxsvm.models.base import Model, given, is_mapped, samples, weights
+from cvxsvm.models.base import Model, given, is_mapped, weights
 from cvxsvm.models.svm import SVM, is_hard
 
 # Expressions by their roles: w, z, b, alpha, beta and objective, as ``Formulation`` takes them.
@@ -89,8 +89,8 @@ class Recipe:
         """The function's problem on the model's data."""
         values = plain.arguments_of(svm, self.arguments, factor=self.inner_products)
         values |= {name: value(svm) for name, value in self.constants.items()}
-        if self.built_in and not is_mapped(svm) and samples(svm).X.shape[1] > _WIDEST_IDENTITY:
-            values["A"] = samples(svm).map.matrix  # which is sparse
+        if self.built_in and not is_mapped(svm) and svm._samples.X.shape[1] > _WIDEST_IDENTITY:
+            values["A"] = svm._samples.map.matrix  # which is sparse
             return plain.call(self.with_no_A or self.function, values)
         return plain.call(self.function, values)
 
@@ -111,7 +111,7 @@ class Recipe:
 
     def _by_name(self, named: Parts, svm: Model) -> Parts:
         """The variables whose names and sizes fit a role, unless the name is often another's."""
-        n, (m, d) = len(samples(svm)), samples(svm).map.shape
+        n, (m, d) = len(svm._samples), svm._samples.map.shape
         takes_A = "A" in self.arguments
         if self.with_no_A and not is_mapped(svm) and "w" in named:
             named = named | {"z": named["w"]}
@@ -139,7 +139,7 @@ class Recipe:
 
     def _entries(self, svm: Model) -> int:
         """The size of the largest matrix that the problem would hold."""
-        n, found = len(samples(svm)), samples(svm)
+        n, found = len(svm._samples), svm._samples
         if "K" in self.arguments:
             return n * n
         if svm.kernel is not None:

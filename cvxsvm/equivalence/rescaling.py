@@ -14,7 +14,7 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.equivalence.units import UNITS, Unit
-from cvxsvm.models.base import Model, Terms, kept_rows, parameters, samples, signs, weights
+from cvxsvm.models.base import Model, Terms, kept_rows, parameters, signs, weights
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import user_rows
 from cvxsvm.reference.report import rule_of
@@ -89,7 +89,7 @@ class Rescaling:
 
     def _at_centre(self, form: "Formulation") -> float:
         svm, answer = self.original, {role: part.value for role, part in form._answer.items()}
-        features, rows = samples(svm).map.apply, kept_rows(svm)
+        features, rows = svm._samples.map.apply, kept_rows(svm)
         if not self.centre.any():
             return 0.0
         if "z" in answer:
@@ -118,7 +118,7 @@ def rescalings(svm: Model, *, in_z: bool) -> Iterator[Rescaling]:
     rows, scales = kept_rows(svm), natural_scales(svm)
     if svm.kernel is not None:
         for t, u in scales:
-            K = samples(svm).gram * t**2
+            K = svm._samples.gram * t**2
             scaled = svm.replace(X=K, A=None, kernel="precomputed", **_terms(svm, t, u))
             yield Rescaling(svm, scaled, t, u, np.zeros(1))
         return
@@ -129,7 +129,7 @@ def rescalings(svm: Model, *, in_z: bool) -> Iterator[Rescaling]:
         yield Rescaling(svm, svm.replace(X=X, **_terms(svm, 1, 1) | parameters(svm)), 1, 1, centre)
     for t, u in scales:
         yield Rescaling(svm, svm.replace(X=t * X, **_terms(svm, t, u)), t, u, centre)
-    if in_z and svm.A is not None and (A := samples(svm).map.svd).rank:
+    if in_z and svm.A is not None and (A := svm._samples.map.svd).rank:
         # Move the singular values of A into the inputs. A keeps its shape and its rank.
         Z, (t, u) = np.hstack([A.V * A.S, A.V_perp * A.S[0]]), scales[0]
         isometry = np.pad(A.U, [(0, 0), (0, len(Z) - A.rank)])

@@ -29,10 +29,6 @@ from cvxsvm.estimators.one_vs_one import layout, solve_pairs
 from cvxsvm.models.samples import as_feature_map
 from cvxsvm.models.solution import (
     ROUGH_ALPHA,
-    alpha_of,
-    decision_rule,
-    has_rough_alpha,
-    pivots,
     warn_inaccurate,
 )
 
@@ -163,7 +159,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             X, codes, weights, A=self.A, kernel=kernel, **terms
         ):
             signs = np.where(codes[rows] == first, -1, 1)
-            table[layout(signs, first, second), rows] = signs * alpha_of(solution)
+            table[layout(signs, first, second), rows] = signs * solution._alpha
             self._fits.append((solution, rows if kernel == "precomputed" else slice(None)))
 
         support = np.flatnonzero(table.any(axis=0))
@@ -173,7 +169,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.dual_coef_ = self._sign() * table[:, self.support_]
         self.intercept_ = self._sign() * np.array([solution.b for solution, _ in self._fits])
         self.gap_ = max(solution.gap for solution, _ in self._fits)
-        self.n_iter_ = np.array([pivots(solution) + 1 for solution, _ in self._fits])
+        self.n_iter_ = np.array([solution._pivots + 1 for solution, _ in self._fits])
         self.fit_status_ = 0 if all(solution.certified for solution, _ in self._fits) else 1
         self.shape_fit_ = X.shape
         return self
@@ -182,7 +178,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
     def dual_coef_(self) -> np.ndarray:
         """The support vectors' yα, laid out as in ``SVC``. It warns as ``Solution.alpha`` does."""
         check_is_fitted(self)
-        if any(has_rough_alpha(solution) for solution, _ in self._fits):
+        if any(solution._alpha_is_rough for solution, _ in self._fits):
             warn_inaccurate(ROUGH_ALPHA)
         return self.__dict__["dual_coef_"]
 
@@ -257,7 +253,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         with _input_errors():
             X = self._table(validate_data(self, X, accept_sparse="csr", reset=False))
         whole = self.kernel != "precomputed"
-        rules = [(decision_rule(fit), columns) for fit, columns in self._fits]
+        rules = [(fit._model, columns) for fit, columns in self._fits]
         return np.column_stack([rule(X if whole else X[:, columns]) for rule, columns in rules])
 
     def _table(self, X: Any) -> Any:

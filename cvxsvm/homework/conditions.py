@@ -12,7 +12,7 @@ from cvxsvm._base.validation import dense
 from cvxsvm.homework.uniqueness import another_alpha
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import gram_factor
-from cvxsvm.models.base import given, is_mapped, kept_rows, samples, weights
+from cvxsvm.models.base import given, is_mapped, kept_rows, weights
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.kkt import costs, kkt_table
@@ -76,7 +76,7 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
     y, alpha, written = svm.y.astype(int), np.array(solution.alpha), given(svm)
     s = read(weights(svm) if svm.sample_weight is None else written["sample_weight"])
     C = svm.C if math.isinf(svm.C) else read(written["C"])
-    space = samples(svm).exact_frame(np.arange(len(y)), as_written=True).space
+    space = svm._samples.exact_frame(np.arange(len(y)), as_written=True).space
     point = space.combine(as_decimals(y * alpha))
     yf = y * (as_fractions(space.scores(point)) + solution.b)
     rows = np.flatnonzero((yf == 1) & (s > 0))
@@ -129,7 +129,7 @@ def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     if separates_all(svm.kernel):
         # Distinct points have independent features, however near to singular K looks in floats.
         _, point, copies = np.unique(
-            samples(svm).inputs(svm.X[rows]), axis=0, return_inverse=True, return_counts=True
+            svm._samples.inputs(svm.X[rows]), axis=0, return_inverse=True, return_counts=True
         )
         repeated = copies[point] > 1
         return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))

@@ -107,7 +107,3 @@ def key_from(svm: SVM, solution: ExactSolution) -> AnswerKey:
     """The key of an exact solution that is already at hand."""
     found = exact_conditions(svm, solution)
     return AnswerKey(_found=found, _page=key_page(svm, found))
-
-
-def page_of(key: AnswerKey) -> list[pages.Block]:
-    return list(key._page)

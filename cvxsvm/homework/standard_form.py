@@ -7,7 +7,7 @@ import numpy as np
 
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError
-from cvxsvm.models.base import samples, weights
+from cvxsvm.models.base import weights
 from cvxsvm.models.svm import SVM, require_svm
 
 
@@ -48,10 +48,10 @@ def _dual(svm: SVM) -> QPMatrices:
     n, y, kept = len(svm.y), svm.y, weights(svm) > 0
     limits.DENSE.check(3 * n * n, "The dual's pair of P and G")
     if svm.kernel is None:
-        Phi = samples(svm).map.embed(svm.X)
+        Phi = svm._samples.map.embed(svm.X)
         K = Phi @ Phi.T
     else:
-        K = samples(svm).gram
+        K = svm._samples.gram
     identity = np.eye(n)
     G, h = -identity[kept], np.zeros(kept.sum())
     if math.isfinite(svm.C):
@@ -63,10 +63,10 @@ def _dual(svm: SVM) -> QPMatrices:
 def _primal(svm: SVM) -> QPMatrices:
     if svm.kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use form='dual'.")
-    n, m, kept, soft = len(svm.y), samples(svm).map.shape[0], weights(svm) > 0, math.isfinite(svm.C)
+    n, m, kept, soft = len(svm.y), svm._samples.map.shape[0], weights(svm) > 0, math.isfinite(svm.C)
     width = m + svm.bias + soft * n
     limits.DENSE.check((width + n + soft * n) * width, "The primal's pair of P and G")
-    Phi = samples(svm).map.apply(svm.X)
+    Phi = svm._samples.map.apply(svm.X)
     scores = np.column_stack([Phi, np.ones(n)]) if svm.bias else Phi  # f = scores · (w, bias)
     P, q = np.diag(1.0 * (np.arange(width) < m)), np.zeros(width)
     G, h, A = -(svm.y[:, None] * scores)[kept], -np.ones(kept.sum()), np.zeros((0, width))

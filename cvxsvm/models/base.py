@@ -163,10 +163,6 @@ def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:
     return model
 
 
-def samples(model: Model) -> Samples:
-    return model._samples
-
-
 def given(model: Model) -> Terms:
     """The arguments that state the model again, with any fractions whole."""
     found = model._samples
@@ -192,22 +188,6 @@ def kept_rows(model: Model) -> np.ndarray:
 def signs(model: Model) -> np.ndarray:
     """Those of w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1."""
     return model.y if isinstance(model, Classifier) else np.ones(len(model._samples))
-
-
-def copies(model: Model) -> int:
-    return model._COPIES
-
-
-def easier(model: Model) -> str:
-    return model._EASIER
-
-
-def at_zero(model: Model) -> str:
-    return model._AT_ZERO
-
-
-def outcomes(model: Model, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
-    return model._outcomes(edge)
 
 
 def parameters(model: Model) -> dict[str, float]:

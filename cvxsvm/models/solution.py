@@ -235,40 +235,6 @@ def predictions(scores: np.ndarray, classes: np.ndarray | None, threshold: float
     return scores if classes is None else classes[(scores > threshold).astype(int)]
 
 
-def decision_rule(solution: Solution) -> Rule:
-    return solution._model
-
-
-def n_inputs(solution: Solution) -> int:
-    return solution._n_inputs
-
-
-def input_names(solution: Solution) -> Names:
-    return solution._names
-
-
-def classes_of(solution: Solution) -> np.ndarray | None:
-    return solution._classes
-
-
-def threshold_of(solution: Solution) -> float:
-    return solution._threshold
-
-
-def has_rough_alpha(solution: Solution) -> bool:
-    return solution._alpha_is_rough
-
-
-def alpha_of(solution: Solution) -> np.ndarray:
-    """α with no warning, for work that does not make scores of it."""
-    return solution._alpha
-
-
-def pivots(solution: Solution) -> int:
-    """How many steps the active set took."""
-    return solution._pivots
-
-
 _HEARD: ContextVar[list[str] | None] = ContextVar("heard", default=None)
 
 

@@ -13,7 +13,6 @@ from matplotlib.patches import Patch, Polygon
 from cvxsvm._base.errors import NotApplicableError, NotSeparableError
 from cvxsvm.models import SVR, NuSVM, OneClass, base
 from cvxsvm.models.base import Classifier, Model
-from cvxsvm.models.solution import alpha_of
 from cvxsvm.models.svm import SVM
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.feature_plane import FeaturePlane
@@ -75,7 +74,7 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
     """The weights that make each hull's nearest point, whether those differ, and what they are."""
     if isinstance(svm, NuSVM | OneClass):
         best = optimum(svm)
-        weights, apart = alpha_of(best), best.objective != 0
+        weights, apart = best._alpha, best.objective != 0
         words = ("a point in both reduced hulls", "nearest points, 2‖w‖/ν apart")
         words = (
             words
@@ -85,7 +84,7 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
         return weights, apart, words[apart]
     terms = {"y": base.signs(svm), "bias": svm.bias, "sample_weight": svm.sample_weight}
     try:
-        hard = optimum(base.on_samples(SVM, base.samples(svm), C=math.inf, **terms))
+        hard = optimum(base.on_samples(SVM, svm._samples, C=math.inf, **terms))
     except NotSeparableError as error:
         return (
             error.weights,
@@ -93,7 +92,7 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool, str]:
             "a point in both hulls" if svm.bias else "0, which is in the hull",
         )
     label = "nearest points, 2γ apart" if svm.bias else "nearest point, γ from 0"
-    return alpha_of(hard), True, label
+    return hard._alpha, True, label
 
 
 def _draw_reduced(

@@ -65,7 +65,7 @@ def boundary(
     d = samples.require_flat(svm, "boundary")
     if isinstance(svm, SVR) and d != 1:
         raise InputError("plot.boundary draws an SVR's tube over one input, not two. Keep one.")
-    columns = samples.column_labels(feature_names, base.samples(svm).names, d)
+    columns = samples.column_labels(feature_names, svm._samples.names, d)
     classes = samples.class_labels_of(svm, class_names)
     shown = style.chosen(show, extras.NAMES, "show")
     given = not (w is None and z is None and b is None)

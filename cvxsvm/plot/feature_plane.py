@@ -24,7 +24,7 @@ class FeaturePlane:
             raise NotApplicableError(
                 f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
             )
-        A = base.samples(svm).map.apply(np.eye(d)).T
+        A = svm._samples.map.apply(np.eye(d)).T
         labels = ("x₁", "x₂") if not base.is_mapped(svm) else ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂")
         if len(A) == 1:
             labels = ("x" if not base.is_mapped(svm) else "φ = Ax", "no second feature")

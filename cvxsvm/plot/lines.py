@@ -12,7 +12,7 @@ from cvxsvm._base.validation import as_vector
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.models import SVR, NuSVM, OneClass, base
 from cvxsvm.models.base import Model
-from cvxsvm.models.solution import Plane, Solution, alpha_of, decision_rule
+from cvxsvm.models.solution import Plane, Solution
 from cvxsvm.plot import samples, style
 from cvxsvm.plot.words import Words, optimum_name, words_of
 from cvxsvm.qp import ridge
@@ -87,7 +87,7 @@ def of_optimum(svm: Model, best: Solution) -> Line:
         margin=best.margin,
         shifts=(low - best.b, high - best.b),
         kinds=best.kinds[rows],
-        alpha=alpha_of(best)[rows],
+        alpha=best._alpha[rows],
         remark=f"w = 0: {words.at_zero}" if vanishes else "",
     )
 
@@ -100,7 +100,7 @@ def of_solution(svm: Model, given: Solution | ExactSolution | None) -> Line:
     if solution.certified and (given is None or _solves(svm, solution)):
         return of_optimum(svm, solution)
     name = "another problem's optimum" if solution.certified else f"{solution.solver}, uncertified"
-    z = solution.z if isinstance(decision_rule(solution), Plane) and svm.kernel is None else None
+    z = solution.z if isinstance(solution._model, Plane) and svm.kernel is None else None
     line = _bare(svm, name, solution.decision_function, z, solution.rho)
     slack = misses(svm, line)[0] / (line.rounding / NEGLIGIBLE)
     return replace(line, kinds=KINDS[(slack >= -NEAR).astype(int) + (slack > NEAR)])
@@ -172,7 +172,7 @@ def _solves(svm: Model, solution: Solution) -> bool:
 def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, float]:
     """b and ρ, each the best for these scores unless it is given. This needs no optimum."""
     posed = pose(svm)
-    programme, scores = posed.programme, np.tile(scores, base.copies(svm))
+    programme, scores = posed.programme, np.tile(scores, svm._COPIES)
     if b is None:
         biases = ridge.best_biases(programme, scores)
         return float(middle_b(biases)) + posed.level, float(programme.threshold(midpoints(biases)))
@@ -183,7 +183,7 @@ def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, 
 
 def _slope(svm: Model, w: Any, z: Any) -> tuple[np.ndarray, float | None, str, np.ndarray]:
     """The weights on the inputs, ‖w‖ if w was given, and the symbol and vector to write."""
-    feature_map = base.samples(svm).map
+    feature_map = svm._samples.map
     m, d = feature_map.shape
     if w is None and z is None:
         raise InputError("b alone is no line. Give w or z with it.")

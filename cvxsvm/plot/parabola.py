@@ -47,7 +47,7 @@ def lift(
         raise NotApplicableError(
             "plot.lift makes the features (x, x²) itself. Give it a problem with no A or kernel."
         )
-    (name,) = samples.column_labels(feature_names, base.samples(svm).names, 1)
+    (name,) = samples.column_labels(feature_names, svm._samples.names, 1)
     classes = samples.class_labels(svm.classes, class_names)
     lifted = svm.replace(X=svm.X ** [1, 2])
     line, points = lines.of_solution(lifted, None), samples.kept_X(lifted)

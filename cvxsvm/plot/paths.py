@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array
 from cvxsvm.analysis.leave_one_out import path
-from cvxsvm.models.base import is_mapped, samples
+from cvxsvm.models.base import is_mapped
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.plot import style
 
@@ -41,7 +41,7 @@ def weight_path(
 
 
 def weight_names(svm: SVM, feature_names: Iterable[Any] | None) -> list[str]:
-    d = samples(svm).X.shape[1]
+    d = svm._samples.X.shape[1]
     default = [style.subscripted(f"{_symbol(svm)}{j + 1}") for j in range(d)]
     return style.names(feature_names, default, "feature_names")
 

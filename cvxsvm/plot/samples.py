@@ -10,8 +10,8 @@ from matplotlib.collections import PathCollection
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import Names
-from cvxsvm.models.base import Classifier, Model, kept_rows, require_model, samples
-from cvxsvm.models.solution import Solution, n_inputs
+from cvxsvm.models.base import Classifier, Model, kept_rows, require_model
+from cvxsvm.models.solution import Solution
 from cvxsvm.plot import style
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
@@ -25,7 +25,7 @@ _MARKERS = (*style.MARKERS, "<", "p", ">", "d", "h")
 
 def require_flat(svm: Model, picture: str) -> int:
     """The number of inputs, which must be one or two."""
-    d = samples(require_model(svm)).X.shape[1]
+    d = require_model(svm)._samples.X.shape[1]
     if isinstance(svm.kernel, str):
         raise InputError(
             f"plot.{picture} needs the samples' coordinates, which a precomputed kernel lacks. "
@@ -57,7 +57,7 @@ def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
         raise InputError(
             f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
         )
-    if (len(solution.kinds), n_inputs(solution)) != svm.X.shape:
+    if (len(solution.kinds), solution._n_inputs) != svm.X.shape:
         raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
     return solution
 

@@ -9,7 +9,7 @@ import numpy as np
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_vector, shifted
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, kept_rows, require_model, samples, signs
+from cvxsvm.models.base import Model, kept_rows, require_model, signs
 from cvxsvm.models.samples.base import centre_of
 from cvxsvm.models.solution import Solution
 from cvxsvm.qp import ridge
@@ -128,12 +128,12 @@ def judge(
     svm: Model, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None, beta: Any = None
 ) -> Judgement:
     """``certify``, with all that was found on the way. ``beta`` gives w = Σβφ(x)."""
-    n = len(samples(require_model(svm)))
+    n = len(require_model(svm)._samples)
     if all(part is None for part in (w, z, alpha, beta)):
         raise InputError("There is no answer to judge. Give w, z or alpha.")
     if svm.kernel is not None and not (w is None and z is None):
         raise NotApplicableError("With a kernel there is no w or z. Give the answer as alpha.")
-    m, d = samples(svm).map.shape
+    m, d = svm._samples.map.shape
     w, z, b = _read(w, "w", m), _read(z, "z", d), _read(b, "b", 1)
     alpha, beta = _read(alpha, "alpha", n), _read(beta, "beta", n)
     solved = reference(svm)
@@ -227,10 +227,10 @@ def _point(
 ) -> tuple[np.ndarray, float, float]:
     """The answer's point, the part of ‖w‖² that no input sees, and how far a repair moved it."""
     if w is not None:
-        point = samples(svm).map.from_w(w)
+        point = svm._samples.map.from_w(w)
         return point, max(float(w @ w - point @ point), 0), 0
     if z is not None:
-        return samples(svm).map.from_z(z), 0, 0
+        return svm._samples.map.from_z(z), 0, 0
     if beta is None and is_rounded_optimum(solved, from_alpha):
         return solved.best.point, 0, 0
     coefficients, frame = from_alpha if beta is None else as_beta(svm, beta), solved.posed.frame
@@ -262,7 +262,7 @@ def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
 
 def _template_defect(svm: Model, z: np.ndarray, point: np.ndarray, unit: float) -> float:
     """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
-    X, miss = samples(svm).kept(kept_rows(svm)), z - samples(svm).map.to_z(point)
+    X, miss = svm._samples.kept(kept_rows(svm)), z - svm._samples.map.to_z(point)
     X = shifted(X, centre_of(X, svm.bias))
     radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
     share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), unit / radius)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from cvxsvm._base.errors import NotApplicableError
-from cvxsvm.models.base import Model, require_model, samples
+from cvxsvm.models.base import Model, require_model
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
@@ -66,7 +66,7 @@ def exact(svm: Model) -> ExactSolution:
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    samples(require_model(svm)).require_exact()
+    require_model(svm)._samples.require_exact()
     try:
         rough = solve(pose(svm).programme)
         guess = rough.beta if rough else None

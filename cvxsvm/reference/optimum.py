@@ -8,7 +8,7 @@ import numpy as np
 
 from cvxsvm._base.errors import Error, NotSeparableError, SolveError
 from cvxsvm.kernels.rank import TINY
-from cvxsvm.models.base import Model, easier, kept_rows, require_model, samples
+from cvxsvm.models.base import Model, kept_rows, require_model
 from cvxsvm.models.samples.base import Frame
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.active_set import Unbounded
@@ -99,9 +99,9 @@ def solve_model(
     refuse_contradiction(svm)
     found: list[Reference] = []
     failure: Error = SolveError(
-        f"The active set did not settle. Standardise the features, or {easier(svm)}."
+        f"The active set did not settle. Standardise the features, or {svm._EASIER}."
     )
-    for frame in frames or samples(svm).frames(kept_rows(svm), centred=svm.bias):
+    for frame in frames or svm._samples.frames(kept_rows(svm), centred=svm.bias):
         posed = pose(svm, frame)
         try:
             best = solve(posed.programme, warm)
@@ -118,7 +118,7 @@ def solve_model(
             warm = best.beta
     if isinstance(failure, NotSeparableError) and best is None:
         raise failure
-    if samples(svm).quick_in_fractions:
+    if svm._samples.quick_in_fractions:
         return _in_fractions(svm, posed, best.beta if best else None)
     if not found:
         raise failure
@@ -132,7 +132,7 @@ def reported(svm: Model, solved: Reference) -> Solution:
     elif solved.best.gap > TARGET:
         warn_inaccurate(
             f"The optimum has a duality gap of {solved.best.gap:.1e}, as float64 has run out of "
-            f"digits or an iteration has not settled. Standardise the features, or {easier(svm)}."
+            f"digits or an iteration has not settled. Standardise the features, or {svm._EASIER}."
         )
     else:
         warn_of_doubt(svm, solved)
@@ -142,7 +142,7 @@ def reported(svm: Model, solved: Reference) -> Solution:
 def warn_of_zero(svm: Model) -> None:
     warn_inaccurate(
         "The optimum is 0 to within rounding, so w has no digits and its predictions mean nothing. "
-        f"For a w that float64 can tell from 0, standardise the data, or {easier(svm)}."
+        f"For a w that float64 can tell from 0, standardise the data, or {svm._EASIER}."
     )
 
 
@@ -151,15 +151,15 @@ def warn_of_doubt(svm: Model, solved: Reference | None = None) -> None:
     if not (solved or reference(svm)).doubt <= _WARN_ABOVE:
         warn_inaccurate(
             "The objective is certified, but rounding may show in w and z, and in the scores. "
-            f"Standardise the features, {easier(svm)}, or compute a kernel in float64."
+            f"Standardise the features, {svm._EASIER}, or compute a kernel in float64."
         )
 
 
 def _doubt(svm: Model, posed: Posed, best: Answer) -> float:
     rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
     outputs = posed.programme.features.scores(best.point, rows) + middle_b(best.biases)
-    in_rule = _error_in_rule(posed, best, None, samples(svm).X[user_rows(svm)[rows]], outputs)
-    in_weights = samples(svm).error_in_weights(best.point, best.doubt.point)
+    in_rule = _error_in_rule(posed, best, None, svm._samples.X[user_rows(svm)[rows]], outputs)
+    in_weights = svm._samples.error_in_weights(best.point, best.doubt.point)
     return float(np.max([best.doubt.scores, in_weights, in_rule]))
 
 
@@ -195,7 +195,7 @@ def _in_fractions(svm: Model, posed: Posed, guess: np.ndarray | None) -> Referen
         upper=value,
     )
     outputs = (scores + middle_b(exact.biases)).astype(float)
-    doubt = _error_in_rule(posed, best, z, samples(svm).X[user_rows(svm)], outputs)
+    doubt = _error_in_rule(posed, best, z, svm._samples.X[user_rows(svm)], outputs)
     if abs(value) < TINY and (exact.value != 0 or underflows(posed)):
         best = doubted(posed, best)
     best = with_ties(svm, posed.programme, best)

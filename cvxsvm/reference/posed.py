@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm.models.base import Model, copies, kept_rows, level_of, programme_of, samples, signs
+from cvxsvm.models.base import Model, kept_rows, level_of, programme_of, signs
 from cvxsvm.models.samples.base import ExactFrame, Frame
 from cvxsvm.models.solution import Rule
 from cvxsvm.qp.programme import Programme
@@ -37,8 +37,8 @@ class Proof:
 
 def pose(model: Model, frame: Frame | None = None) -> Posed:
     """The programme in floats. A frame may be shared with a model of the same rows."""
-    frame = frame or samples(model).frame(kept_rows(model), centred=model.bias)
-    if copies(model) > 1:
+    frame = frame or model._samples.frame(kept_rows(model), centred=model.bias)
+    if model._COPIES > 1:
         frame = _repeated(frame, _of_each_row(model))
     return Posed(frame, programme_of(model, frame.space), float(level_of(model)))
 
@@ -57,8 +57,8 @@ def prove_in_fractions(
         stored = np.ndim(value) and not as_written
         return rational.as_stored(value) if stored else rational.as_decimals(value)
 
-    frame = samples(model).exact_frame(kept_rows(model), as_written=as_written)
-    if copies(model) > 1:
+    frame = model._samples.exact_frame(kept_rows(model), as_written=as_written)
+    if model._COPIES > 1:
         frame = replace(frame, space=frame.space.subset(_of_each_row(model)))
     programme = programme_of(model, frame.space, read, as_written=as_written)
     guess = posed.programme.home if guess is None else guess
@@ -85,12 +85,12 @@ def with_bounds_of(
 
 def user_rows(model: Model) -> np.ndarray:
     """The user's row behind each row of the programme."""
-    return np.tile(kept_rows(model), copies(model))
+    return np.tile(kept_rows(model), model._COPIES)
 
 
 def spread(model: Model, values: np.ndarray) -> np.ndarray:
     """One entry for each of the user's rows: the sum over its copies, or 0 if it was removed."""
-    full, rows = np.zeros(len(samples(model)), dtype=values.dtype), kept_rows(model)
+    full, rows = np.zeros(len(model._samples), dtype=values.dtype), kept_rows(model)
     full[rows] = values.reshape(-1, len(rows)).sum(axis=0)
     return full
 
@@ -104,11 +104,11 @@ def as_alpha(model: Model, beta: np.ndarray) -> np.ndarray:
 def as_beta(model: Model, coefficients: np.ndarray) -> np.ndarray:
     """The programme's β for w = Σ coefficientᵢφ(xᵢ). Of two copies, the first takes what is > 0."""
     kept = coefficients[kept_rows(model)]
-    return kept if copies(model) == 1 else np.append(np.maximum(kept, 0), np.minimum(kept, 0))
+    return kept if model._COPIES == 1 else np.append(np.maximum(kept, 0), np.minimum(kept, 0))
 
 
 def _of_each_row(model: Model) -> np.ndarray:
-    return np.tile(np.arange(len(kept_rows(model))), copies(model))
+    return np.tile(np.arange(len(kept_rows(model))), model._COPIES)
 
 
 def _repeated(frame: Frame, rows: np.ndarray) -> Frame:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cvxsvm._base.validation import frozen
 from cvxsvm.kernels.rank import EPS, negligible
-from cvxsvm.models.base import Model, at_zero, copies, outcomes, samples
+from cvxsvm.models.base import Model
 from cvxsvm.models.solution import Rule, Solution
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
 from cvxsvm.qp.doubt import score_error
@@ -49,14 +49,14 @@ def as_solution(
     low, high = (b_ends(answer.biases) + posed.level - posed.frame.origin @ answer.point).tolist()
     norm, rho = math.sqrt(answer.squared_norm), float(programme.threshold(midpoints(answer.biases)))
     error = worst_error(answer.value, answer.lower, answer.upper, answer.scale)
-    classes, threshold = outcomes(model, partial(edge_of, programme, answer))
+    classes, threshold = model._outcomes(partial(edge_of, programme, answer))
     certified = bool(not fault and error <= CERTIFIED)
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
         b_interval=opened(programme, low, high),
         _alpha=frozen(as_alpha(model, answer.beta)),
-        kinds=frozen(KINDS[spread(model, kinds.reshape(copies(model), -1).max(axis=0))]),
+        kinds=frozen(KINDS[spread(model, kinds.reshape(model._COPIES, -1).max(axis=0))]),
         rho=rho + 0.0,
         margin=rho / norm if norm else math.inf,
         gap=float(answer.gap),
@@ -66,12 +66,12 @@ def as_solution(
         _classes=classes,
         _threshold=threshold,
         _pivots=answer.pivots,
-        _n_inputs=samples(model).X.shape[1],
+        _n_inputs=model._samples.X.shape[1],
         _has_kernel=model.kernel is not None,
-        _names=samples(model).names,
+        _names=model._samples.names,
         _fault=fault,
         _alpha_is_rough=certified and alpha_is_rough(posed, answer),
-        _note=at_zero(model) if answer.value == error == 0 else "",
+        _note=model._AT_ZERO if answer.value == error == 0 else "",
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, copies
+from cvxsvm.models.base import Model
 from cvxsvm.qp.active_set import snapped
 from cvxsvm.qp.doubt import SLIGHT
 from cvxsvm.qp.programme import Programme, midpoints
@@ -23,7 +23,7 @@ def with_ties(model: Model, programme: Programme, answer: Answer) -> Answer:
     A free row fixes its group's bias. A group with none has the whole interval that w leaves it.
     """
     beta, middle = answer.beta, midpoints(answer.biases)
-    if copies(model) > 1:  # with ε = 0 both copies may be in use, and only their sum counts
+    if model._COPIES > 1:  # with ε = 0 both copies may be in use, and only their sum counts
         beta = as_beta(model, spread(model, beta))
     unit = programme.unit_at(middle)
     beta = _on_bounds(programme, beta, unit)

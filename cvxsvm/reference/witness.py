@@ -6,7 +6,7 @@ from cvxsvm._base.errors import Error, NotSeparableError, SolveError
 from cvxsvm._base.validation import dense, frozen, listed
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, kept_rows, samples
+from cvxsvm.models.base import Model, kept_rows
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
@@ -23,7 +23,7 @@ def refusal(svm: Model, posed: Posed, ray: np.ndarray) -> Error:
     y = svm.y[rows]
     ray = y * ray
     if separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
-        ray = _contradiction(dense(samples(svm).inputs(samples(svm).X[rows])), y)
+        ray = _contradiction(dense(svm._samples.inputs(svm._samples.X[rows])), y)
     weights = np.where(ray > negligible(ray.max(), 0), ray, 0)
     groups = [y < 0, y > 0] if svm.bias else [y != 0]
     if all(weights[group].any() for group in groups):
@@ -38,7 +38,7 @@ def refusal(svm: Model, posed: Posed, ray: np.ndarray) -> Error:
 
 def refuse_contradiction(svm: Model) -> None:
     """Raise at once if a large hard margin has a row in both classes, which is slow to find."""
-    rows, found = kept_rows(svm), samples(svm)
+    rows, found = kept_rows(svm), svm._samples
     if not isinstance(svm, SVM) or np.inf > svm.C or len(rows) <= _QUICK_ROWS:
         return
     X, y = found.kept(rows), svm.y[rows]
@@ -52,7 +52,7 @@ def refuse_contradiction(svm: Model) -> None:
 
 def uncancelled(model: Model, beta: np.ndarray) -> float:
     """The largest size of Σβ over a set of rows that the kernel sees as equal."""
-    found, beta = samples(model), spread(model, beta)
+    found, beta = model._samples, spread(model, beta)
     used = np.flatnonzero(beta)
     inputs = dense(found.inputs(found.X[used]))
     sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], beta[used])
@@ -77,7 +77,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
         cause = f"a weighted mean of {first} is also a weighted mean of {second}"
     else:
         cause = f"with no bias, the origin is a weighted mean of y·φ(x) over {first} and {second}"
-    if samples(svm).rounded_by_kernel:
+    if svm._samples.rounded_by_kernel:
         cause += ", to within the rounding of the kernel"
     return NotSeparableError(
         f"The data are not separable: {cause} (counting from 0). Use a finite C, such as C=1.",
@@ -87,7 +87,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
 
 def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
     """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
-    found = samples(svm)
+    found = svm._samples
     if not found.rounded_by_kernel or not (found.quick_in_fractions or len(found) <= _QUICK_ROWS):
         return False
     try:

@@ -8,7 +8,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
-from cvxsvm.models.base import Model, samples
+from cvxsvm.models.base import Model
 from cvxsvm.models.samples.implicit import KernelSamples
 from cvxsvm.qp.solve import Answer
 from cvxsvm.qp.spaces.gram import squared_spread
@@ -45,7 +45,7 @@ def is_zero(model: Model, posed: Posed, beta: np.ndarray) -> bool:
     """Whether the optimum is 0 in fact, given a β whose value is 0 in floats."""
     if posed.programme.targets.any() or not beta.any():
         return not beta.any()
-    found, space, used = samples(model), posed.programme.features, np.flatnonzero(beta)
+    found, space, used = model._samples, posed.programme.features, np.flatnonzero(beta)
     if not found.rounded_by_kernel:  # on the support alone, as a far row would hide a small w
         return space.subset(used).vanishes(beta[used])
     has_inputs = isinstance(found, KernelSamples) and callable(model.kernel)
@@ -63,7 +63,7 @@ def is_zero(model: Model, posed: Posed, beta: np.ndarray) -> bool:
 
 def _inputs_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
     """Whether Σβx = 0, column by column. What a kernel has rounded away still shows there."""
-    inputs = dense(samples(model).inputs(samples(model).X[rows]))
+    inputs = dense(model._samples.inputs(model._samples.X[rows]))
     inputs = inputs - model.bias * inputs[0]
     level = negligible(np.abs(inputs).max(axis=0) * np.abs(beta).sum(), KERNEL_ROUNDING)
     return bool(np.all(np.abs(beta @ inputs) <= level))
@@ -73,7 +73,7 @@ def _features_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
     """Whether a polynomial's features cancel on these rows, and none of their digits is lost."""
     try:
         with np.errstate(under="raise"):
-            frame = samples(model).frame(rows, centred=model.bias)
+            frame = model._samples.frame(rows, centred=model.bias)
     except FloatingPointError:
         return False
     F = frame.space.coordinates

@@ -26,7 +26,6 @@ from sklearn.datasets import load_svmlight_file
 import cvxsvm
 from cvxsvm import SVM, InaccurateWarning, InputError, full_path, optimum
 from cvxsvm.kernels import RBF
-from cvxsvm.models.solution import pivots
 from cvxsvm.reference.path import routes
 from cvxsvm.reference.path.full import shares
 
@@ -143,7 +142,7 @@ def test_alpha_on_the_path_is_optimal_before_at_mends_anything():
         alpha = C * shares(path, C)
         assert alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2 == pytest.approx(value, rel=1e-6)
         assert (alpha * y) @ X == pytest.approx(path.at(C).w, rel=1e-9)
-        assert pivots(path.at(C)) == 0
+        assert path.at(C)._pivots == 0
 
 
 @pytest.mark.parametrize("bias", [True, False])

@@ -17,8 +17,7 @@ from cvxsvm import SVM, certify, optimum
 from cvxsvm._base import limits
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.models.base import kept_rows, samples, weights
-from cvxsvm.models.solution import pivots
+from cvxsvm.models.base import kept_rows, weights
 
 
 def documents(n=3000, d=8000, words=30, seed=0):
@@ -87,7 +86,7 @@ def varied(kind):
 def test_a_sparse_optimum(kind):
     X, y, arguments = varied(kind)
     svm = SVM(X, y, **arguments)
-    assert pivots(assert_optimal(svm, X, lambda beta: X @ (X.T @ beta))) < 30
+    assert assert_optimal(svm, X, lambda beta: X @ (X.T @ beta))._pivots < 30
     assert isinstance(
         cvxsvm.reference.optimum.reference(svm).posed.frame.space.coordinates, sparse.csr_array
     )
@@ -125,7 +124,7 @@ def test_sparse_data_stay_sparse_from_end_to_end():
 def test_X_still_reads_as_an_array_and_a_bad_entry_is_named():
     X, y = documents(300, 2000)
     svm = SVM(X.tocoo(), y)
-    assert sparse.issparse(samples(svm).X)
+    assert sparse.issparse(svm._samples.X)
     assert np.array_equal(svm.X, X.toarray())
     assert cvxsvm.dual(svm).solve().objective == pytest.approx(optimum(svm).objective)
     assert [s.gap <= 1e-9 for s in cvxsvm.path(svm, [0.5, 1])] == [True, True]
@@ -156,7 +155,7 @@ def test_a_kernel_on_many_rows_never_holds_its_gram_matrix():
     X, y = make_moons(24_000, noise=0.15, random_state=0)
     svm = SVM(X, y, kernel=RBF(1))
     assert peak(lambda: optimum(svm)) < 24_000**2 * 8 / 20
-    assert pivots(assert_optimal(svm, X, in_bands(gaussian(1), X))) < 30
+    assert assert_optimal(svm, X, in_bands(gaussian(1), X))._pivots < 30
 
 
 KERNELS = {
@@ -179,7 +178,7 @@ def test_a_kernel_of_full_rank_on_more_rows_than_are_held(kind, monkeypatch):
     (kernel, peer, arguments), (X, y) = KERNELS[kind], blobs(1800, 8, 0.4)
     svm = SVM(X, y, kernel=kernel, **arguments)
     assert_optimal(svm, X, in_bands(peer, X))
-    assert "gram" not in vars(samples(svm))
+    assert "gram" not in vars(svm._samples)
     assert len(kept_rows(svm)) > 1300
 
 
@@ -195,12 +194,12 @@ def test_a_smooth_kernel_on_degenerate_data_takes_few_pivots(kind, seed):
     y = random.random(2000) < (0.06 if kind == "rare" else 0.4)
     X = random.normal(size=(2000, 2)) + 0.3 * y[:, None] * (kind != "noise")
     X = X.round() if kind == "grid" else X
-    assert pivots(assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))) < 100
+    assert assert_optimal(SVM(X, y, kernel=RBF(0.5)), X, in_bands(gaussian(0.5), X))._pivots < 100
 
 
 def test_a_tiny_w_among_nearly_tied_rows_takes_few_pivots():
     svm = faint_column(2000, 10, 10, 1e-5)
-    assert pivots(assert_optimal(svm, svm.X, lambda beta: svm.X @ (svm.X.T @ beta))) < 30
+    assert assert_optimal(svm, svm.X, lambda beta: svm.X @ (svm.X.T @ beta))._pivots < 30
 
 
 @pytest.mark.parametrize("share", [0.5, 0.06])

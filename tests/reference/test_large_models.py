@@ -15,7 +15,7 @@ from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, optimum
 from cvxsvm._base import limits
 from cvxsvm._base.errors import TooLargeError
 from cvxsvm.kernels import RBF
-from cvxsvm.models.solution import inaccuracies, pivots
+from cvxsvm.models.solution import inaccuracies
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.warm_starts import newton
 
@@ -40,7 +40,7 @@ def assert_squared_hinge_optimal(model, times):
     assert best.alpha / (2 * model.C) == pytest.approx(slack, abs=1e-7)
     assert abs(beta.sum()) <= 1e-12 * best.alpha.sum()
     assert best.objective == pytest.approx(beta @ times(beta) / 2 + model.C * slack @ slack, 1e-8)
-    assert pivots(best) < 30
+    assert best._pivots < 30
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_each_model_starts_from_libsvm_and_matches_it(kind, n, held, monkeypatch
     factor = 1 if kind == "regression" else ours @ theirs / (ours @ ours)
     assert factor > 0
     assert factor * ours == pytest.approx(theirs, abs=1e-4 * np.abs(theirs).max())
-    assert pivots(best) < 30
+    assert best._pivots < 30
 
 
 @pytest.mark.parametrize("size", [1e4, 1e6])

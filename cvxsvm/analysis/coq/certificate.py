@@ -12,7 +12,7 @@ from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveErro
 from cvxsvm._base.validation import dense
 from cvxsvm.analysis.coq.text import Record, written
 from cvxsvm.kernels.algebra import Linear
-from cvxsvm.models.base import Model, given, require_model, samples
+from cvxsvm.models.base import Model, given, require_model
 from cvxsvm.models.samples.base import has_matrix
 from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.qp.active_set import Unbounded
@@ -42,13 +42,13 @@ def coq_certificate(svm: SVM) -> str:
 def with_names(model: Model, classes: Sequence[Any] | None, columns: Sequence[str] | None) -> str:
     """The certificate, for an SVM whose classes and columns may have other names in a file."""
     svm = _linear(require_model(model))
-    entries = samples(svm).entries
+    entries = svm._samples.entries
     limits.COQ_ENTRIES.check(entries, _WHAT)
-    limits.COQ_SIDE.check(max(len(svm.y), *samples(svm).map.shape), _WHAT)
+    limits.COQ_SIDE.check(max(len(svm.y), *svm._samples.map.shape), _WHAT)
     problem, answer = _problem(svm), _answer(svm)
     longest = max(map(_digits, answer.values()))
     limits.COQ_DIGITS.check(longest, _WHAT)
-    text = written(problem, answer, classes or svm.classes.tolist(), columns or samples(svm).names)
+    text = written(problem, answer, classes or svm.classes.tolist(), columns or svm._samples.names)
     reading = _READING * sum(len(number) ** 2 for number in re.findall(r"[\d.]+", text))
     limits.COQ_WORK.check(reading + entries * longest * _digits(problem["X"]), _WHAT)
     return text
@@ -62,7 +62,7 @@ def _linear(svm: Model) -> SVM:
         cause, remedy = "a kernel", "Pass its features as X with no kernel, or use optimum"
     elif svm.metric is not None:
         cause, remedy = "a metric", "Pass an A whose AᵀA is the metric"
-    elif not has_matrix(samples(svm)):
+    elif not has_matrix(svm._samples):
         cause, remedy = "an operator as A", "Pass A as a matrix, such as bank.matrix()"
     else:
         return svm.replace(kernel=None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cvxsvm._base.validation import as_vector
 from cvxsvm.analysis.diagnosis.scores import Scores, rms, solved
-from cvxsvm.models.base import Model, kept_rows, samples, weights
+from cvxsvm.models.base import Model, kept_rows, weights
 from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.answers import Judgement, is_rounded_optimum, judge
@@ -37,7 +37,7 @@ class Answer:
         cls, svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
     ) -> "Answer":
         judged = judge(svm, w=w, z=z, b=b, alpha=alpha)  # which also checks every part
-        feature_map, u = samples(svm).map, None
+        feature_map, u = svm._samples.map, None
         if w is not None:
             u = feature_map.from_w(as_vector(w, "w", feature_map.shape[0]))
         elif z is not None:
@@ -58,11 +58,11 @@ class Answer:
     @cached_property
     def features(self) -> np.ndarray:
         """φ(x) of every row, if there is no kernel."""
-        return samples(self.svm).map.embed(self.svm.X)
+        return self.svm._samples.map.embed(self.svm.X)
 
     @cached_property
     def gram(self) -> np.ndarray:
-        return samples(self.svm).gram
+        return self.svm._samples.gram
 
     @cached_property
     def solution(self) -> Solution:

@@ -16,7 +16,7 @@ from cvxsvm.analysis.diagnosis.scores import percent
 from cvxsvm.analysis.diagnosis.verdict import as_tolerance, diagnose
 from cvxsvm.kernels.products import times
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Classifier, Model, at_zero, kept_rows, signs, weights
+from cvxsvm.models.base import Classifier, Model, kept_rows, signs, weights
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import reference
 
@@ -116,7 +116,7 @@ def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
     diagnosis = diagnose(problem, **answer, tol=tol)
     if isinstance(data, NuSVM | OneClass) and reference(problem).best.upper >= 0:
         # The model's plane is then what its solver left over, however near to 0 that is.
-        noise = f"The optimum has w = 0, so the model's predictions are noise. {at_zero(problem)}"
+        noise = f"The optimum has w = 0, so the model's predictions are noise. {problem._AT_ZERO}"
         diagnosis = replace(diagnosis, verdict="wrong", causes=NO_SLIP, explanation=noise)
     return _noting(diagnosis, f"The problem is {problem!r}.{note}")
 

@@ -8,7 +8,6 @@ import numpy as np
 from cvxsvm._base.validation import listed
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.analysis.diagnosis.scores import Scores, percent
-from cvxsvm.models.solution import alpha_of
 
 # First-order solvers meet constraints to an absolute tolerance. This is twice OSQP's default.
 _SOLVER_TOLERANCE = 2e-3
@@ -47,7 +46,7 @@ def broken_rows(answer: Answer, tol: float) -> str | None:
     Every optimal w and b meets it with every optimal α, so the stand-in blames no right answer.
     """
     svm, rows = answer.svm, answer.rows
-    alpha = (alpha_of(answer.solution) if answer.alpha is None else answer.alpha)[rows]
+    alpha = (answer.solution._alpha if answer.alpha is None else answer.alpha)[rows]
     cost = svm.C * answer.weights[rows]
     excess = svm.y[rows] * answer.scores.values - 1
     room = math.sqrt(tol) * np.abs(alpha).max()
@@ -75,7 +74,7 @@ def _fixed_bias(answer: Answer, tol: float) -> Breach | None:
 def _box(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
     cost = np.zeros(len(alpha))
     cost[answer.rows] = answer.svm.C * answer.weights[answer.rows]
-    beyond, scale = np.maximum(-alpha, alpha - cost), alpha_of(answer.solution).max()
+    beyond, scale = np.maximum(-alpha, alpha - cost), answer.solution._alpha.max()
     i, outside = beyond.argmax(), np.flatnonzero(beyond > tol * scale)
     if not len(outside):
         return None

@@ -10,8 +10,7 @@ import numpy as np
 from cvxsvm.analysis.diagnosis.answer import Answer
 from cvxsvm.analysis.diagnosis.scores import Scores, solved
 from cvxsvm.models import SquaredHingeSVM
-from cvxsvm.models.base import on_samples, samples
-from cvxsvm.models.solution import alpha_of
+from cvxsvm.models.base import on_samples
 from cvxsvm.models.svm import SVM
 
 
@@ -135,7 +134,7 @@ def _zero_one(answer: Answer) -> Neighbour | None:
         problem = _on_features(answer, answer.features * second[:, None])
     else:
         problem = _on_gram(answer, answer.gram * np.outer(second, second))
-    products = _products(answer, second * alpha_of(solved(problem)))
+    products = _products(answer, second * solved(problem)._alpha)
     return Neighbour(Scores.of(svm, products, 0.0), _ZERO_ONE)
 
 
@@ -159,7 +158,7 @@ def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
 def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
     svm = _with_penalised_bias(answer) if penalised else answer.svm
     terms = {"y": svm.y, "bias": svm.bias, "sample_weight": svm.sample_weight}
-    problem = on_samples(SquaredHingeSVM, samples(svm), C=factor * svm.C, **terms)
+    problem = on_samples(SquaredHingeSVM, svm._samples, C=factor * svm.C, **terms)
     return Neighbour(answer.optimum_of(problem), sentence)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from cvxsvm.analysis.diagnosis.answer import SLIGHT
 from cvxsvm.analysis.diagnosis.result import CLOSE, NO_SLIP, Diagnosis, is_within, optimal
 from cvxsvm.analysis.diagnosis.scores import percent, rms
-from cvxsvm.models.base import Model, at_zero
+from cvxsvm.models.base import Model
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.biases import b_ends, middle_b, opened
 from cvxsvm.reference.optimum import reference, warn_of_doubt
@@ -20,7 +20,7 @@ def diagnosed(model: Model, answer: dict[str, Any], tol: float) -> Diagnosis:
     certificate, in_scores = judged.certificate, _score_error(model, judged)
     if is_within(certificate, tol) and in_scores <= math.sqrt(tol):
         warn_of_doubt(model)
-        return optimal(certificate, at_zero(model) if reference(model).best.value == 0 else "")
+        return optimal(certificate, model._AT_ZERO if reference(model).best.value == 0 else "")
     feasible = _is_feasible(model, judged.own_beta)
     close = in_scores <= CLOSE and judged.defect <= tol and feasible
     dual = "" if judged.own_beta is None else f" and its α {certificate.lower:.7g} in the dual"

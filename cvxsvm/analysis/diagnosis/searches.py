@@ -12,7 +12,7 @@ from cvxsvm import kernels
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.analysis.diagnosis.neighbours import Neighbour, Suspect
 from cvxsvm.analysis.diagnosis.scores import Scores, rms, solved
-from cvxsvm.models.solution import Solution, alpha_of
+from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM
 
 # How many powers of ten are searched, either side of the stated value.
@@ -90,7 +90,7 @@ def _other_C(answer: Answer) -> Neighbour | None:
 def _C_of_same_norm(answer: Answer) -> float:
     """‖w*‖ never falls as C rises, so the C that gives the answer's ‖w‖ can be bracketed."""
     svm, norm = answer.svm, float(np.linalg.norm(np.asarray(answer.u)))
-    alpha = alpha_of(answer.solution)
+    alpha = answer.solution._alpha
     start = svm.C if math.isfinite(svm.C) else alpha.max() / answer.weights.max()
 
     @cache

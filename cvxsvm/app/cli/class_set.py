@@ -5,7 +5,6 @@ from pathlib import Path
 from cvxsvm._base.progress import track
 from cvxsvm.homework import handouts
 from cvxsvm.homework.exercises import exercise, sheet_of
-from cvxsvm.homework.key import page_of
 from cvxsvm.homework.pages import Block, Picture
 from cvxsvm.homework.problems import RECIPES
 from cvxsvm.plot.graph_paper import GraphPaper
@@ -23,7 +22,7 @@ def write(students: list[str], kind: str, folder: Path) -> Path:
         paper.save(sheet, set_problem.svm)
         paper.save(key, set_problem.svm, optimum(set_problem.svm))
         _write_beside(sheet, student, sheet_of(set_problem), "The points")
-        _write_beside(key, student, page_of(set_problem.key), "The optimum")
+        _write_beside(key, student, list(set_problem.key._page), "The optimum")
         files[student] = [f"{path.parent.name}/{path.stem}.md" for path in (sheet, key)]
     index = folder / f"{kind}-index.md"
     index.write_text(handouts.index(files), "utf-8", newline="\n")

@@ -27,7 +27,7 @@ def run(options: Namespace) -> bool:
         meaning = [f"A positive score means {classes[1]!r}."]
     elif model.classes is not None:
         meaning = ["The label is 1 inside the region, and −1 outside it."]
-    reading, layout = flags.reading(options), predictor.layout(model)
+    reading, layout = flags.reading(options), model._layout
     samples = matching.read(options.file, reading, layout, classes, labelled=False)
     output.aside("\n".join([*samples.account, *meaning]))
     scores = predictor.scores(model, samples.X, samples.unseen)

@@ -12,8 +12,8 @@ from cvxsvm.analysis.coq.certificate import with_names
 from cvxsvm.app.cli import drawing, flags, output, problem
 from cvxsvm.app.files import matching
 from cvxsvm.homework.key import key_from
-from cvxsvm.models.base import Model, at_zero, parameters, samples
-from cvxsvm.models.solution import Solution, classes_of, predictions, threshold_of
+from cvxsvm.models.base import Model, parameters
+from cvxsvm.models.solution import Solution, predictions
 from cvxsvm.models.stored import predictor
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
@@ -41,7 +41,7 @@ def solve(options: Namespace) -> bool:
         key = exact(svm) if options.exact else None
         solution = optimum(svm)
     model = predictor.of_file(
-        solution, data.classes or classes_of(solution), data.layout, stated.scaling
+        solution, data.classes or solution._classes, data.layout, stated.scaling
     )
     if options.plot:
         drawing.draw(options.plot, stated, solution)
@@ -53,7 +53,7 @@ def solve(options: Namespace) -> bool:
     fields: dict[str, Any] = stated.size | {name: getattr(solution, name) for name in _FIELDS}
     fields |= {"classes": data.classes, "columns": data.layout.columns}
     fields |= {"rho": solution.rho} if "nu" in parameters(svm) else {}
-    name, value = _misfit(stated, solution, solution.decision_function(samples(svm).X), data.y)
+    name, value = _misfit(stated, solution, solution.decision_function(svm._samples.X), data.y)
     fields[f"training_{name}"] = value
     amount = f"{value:.7g} on" if name == "rmse" else f"{value} of"
     lines = [str(solution), f"  {name:<10} {amount} {len(solution.kinds)} training rows"]
@@ -63,7 +63,7 @@ def solve(options: Namespace) -> bool:
     if key is not None:
         fields["exact"] = _exact_fields(svm, key)
         lines = [str(key_from(svm, key))] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
-        lines += [at_zero(svm)] if key.objective == 0 else []
+        lines += [svm._AT_ZERO] if key.objective == 0 else []
     if test is not None:
         scores = predictor.scores(model, test.X, test.unseen)
         n, (name, value) = len(scores), _misfit(stated, solution, scores, test.y)
@@ -78,7 +78,7 @@ def _misfit(
 ) -> tuple[str, Any]:
     """How far some rows' scores are from what the model wants of them, and the measure's name."""
     if y is None:
-        outside = predictions(scores, classes_of(solution), threshold_of(solution)) < 0
+        outside = predictions(scores, solution._classes, solution._threshold) < 0
         return "outliers", int(outside.sum())
     if stated.data.classes is None:
         return "rmse", float(np.sqrt(np.mean((scores - y) ** 2)))

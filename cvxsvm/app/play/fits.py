@@ -10,8 +10,8 @@ import numpy as np
 from cvxsvm._base.errors import InputError, NotApplicableError, SolveError
 from cvxsvm.analysis.smo import smo
 from cvxsvm.app.play.scene import Json
-from cvxsvm.models.base import samples, weights
-from cvxsvm.models.solution import Solution, alpha_of, inaccuracies
+from cvxsvm.models.base import weights
+from cvxsvm.models.solution import Solution, inaccuracies
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import NEAR
@@ -109,7 +109,7 @@ def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]
         z = np.linalg.solve(handles[1:] - handles[0], [0, 1])
     except np.linalg.LinAlgError:
         raise InputError("Your line's three handles are in a row. Move one of them.") from None
-    feature_map = samples(svm).map
+    feature_map = svm._samples.map
     w = feature_map.from_z(z)
     if feature_map.svd.rank < 2:
         z = feature_map.to_z(w)
@@ -170,5 +170,5 @@ def _of(svm: SVM, solution: Solution) -> Fit:
         primal=solution.objective,
         w=solution.w if explicit else None,
         z=solution.z if explicit else None,
-        alpha=alpha_of(solution),
+        alpha=solution._alpha,
     )

@@ -11,7 +11,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import as_matrix, as_positive, as_vector, dense
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.models.base import is_mapped, samples, weights
+from cvxsvm.models.base import is_mapped, weights
 from cvxsvm.models.svm import SVM, require_svm
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Scene:
     @classmethod
     def of(cls, svm: SVM) -> Self:
         """The scene of an SVM, or an ``InputError`` that says why it has none."""
-        found = samples(require_svm(svm))
+        found = require_svm(svm)._samples
         if isinstance(svm.kernel, str):
             raise InputError(
                 "The playground needs the points' coordinates, which a precomputed kernel lacks. "

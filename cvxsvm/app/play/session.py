@@ -18,7 +18,6 @@ from cvxsvm.app.play.answers import answer
 from cvxsvm.app.play.jobs import Jobs
 from cvxsvm.app.play.presets import presets
 from cvxsvm.app.play.scene import Json, Scene
-from cvxsvm.models.base import samples
 from cvxsvm.models.solution import inaccuracies
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.path.full import full_path
@@ -54,7 +53,7 @@ class Session:
             return given
         svm = scene.svm()
         svm = svm.replace(y=self._labels(scene)[(svm.y > 0).astype(int)])
-        if given is not None and samples(given).names == tuple(scene.columns):
+        if given is not None and given._samples.names == tuple(scene.columns):
             import pandas as pd
 
             svm = svm.replace(X=pd.DataFrame(scene.X, columns=scene.columns))

@@ -16,12 +16,7 @@ from cvxsvm.models.solution import (
     Expansion,
     Rule,
     Solution,
-    classes_of,
-    decision_rule,
-    input_names,
-    n_inputs,
     predictions,
-    threshold_of,
     warn_inaccurate,
 )
 from cvxsvm.models.stored import envelope, rules
@@ -82,12 +77,12 @@ def save_model(
     """
     if not isinstance(solution, Solution):
         raise InputError(f"Expected cvxsvm.optimum(svm), but got a {type(solution).__name__}.")
-    d, names = n_inputs(solution), input_names(solution)
+    d, names = solution._n_inputs, solution._names
     numbers = list(range(1, d + 1))
     columns = list(names or (f"column {j}" for j in numbers))
     layout = Layout(columns=columns, named=names is not None, features=numbers)
     scaling = _as_scaling(centre, scale, d)
-    save(of_file(solution, classes_of(solution), layout, scaling), as_path(path))
+    save(of_file(solution, solution._classes, layout, scaling), as_path(path))
 
 
 def load_model(path: str | os.PathLike[str]) -> Predictor:
@@ -121,11 +116,11 @@ def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling |
     """The solution as a model of a file's own labels, columns and units."""
     return Predictor(
         classes=None if classes is None else frozen(np.array(classes)),
-        _rule=decision_rule(solution),
+        _rule=solution._model,
         _scaling=scaling,
         _layout=layout,
         _certified=bool(solution.certified),  # an older pickle may hold a NumPy bool
-        _threshold=threshold_of(solution),
+        _threshold=solution._threshold,
     )
 
 
@@ -164,10 +159,6 @@ def predicted(model: Predictor, scores: np.ndarray) -> np.ndarray:
 def has_labels(model: Predictor) -> bool:
     """Whether its classes are those of its training file. One class's have a threshold."""
     return model.classes is not None and not model._threshold
-
-
-def layout(model: Predictor) -> Layout:
-    return model._layout
 
 
 def scores(model: Predictor, X: Any, unseen: Any) -> np.ndarray:

@@ -10,7 +10,7 @@ from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveErro
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_positive, frozen
 from cvxsvm.models.base import kept_rows, weights
-from cvxsvm.models.solution import Solution, alpha_of, warn_inaccurate
+from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.reference.optimum import reported, solve_model
 from cvxsvm.reference.path.route import Route
@@ -62,7 +62,7 @@ class FullPath(Printable):
         """
         C = as_positive(C, "C", infinite=True)
         try:
-            total = (shares(self, C) if self.max_C >= C else alpha_of(self.at(C)) / C).sum()
+            total = (shares(self, C) if self.max_C >= C else self.at(C)._alpha / C).sum()
         except NotSeparableError:
             raise NotApplicableError(
                 f"The limit of ν is at the end of the path, and this one stops at C = "

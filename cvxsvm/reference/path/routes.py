@@ -13,7 +13,7 @@ from cvxsvm._base.errors import NotSeparableError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import SVD
-from cvxsvm.models.base import kept_rows, programme_of, samples
+from cvxsvm.models.base import kept_rows, programme_of
 from cvxsvm.models.svm import SVM
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import CERTIFIED
@@ -56,7 +56,7 @@ def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
             routes.append(route)
     best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)
     most = _FEW_ENTRIES if best and best.reach >= limit else _MOST_ENTRIES
-    if samples(unit).quick_in_fractions and _entries(posed) <= most:
+    if unit._samples.quick_in_fractions and _entries(posed) <= most:
         return _in_fractions(unit, posed, guess, limit) or best
     return best
 
@@ -94,7 +94,7 @@ def _first_shares(programme: Programme) -> np.ndarray:
 
 def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
     """Whether the last slopes cancel in fact, and not by rounding alone."""
-    slopes, found = route.shares(math.inf), samples(unit)
+    slopes, found = route.shares(math.inf), unit._samples
     if not slopes.any():
         return True
     if space.coordinates is not None and not found.rounded_by_kernel:
@@ -121,7 +121,7 @@ def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> R
     """The path of the data as written, as ``exact`` reads them."""
     from cvxsvm.qp.spaces.rational import as_decimals
 
-    space = samples(unit).exact_frame(kept_rows(unit), as_written=True).space
+    space = unit._samples.exact_frame(kept_rows(unit), as_written=True).space
     programme = programme_of(unit, space, as_decimals, as_written=True)
     guess = with_bounds_of(programme, as_decimals(guess), posed.programme, guess)
     return follow(programme, guess, limit, as_decimals)

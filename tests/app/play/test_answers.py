@@ -11,7 +11,6 @@ from cvxsvm import SVM, full_path, optimum, smo
 from cvxsvm.app.play.presets import presets
 from cvxsvm.homework import answer_key
 from cvxsvm.kernels import RBF, Polynomial
-from cvxsvm.models.solution import alpha_of
 
 approx = pytest.approx
 LINE = [[0, -1], [1, 1], [2, 0]]  # f = (2x₁ − x₂ − 1)/3
@@ -24,7 +23,7 @@ def test_the_numbers_and_the_curves_are_the_optimums(name):
     numbers, (drawing,) = found["numbers"], found["drawings"]
     assert [numbers["primal"], numbers["dual"]] == approx([best.objective] * 2)
     assert numbers["halfNorm"] + (numbers["loss"] or 0) == approx(best.objective)
-    assert numbers["alpha"] == approx(alpha_of(best), rel=1e-6)
+    assert numbers["alpha"] == approx(best._alpha, rel=1e-6)
     assert numbers["kinds"] == best.kinds.tolist()
     assert numbers["bInterval"] == approx(best.b_interval)
     assert numbers["yf"] == approx(svm.y * best.decision_function(svm.X))
