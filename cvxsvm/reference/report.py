@@ -70,7 +70,7 @@ def as_solution(
         _has_kernel=model.kernel is not None,
         _names=model._samples.names,
         _fault=fault,
-        _alpha_is_rough=certified and alpha_is_rough(posed, answer),
+        _alpha_is_rough=certified and alpha_is_rough(model, posed, answer),
         _note=model._AT_ZERO if answer.value == error == 0 else "",
     )
 
@@ -86,10 +86,11 @@ def edge_of(programme: Programme, answer: Answer) -> float:
     return float(rounding + min(2 * missed, CERTIFIED * size))
 
 
-def alpha_is_rough(posed: Posed, answer: Answer) -> bool:
+def alpha_is_rough(model: Model, posed: Posed, answer: Answer) -> bool:
     """Whether the terms of Σαyk + b cancel so far that, in float64, it misses the scores.
 
     With only a Gram matrix that sum is the decision function itself, which has its own check.
+    With no kernel it is taken through w = Σαyφ, and so an offset enters once and not twice.
     """
     programme, space, beta = posed.programme, posed.programme.features, answer.beta
     if space.coordinates is None:
@@ -97,7 +98,8 @@ def alpha_is_rough(posed: Posed, answer: Answer) -> bool:
     offset = np.linalg.norm(posed.frame.origin)  # the kernel's features are not centred
     lengths = np.sqrt(space.squared_lengths) + offset
     imbalance = abs(np.sum(programme.sums(beta) - programme.totals))
-    errors = lengths * (EPS * np.linalg.norm(beta * lengths) + imbalance * offset)
+    scored = lengths - offset if model.kernel is None else lengths
+    errors = scored * (EPS * np.linalg.norm(beta * lengths) + imbalance * offset)
     unit = programme.unit_at(midpoints(answer.biases))
     if errors.max() <= _ROUGH * unit:
         return False

@@ -52,7 +52,7 @@ def diagnose(
     solved = reference(svm)
     if solved.is_lost:
         warn_of_zero(svm)
-    elif not found and alpha is not None and alpha_is_rough(solved.posed, solved.best):
+    elif not found and alpha is not None and alpha_is_rough(svm, solved.posed, solved.best):
         warn_inaccurate(ROUGH_ALPHA)  # so a right α may be judged wrong
     return found
 
