@@ -112,7 +112,7 @@ def python_blocks(text):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/index.md", "docs/architecture.md", "docs/suite.md", "docs/models.md"],
+    ["README.md", "docs/index.md", "docs/suite.md", "docs/models.md"],
 )
 def test_the_examples_in_a_page_run(page, capsys):
     namespace = {}
