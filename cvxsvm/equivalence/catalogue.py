@@ -16,7 +16,7 @@ from cvxsvm import formulations as forms
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.formulation import Formulation, stated
 from cvxsvm.equivalence.recipe import Condition, Parts, Recipe
-from cvxsvm.equivalence.units import BIAS, LIKE_ALPHA, PURE, Unit
+from cvxsvm.equivalence.rescaling import BIAS, LIKE_ALPHA, PURE, Unit
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, negligible
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.models.base import Model, kept_rows, require_model, weights

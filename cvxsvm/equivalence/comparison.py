@@ -1,10 +1,11 @@
-"""The result of ``compare``."""
+"""The result of ``compare``, and how any table of verdicts is shown."""
 
+import html
+import textwrap
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from cvxsvm._base.text import Printable
-from cvxsvm.equivalence import table
+from cvxsvm._base.text import Printable, visible
 from cvxsvm.models.solution import Solution
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 # A term is beyond testing if losing all of it would move the value by under this many tolerances.
 _TESTABLE = 10
+_WIDTH = 80
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +81,10 @@ class Comparison(Printable):
         return pandas.DataFrame(map(asdict, self.rows))
 
     def __repr__(self) -> str:
-        return table.as_text(self._table(), self._notes())
+        return as_text(self._table(), self._notes())
 
     def _repr_html_(self) -> str:
-        return table.as_html(self._table(), self._notes())
+        return as_html(self._table(), self._notes())
 
     def _table(self) -> list[list[str]]:
         def cell(row: Row) -> str:
@@ -115,7 +117,7 @@ class Comparison(Printable):
     def _untested(self) -> list[str]:
         """A note if one term of the objective dwarfs the other."""
         share = self._share
-        if share is None:  # stored by version 0.1
+        if share is None:  # an old pickle lacks it
             share = (1 / self.optimum.margin) ** 2 / 2 / (self.optimum.objective or 1)
         instead = "A slip there may still agree. cvxsvm.suite has data on which every term matters."
         if self.optimum.objective == 0:
@@ -139,3 +141,28 @@ def took_part(group: Group) -> bool:
 def agrees(group: Group) -> bool:
     """Whether one formulation agrees, given its row under each solver."""
     return any(row.verdict == "agrees" for row in group) and not any(row.refuted for row in group)
+
+
+def as_text(cells: list[list[str]], notes: list[str]) -> str:
+    """The first row is the head. A note of several lines is left as it is."""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    rows = [cells[0], ["─" * width for width in widths], *cells[1:]]
+    lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines += [n if "\n" in n else textwrap.fill(n, _WIDTH, subsequent_indent="  ") for n in notes]
+    return visible("\n".join(lines), keep="\n")
+
+
+def as_html(cells: list[list[str]], notes: list[str]) -> str:
+    def line(row: list[str], tag: str) -> str:
+        styled = (f'<{tag} style="text-align:left">{html.escape(cell)}</{tag}>' for cell in row)
+        return f"<tr>{''.join(styled)}</tr>"
+
+    def block(note: str) -> str:
+        tag = "pre" if "\n" in note else "div"
+        return f"<{tag}>{html.escape(note)}</{tag}>"
+
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><thead>{line(cells[0], "th")}</thead>'
+        f"<tbody>{''.join(line(row, 'td') for row in cells[1:])}</tbody></table>"
+        f"{''.join(map(block, notes))}</div>"
+    )

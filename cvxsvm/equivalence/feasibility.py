@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.equivalence.units import UNITS
+from cvxsvm.equivalence.rescaling import UNITS
 from cvxsvm.kernels.rank import EPS, negligible
 from cvxsvm.models.base import Model
 from cvxsvm.reference.optimum import reference

@@ -4,6 +4,7 @@ They are the suite's, and as many more of other sizes and spreads. A variant may
 constraint, and a slip in one shows only if it is tight on some problems and slack on others.
 """
 
+import inspect
 import math
 from collections.abc import Collection, Iterator
 from itertools import cycle
@@ -31,7 +32,7 @@ def problems(functions: Collection[plain.Plain], data: str) -> list[Arguments]:
     """The arguments of each problem whose traits both functions take, with K left to be formed."""
     each = [plain.defaults_of(function).keys() for function in functions]
     either, both = set().union(*each), set(plain.ARGUMENTS).intersection(*each)
-    hard = data != "regression" and not all(names & {"C", "nu"} for names in each)
+    hard = is_separable(functions, data)
     taken = {
         "A": "A" in either,
         "kernel": "K" in either,
@@ -57,6 +58,12 @@ def problems(functions: Collection[plain.Plain], data: str) -> list[Arguments]:
             models, cycle([0.9, 0.35, 0.6]), cycle([0.1, 0.4, 0.03, 0.2, 0.8])
         )
     ]
+
+
+def is_separable(functions: Collection[plain.Plain], data: str) -> bool:
+    """Whether either is a classifier with no C or ν, and so a hard margin."""
+    each = (inspect.signature(function).parameters.keys() for function in functions)
+    return data != "regression" and not all(names & {"C", "nu"} for names in each)
 
 
 def _of_the_suite(data: str) -> Iterator[Model]:

@@ -1,6 +1,7 @@
 """How a plain function states a model: when it applies, and where its answer is."""
 
 import contextlib
+import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from cvxsvm import formulations
 from cvxsvm._base import limits
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.equivalence import plain
-from cvxsvm.equivalence.units import Unit
+from cvxsvm.equivalence.rescaling import Unit
 from cvxsvm.models import SVR, OneClass
 from cvxsvm.models.base import Model, given, is_mapped, weights
 from cvxsvm.models.svm import SVM, is_hard
@@ -62,10 +63,14 @@ class Recipe:
     def arguments(self) -> dict[str, Any]:
         return plain.defaults_of(self.function)
 
-    @property
+    @cached_property
     def is_hard(self) -> bool:
         """Whether it is an SVM with no C, and so states C = ∞ whatever the model's C is."""
-        return self.model is SVM and "C" not in self.arguments and not self.constants
+        return (
+            self.model is SVM
+            and "C" not in inspect.signature(self.function).parameters
+            and not self.constants
+        )
 
     def stated_model(self, svm: Model) -> Model:
         """The model that it states, given this one.

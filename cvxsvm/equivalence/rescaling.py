@@ -8,12 +8,11 @@ model with a ν keeps its α, so u = 1/t². The reference chooses the units here
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm.equivalence.units import UNITS, Unit
 from cvxsvm.models.base import Model, Terms, kept_rows, parameters, signs, weights
 from cvxsvm.reference.optimum import reference
 from cvxsvm.reference.posed import user_rows
@@ -28,6 +27,41 @@ _ROOM_IN_C = 4
 _FAR_OFF_CENTRE = 100
 # So does a target that is this many times the usual one outside the tube.
 _FAR_OUTSIDE = 100
+
+
+@dataclass(frozen=True)
+class Unit:
+    """The original quantity is ``t**power * u**of_scores`` times the rescaled one.
+
+    ``then`` names a further step:
+
+    - ``"shift"``: it is a multiple of b, so it loses that multiple of wᵀφ(centre).
+    - ``"from cost"``: it is C·s less something, so it gains what C was lowered by.
+    - ``"defined"``: a constraint ``variable == expression`` gives it from the others.
+    """
+
+    power: int
+    then: Literal["shift", "from cost", "defined", ""] = ""
+    of_scores: int = 1
+
+    def size(self, t: float, u: float) -> float:
+        return t**self.power * u**self.of_scores
+
+
+PURE = Unit(0, of_scores=0)  # a direction, a share, or a slack beside a margin of 1
+LIKE_ALPHA = Unit(2)
+BIAS = Unit(0, "shift")
+
+# The unit that each name of a variable has, unless its formulation says otherwise.
+UNITS = {
+    **dict.fromkeys(["w", "z", "a"], Unit(1)),
+    **dict.fromkeys(["alpha", "beta"], LIKE_ALPHA),
+    **dict.fromkeys(["xi", "mu", "theta"], PURE),
+    **dict.fromkeys(["rho", "R2"], Unit(0)),
+    **dict.fromkeys(["v", "c"], Unit(1, "defined")),
+    "b": BIAS,
+    "gamma": Unit(-1),
+}
 
 
 @dataclass(frozen=True, eq=False)

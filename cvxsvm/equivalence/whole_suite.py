@@ -11,10 +11,10 @@ import numpy as np
 from cvxsvm._base.errors import Error, InputError
 from cvxsvm._base.progress import track
 from cvxsvm._base.text import Printable
-from cvxsvm.equivalence import plain, table
+from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
 from cvxsvm.equivalence.catalogue import FORMULATIONS, VARIANTS, formulations_of, model_of
-from cvxsvm.equivalence.comparison import Group, Row, agrees, took_part
+from cvxsvm.equivalence.comparison import Group, Row, agrees, as_html, as_text, took_part
 from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
 from cvxsvm.models import MODELS
 from cvxsvm.models.base import Model, given
@@ -47,10 +47,10 @@ class Suite(Printable):
         return self.agree
 
     def __repr__(self) -> str:
-        return table.as_text(self._cells, self._notes)
+        return as_text(self._cells, self._notes)
 
     def _repr_html_(self) -> str:
-        return table.as_html(self._cells, self._notes)
+        return as_html(self._cells, self._notes)
 
 
 def suite(

@@ -165,7 +165,7 @@ def test_an_infeasible_point_with_the_right_value_is_not_believed(monkeypatch):
 
 def test_one_run_alone_convicts_nobody(monkeypatch):
     monkeypatch.setattr(
-        cvxsvm.equivalence.values.Value, "_each_run", lambda *_: iter([("SCS", {})])
+        cvxsvm.equivalence.trials.Value, "_each_run", lambda *_: iter([("SCS", {})])
     )
     result = equivalent(forms.soft_margin, changed(lambda v, y, C: 2 * v), data=[LINE])
     assert "UNDECIDED" in said(result)
@@ -217,6 +217,7 @@ def test_an_argument_that_is_fixed_or_not_shared_keeps_its_value():
 
     assert equivalent(functools.partial(forms.soft_margin, bias=False), with_no_bias)
     assert not equivalent(forms.soft_margin, with_no_bias)
+    assert equivalent(forms.soft_margin, functools.partial(forms.dual, C=1.0)).counterexample
 
 
 def test_own_data_may_have_any_argument():
