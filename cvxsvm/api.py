@@ -32,8 +32,7 @@ from cvxsvm.equivalence.catalogue import (
     weighted_norm,
 )
 from cvxsvm.equivalence.formulation import Formulation
-from cvxsvm.kernels.filter_bank import FilterBank
-from cvxsvm.kernels.gabor import gabor_bank
+from cvxsvm.kernels.filter_bank import FilterBank, gabor_bank
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.models.solution import Solution
 from cvxsvm.models.stored.predictor import Predictor, load_model, save_model

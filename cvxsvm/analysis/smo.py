@@ -6,8 +6,7 @@ import numpy as np
 
 from cvxsvm._base import limits
 from cvxsvm._base.validation import as_count, as_positive, frozen
-from cvxsvm.analysis.history import Trace
-from cvxsvm.analysis.subgradients import Descent
+from cvxsvm.analysis.subgradients import Descent, Trace
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.models.solution import warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm

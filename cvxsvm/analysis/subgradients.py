@@ -1,6 +1,7 @@
-"""Subgradients of the primal objective (theorem 16), and descent along them."""
+"""Subgradients of the primal objective (theorem 16), and the subgradient method."""
 
 import math
+from array import array
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +11,16 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.progress import track
 from cvxsvm._base.validation import as_count, as_vector, dense, frozen
-from cvxsvm.analysis.history import Trace
 from cvxsvm.models.base import weights
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.reference.answers import judge
 from cvxsvm.reference.optimum import reference
+
+# The iterates of one run hold at most this many numbers, which is 80 MB.
+_MOST_ENTRIES = 10_000_000
+# An array's own overhead is that of about this many numbers.
+_OVERHEAD = 16
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -124,3 +129,20 @@ def _require_explicit_and_soft(svm: SVM) -> None:
         raise NotApplicableError(
             "Subgradients need a finite C and explicit features, with no kernel. Use optimum."
         )
+
+
+class Trace:
+    """Every value of a run, and every ``stride``-th iterate. The stride doubles to save memory."""
+
+    def __init__(self, width: int) -> None:
+        self.values = array("d")
+        self.iterates: list[np.ndarray] = []
+        self.stride = 1
+        self._room = max(_MOST_ENTRIES // (width + _OVERHEAD), 1)
+
+    def add(self, value: float, iterate: np.ndarray) -> None:
+        if len(self.values) % self.stride == 0:
+            self.iterates.append(iterate)
+        self.values.append(value)
+        if len(self.iterates) > self._room:
+            self.iterates, self.stride = self.iterates[::2], 2 * self.stride

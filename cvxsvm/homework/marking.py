@@ -12,8 +12,7 @@ from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable
 from cvxsvm.analysis.diagnosis import conditions, slips
 from cvxsvm.analysis.diagnosis.answer import Answer
-from cvxsvm.analysis.diagnosis.result import NO_SLIP
-from cvxsvm.analysis.diagnosis.verdict import explained
+from cvxsvm.analysis.diagnosis.verdict import NO_SLIP, explained
 from cvxsvm.homework.key import answer_key
 from cvxsvm.homework.marking_calls import NoAnswer, called
 from cvxsvm.homework.marking_problems import problems

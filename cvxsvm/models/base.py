@@ -11,7 +11,7 @@ import numpy as np
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_labels, as_weights, frozen, unrounded
-from cvxsvm.kernels.metric import MetricMap
+from cvxsvm.kernels.linear_maps import MetricMap
 from cvxsvm.models.samples import as_samples
 from cvxsvm.models.samples.base import Samples
 from cvxsvm.qp.programme import Programme

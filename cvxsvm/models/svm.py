@@ -1,4 +1,4 @@
-"""The support vector machine: its data, and its programme."""
+"""The five models. Each checks its own terms, and states its dual as a programme."""
 
 import math
 from collections.abc import Callable
@@ -7,12 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm._base.errors import NotApplicableError
-from cvxsvm._base.validation import as_positive, unrounded
-from cvxsvm.models.base import Classifier, Term, Terms, require_model
+from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.validation import (
+    as_positive,
+    as_share,
+    as_vector,
+    frozen,
+    starts_with_text,
+    unrounded,
+)
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Classifier, Model, Term, Terms, kept_rows, require_model
 from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
-from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.qp.spaces.protocol import Number, Space
+
+# The dual divides by C·s, and the quotient must leave room for sums below float64's 1.8e308.
+_LEAST_COST = 1e-300
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -91,3 +102,229 @@ def require_svm(svm: Any) -> SVM:
 def is_hard(model: Any) -> bool:
     """Whether it is an SVM with C = ∞."""
     return isinstance(model, SVM) and math.isinf(model.C)
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class SquaredHingeSVM(Classifier):
+    """The problem min ½‖w‖² + C Σᵢ sᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b))².
+
+    The arguments are those of ``SVM``, but C is finite. At the optimum αᵢ = 2Csᵢξᵢ, where ξᵢ is the
+    slack. So α has no cap, and every support vector is ``"free"`` and lies inside its margin.
+    """
+
+    C: float
+    _SHOWN = ("C",)
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        C: float = 1.0,
+        A: Any = None,
+        kernel: Callable[..., Any] | str | None = None,
+        bias: bool = True,
+        sample_weight: Any = None,
+        metric: Any = None,
+    ) -> None:
+        found = as_samples(X, A, kernel, metric)
+        self._set(found, y=y, C=C, bias=bias, sample_weight=sample_weight)
+
+    def _checked(self, y: Any, C: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        attributes, terms = self._labelled(y, bias, sample_weight)
+        price, s = as_positive(C, "C"), attributes["sample_weight"]
+        if s is not None and (small := (s > 0) & (price * s < _LEAST_COST)).any():
+            raise InputError(
+                f"C × sample_weight[{small.argmax()}] is below {_LEAST_COST:g}, too small for the "
+                "squared hinge in float64. Raise that weight, or use 0 to remove the row."
+            )
+        return attributes | {"C": price}, terms | {"C": unrounded(C, price), "bias": bool(bias)}
+
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """The hard margin's programme, with the ridge 1/(2Cs)."""
+        y = term("y")
+        zero = y - y
+        return Programme(
+            features=space,
+            targets=y,
+            lower=np.where(y > 0, zero, -math.inf),
+            upper=np.where(y > 0, math.inf, zero),
+            totals=zero[: int(self.bias)],
+            ridge=1 / (2 * term("C") * term("sample_weight")),
+        )
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class NuSVM(Classifier):
+    """The problem min ½‖w‖² − νρ + (1/n) Σᵢ sᵢ max(0, ρ − yᵢ(wᵀφ(xᵢ) + b)), with n = Σsᵢ.
+
+    The margin lies at the scores ±ρ. If ρ > 0, at most a share ν of the samples lie inside it, and
+    at least that share are support vectors. A ν so small that the reduced hulls meet gives w = 0
+    and ρ = 0. The other arguments are those of ``SVM``.
+
+    Args:
+        nu: ν, above 0 and at most twice the smaller class's share.
+    """
+
+    nu: float
+    _SHOWN = ("nu",)
+    _EASIER = "raise nu"
+    _AT_ZERO = "The reduced hulls meet, so w = 0 and every score is 0. Raise nu to part them."
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        nu: float = 0.5,
+        A: Any = None,
+        kernel: Callable[..., Any] | str | None = None,
+        sample_weight: Any = None,
+        metric: Any = None,
+    ) -> None:
+        self._set(as_samples(X, A, kernel, metric), y=y, nu=nu, sample_weight=sample_weight)
+
+    def _checked(self, y: Any, nu: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        attributes, terms = self._labelled(y, True, sample_weight)
+        share = as_share(nu, "nu")
+        sizes = np.bincount(attributes["y"] > 0, attributes["sample_weight"])
+        least, total = float(sizes.min()), float(sizes.sum())
+        if share > 2 * least / total + negligible(share, 0):
+            smaller = attributes["classes"].tolist()[sizes.argmin()]
+            raise InputError(
+                f"nu={share!r} is infeasible. Use a nu of at most {2 * least / total!r}, or add to "
+                f"the smaller class. Each must carry ν/2 of the weight, and class {smaller!r} has "
+                f"{least:g} of {total:g}, which allows at most {2 * least:.17g}/{total:.17g}."
+            )
+        return attributes | {"nu": share}, terms | {"nu": unrounded(nu, share)}
+
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """The dual in β = yα: no targets, and each class is a group with Σα = ν/2."""
+        y, s = term("y"), term("sample_weight")
+        zero, cap, second = y - y, s / s.sum(), y > 0
+        half = min(term("nu") / 2, cap[second].sum(), cap[~second].sum())  # ν may be rounded up
+        return Programme(
+            features=space,
+            targets=zero,
+            lower=np.where(second, zero, -cap),
+            upper=np.where(second, cap, zero),
+            totals=np.array([-half, half]),
+            groups=second.astype(int),
+        )
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class SVR(Model):
+    """The problem min ½‖w‖² + C Σᵢ sᵢ max(0, ∣yᵢ − wᵀφ(xᵢ) − b∣ − ε).
+
+    A sample within the *tube*, ε either side of the fit, costs nothing. A solution's ``alpha`` is
+    positive for samples above the fit and negative below, and w = Σ αᵢφ(xᵢ). The other arguments
+    are those of ``SVM``.
+
+    Args:
+        y: A number for each row.
+        C: The price of a unit outside the tube. It is finite.
+        epsilon: ε, which may be 0.
+    """
+
+    y: np.ndarray
+    C: float
+    epsilon: float
+    _SHOWN = ("C", "epsilon")
+    _COPIES = 2
+    _AT_ZERO = "A flat tube holds every sample, so w = 0. Lower epsilon for a fit."
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        C: float = 1.0,
+        epsilon: float = 0.1,
+        A: Any = None,
+        kernel: Callable[..., Any] | str | None = None,
+        sample_weight: Any = None,
+        metric: Any = None,
+    ) -> None:
+        found = as_samples(X, A, kernel, metric)
+        self._set(found, y=y, C=C, epsilon=epsilon, sample_weight=sample_weight)
+
+    def _checked(self, y: Any, C: Any, epsilon: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        if starts_with_text(y):
+            raise InputError("y holds text, but SVR fits numbers. For classes, use cvxsvm.SVM.")
+        attributes, terms = self._weighed(sample_weight)
+        given = {"y": y, "C": C, "epsilon": epsilon}
+        checked = {
+            "y": as_vector(y, "y", len(self._samples)),
+            "C": as_positive(C, "C"),
+            "epsilon": as_positive(epsilon, "epsilon", zero=True),
+        }
+        terms |= {name: unrounded(given[name], value) for name, value in checked.items()}
+        return attributes | checked | {"bias": True}, terms
+
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """Each sample twice: with β ≥ 0 for the target y − ε, and with β ≤ 0 for y + ε."""
+        y, epsilon = term("y") - self._level(term), term("epsilon")
+        cost, zero = term("C") * term("sample_weight"), y - y
+        if space.precision:  # a tube that is just as wide as the data must not miss by a rounding
+            rounding = negligible(np.abs(term("y")).max(), 0) / 8
+            epsilon += rounding * (epsilon > 0 and abs(np.ptp(y) / 2 - epsilon) <= rounding / 2)
+        return Programme(
+            features=space,
+            targets=np.append(y - epsilon, y + epsilon),
+            lower=np.append(zero, -cost),
+            upper=np.append(cost, zero),
+            totals=zero[:1],
+        )
+
+    def _level(self, term: Term) -> Number:
+        """A median of y, so that a large offset costs the targets no digits."""
+        y = self.y[kept_rows(self)]
+        return term("y")[np.argpartition(y, len(y) // 2)[len(y) // 2]]
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class OneClass(Model):
+    """The problem min ½‖w‖² − ρ + (1/νn) Σᵢ sᵢ max(0, ρ − wᵀφ(xᵢ)), with n = Σsᵢ.
+
+    It parts the samples from the origin of the features, so it usually takes an RBF kernel. The
+    score is wᵀφ(x) − ρ, which makes a solution's b equal to −ρ. The other arguments are those of
+    ``SVM``.
+
+    Args:
+        nu: ν, above 0 and at most 1. At most that share of the samples score below 0.
+    """
+
+    nu: float
+    _SHOWN = ("nu",)
+    _EASIER = "raise nu"
+    _AT_ZERO = (
+        "The samples' reduced hull holds the origin, so w = 0 and every point counts as inside. "
+        "Use an RBF kernel."
+    )
+
+    def __init__(
+        self,
+        X: Any,
+        *,
+        nu: float = 0.5,
+        A: Any = None,
+        kernel: Callable[..., Any] | str | None = None,
+        sample_weight: Any = None,
+        metric: Any = None,
+    ) -> None:
+        self._set(as_samples(X, A, kernel, metric), nu=nu, sample_weight=sample_weight)
+
+    def _checked(self, nu: Any, sample_weight: Any) -> tuple[Terms, Terms]:
+        (attributes, terms), share = self._weighed(sample_weight), as_share(nu, "nu")
+        return attributes | {"nu": share, "bias": False}, terms | {"nu": unrounded(nu, share)}
+
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """The dual in β = α: no targets, and Σα = 1. The programme's bias is −ρ."""
+        s = term("sample_weight")
+        zero, cap = s - s, s / (term("nu") * s.sum())
+        return Programme(features=space, targets=zero, lower=zero, upper=cap, totals=zero[:1] + 1)
+
+    def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
+        """Free rows lie on the region's edge but for rounding, and count as inside."""
+        return frozen(np.array([-1, 1])), math.nextafter(-edge(), -math.inf)

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 import cvxsvm
 from cvxsvm import SVM, kernels, optimum, smo, subgradient_descent
-from cvxsvm.analysis import history
+from cvxsvm.analysis import subgradients
 
 unfinished = pytest.mark.filterwarnings("ignore::cvxsvm.InaccurateWarning")
 
@@ -117,7 +117,7 @@ def test_a_filter_banks_iterates_are_its_w():
 @pytest.mark.parametrize("method", [smo, subgradient_descent])
 def test_a_long_run_keeps_evenly_spaced_iterates(monkeypatch, method):
     whole = method(problem(), steps=37)
-    monkeypatch.setattr(history, "_MOST_ENTRIES", 200)
+    monkeypatch.setattr(subgradients, "_MOST_ENTRIES", 200)
     thinned = pickle.loads(pickle.dumps(method(problem(), steps=37)))
     assert thinned.stride > 1
     assert thinned.iterates.size <= 200

@@ -10,10 +10,17 @@ import numpy as np
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_path, as_vector, listed
 from cvxsvm.analysis.diagnosis import fitted
+from cvxsvm.analysis.diagnosis.answer import percent
 from cvxsvm.analysis.diagnosis.model_file import ModelFile
-from cvxsvm.analysis.diagnosis.result import CLOSE, NO_SLIP, Diagnosis, is_within, optimal
-from cvxsvm.analysis.diagnosis.scores import percent
-from cvxsvm.analysis.diagnosis.verdict import as_tolerance, diagnose
+from cvxsvm.analysis.diagnosis.verdict import (
+    CLOSE,
+    NO_SLIP,
+    Diagnosis,
+    as_tolerance,
+    diagnose,
+    is_within,
+    optimal,
+)
 from cvxsvm.kernels.products import times
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.models.base import Classifier, Model, kept_rows, signs, weights

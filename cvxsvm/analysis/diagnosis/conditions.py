@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cvxsvm._base.validation import listed
-from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
-from cvxsvm.analysis.diagnosis.scores import Scores, percent
+from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, Scores, percent
 
 # First-order solvers meet constraints to an absolute tolerance. This is twice OSQP's default.
 _SOLVER_TOLERANCE = 2e-3

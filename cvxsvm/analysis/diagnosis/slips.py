@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from cvxsvm._base.errors import Error
-from cvxsvm.analysis.diagnosis import neighbours, searches
+from cvxsvm.analysis.diagnosis import neighbours
 from cvxsvm.analysis.diagnosis.answer import Answer
 from cvxsvm.analysis.diagnosis.neighbours import Neighbour, Suspect
 
@@ -58,7 +58,7 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
     svm = answers[0].svm
     visible = any(answer.score_error > _VISIBLE for answer in answers)
     stated = Suspect((), lambda answer: Neighbour(answer.optimal, ""))
-    suspects = [stated, *neighbours.suspects(svm), *searches.suspects(svm)]
+    suspects = [stated, *neighbours.suspects(svm)]
     slips: list[Slip] = []
     for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
         least = min((slip.doubt for slip in slips), default=math.inf)

@@ -2,32 +2,82 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
 
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import legible
 from cvxsvm._base.validation import as_positive
-from cvxsvm.analysis.diagnosis import conditions, other_models, searches, slips
-from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
-from cvxsvm.analysis.diagnosis.result import (
-    CLOSE,
-    NO_SLIP,
-    SMALL_GAP,
-    Diagnosis,
-    Verdict,
-    is_within,
-    optimal,
-)
-from cvxsvm.analysis.diagnosis.scores import percent
+from cvxsvm.analysis.diagnosis import conditions, neighbours, slips
+from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, percent, rms
 from cvxsvm.models.base import Model
 from cvxsvm.models.solution import ROUGH_ALPHA, warn_inaccurate
 from cvxsvm.models.svm import SVM
 from cvxsvm.qp.bounds import CERTIFIED
-from cvxsvm.reference.certificate import NEAR
+from cvxsvm.reference.answers import Judgement, judge
+from cvxsvm.reference.biases import b_ends, middle_b, opened
+from cvxsvm.reference.certificate import NEAR, Certificate
 from cvxsvm.reference.optimum import reference, warn_of_doubt, warn_of_zero
 from cvxsvm.reference.report import alpha_is_rough
 
+Verdict = Literal["optimal", "close", "wrong"]
+
+NO_SLIP = ("not_optimal",)
+
+# With no slip in sight, a gap this small is taken for an early stop.
+SMALL_GAP = 1e-2
+# A textbook SMO stalls with its scores up to 9% off, and the usual slips are 20% off or more.
+CLOSE = 0.15
 # Past this distance an answer is not close, whatever value it reaches.
 _LAGGING = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    """The verdict on one answer. It is true only when the answer is optimal.
+
+    Attributes:
+        verdict: ``"optimal"`` within the tolerance; ``"close"``, as a right solver is when it
+            stops early; or ``"wrong"``.
+        causes: Empty if the answer is optimal, and ``("not_optimal",)`` if no slip is named.
+            Otherwise the most specific of ``penalized_bias``, ``no_bias``, ``squared_hinge``,
+            ``mean_loss``, ``missing_half``, ``wrong_C``, ``wrong_gamma``, ``flipped_labels``,
+            ``zero_one_labels``, ``flipped_bias``, ``wrong_bias``, ``outside_box``, ``unbalanced``
+            and ``w_not_from_alpha``. There are several if the answer has several slips, or if
+            these data cannot tell them apart.
+        certificate: The answer's certificate for the problem as stated.
+        explanation: The verdict, its causes, the parts of the answer that fail, and the rows that
+            break the KKT conditions.
+    """
+
+    verdict: Verdict
+    certificate: Certificate
+    causes: tuple[str, ...]
+    explanation: str
+
+    def __bool__(self) -> bool:
+        return self.verdict == "optimal"
+
+    def __str__(self) -> str:
+        return legible(self.explanation)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "verdict" not in state:  # stored by version 0.1, which kept no answer to judge again
+            close = self.causes == NO_SLIP and self.certificate.gap <= SMALL_GAP
+            vars(self)["verdict"] = "close" if close else "wrong" if self.causes else "optimal"
+
+
+def optimal(certificate: Certificate, note: str = "") -> Diagnosis:
+    text = f"The answer is optimal: its duality gap is {certificate.gap:.1e}. {note}".rstrip()
+    return Diagnosis(verdict="optimal", certificate=certificate, causes=(), explanation=text)
+
+
+def is_within(certificate: Certificate, tol: float) -> bool:
+    """``certified``, at any tolerance."""
+    return certificate.gap <= tol and certificate.deviation <= math.sqrt(tol)
 
 
 def diagnose(
@@ -48,7 +98,7 @@ def diagnose(
     if isinstance(svm, SVM):
         found = _diagnosed(Answer.read(svm, **parts), tol)
     else:
-        found = other_models.diagnosed(svm, parts, tol)
+        found = _of_other_model(svm, parts, tol)
     solved = reference(svm)
     if solved.is_lost:
         warn_of_zero(svm)
@@ -157,7 +207,7 @@ def _no_slip(answer: Answer, verdict: Verdict) -> str:
         return "It is close and shows no slip, so this looks like the right problem, stopped early."
     if not answer.scores.size:
         return "It gives every row the same score, as if the solver had never left its start."
-    if answer.w_distance > CLOSE and searches.could_be_early_or_other_C(answer):
+    if answer.w_distance > CLOSE and neighbours.could_be_early_or_other_C(answer):
         return (
             "A solver that stopped early gives such an answer, and so does one with another C. "
             "These data cannot tell the two apart."
@@ -173,3 +223,48 @@ def _parts(answer: Answer) -> str:
     b_distance = answer.scores.b_distance(answer.optimal)
     text = f"Judged by the scores of the rows, w is off by {percent(answer.w_distance)}"
     return text + ("." if answer.b is None else f" and b by {percent(b_distance)}.")
+
+
+def _of_other_model(model: Model, answer: dict[str, Any], tol: float) -> Diagnosis:
+    """``diagnose`` for a model other than the SVM. It measures, and names no slip."""
+    judged = judge(model, **answer)
+    certificate, in_scores = judged.certificate, _score_error(model, judged)
+    if is_within(certificate, tol) and in_scores <= math.sqrt(tol):
+        warn_of_doubt(model)
+        return optimal(certificate, model._AT_ZERO if reference(model).best.value == 0 else "")
+    feasible = _is_feasible(model, judged.own_beta)
+    close = in_scores <= CLOSE and judged.defect <= tol and feasible
+    dual = "" if judged.own_beta is None else f" and its α {certificate.lower:.7g} in the dual"
+    lines = [
+        f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
+        f"{reference(model).best.value:.7g}.",
+        f"Its w is off by {percent(judged.w_error)}, and its scores by {percent(in_scores)}.",
+        "Its α breaks the constraints of the dual." * (not feasible),
+        "It breaks z = Aᵀw, z ∈ col(Aᵀ) or b = 0." * (judged.defect > tol),
+        "It is close, so this looks like the right problem, stopped early." * close,
+    ]
+    return Diagnosis(
+        verdict="close" if close else "wrong",
+        certificate=certificate,
+        causes=NO_SLIP,
+        explanation=" ".join(filter(None, lines)),
+    )
+
+
+def _is_feasible(model: Model, beta: np.ndarray | None) -> bool:
+    """Whether any α that was given misses its constraints by no more than a solver's tolerance."""
+    if beta is None:
+        return True
+    repair = beta - reference(model).posed.programme.feasible(beta)
+    return bool(np.abs(repair).sum() <= SLIGHT * np.abs(beta).sum())
+
+
+def _score_error(model: Model, judged: Judgement) -> float:
+    """The typical error in a score, each over its own size, against the nearest optimal b."""
+    solved = reference(model)
+    programme, best = solved.posed.programme, solved.best
+    offset = middle_b(judged.biases) if judged.offset is None else judged.offset
+    right = programme.features.scores(best.point)
+    miss = programme.features.scores(judged.point) + offset - right
+    nearest = np.clip(miss.mean(), *opened(programme, *b_ends(best.biases)))
+    return rms((miss - nearest) / np.maximum(np.abs(right + middle_b(best.biases)), judged.unit))

@@ -8,7 +8,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.writing import check_writable, write_whole
-from cvxsvm.analysis.coq.certificate import with_names
+from cvxsvm.analysis.coq import with_names
 from cvxsvm.app.cli import drawing, flags, output, problem
 from cvxsvm.app.files import matching
 from cvxsvm.homework.key import key_from

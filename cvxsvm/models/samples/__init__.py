@@ -22,9 +22,14 @@ from cvxsvm._base.validation import (
 from cvxsvm.kernels import monomials
 from cvxsvm.kernels.algebra import Linear, is_built_in
 from cvxsvm.kernels.filter_bank import FilterBank, FourierMap
-from cvxsvm.kernels.linear_maps import Identity, LinearMap, OperatorMap
+from cvxsvm.kernels.linear_maps import (
+    Identity,
+    ImplicitMetricMap,
+    LinearMap,
+    MetricMap,
+    OperatorMap,
+)
 from cvxsvm.kernels.mercer import is_precomputed
-from cvxsvm.kernels.metric import ImplicitMetricMap, MetricMap
 from cvxsvm.models.samples.base import Samples
 from cvxsvm.models.samples.implicit import KernelSamples, PrecomputedSamples
 from cvxsvm.models.samples.linear import LinearSamples, SparseSamples

@@ -11,9 +11,8 @@ from scipy import sparse
 from cvxsvm._base import progress
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm._base.validation import Names, dense, frozen, full_columns, narrowed
-from cvxsvm.kernels.linear_maps import Identity, LinearMap
+from cvxsvm.kernels.linear_maps import Identity, LinearMap, MetricMap
 from cvxsvm.kernels.mercer import gram_matrix
-from cvxsvm.kernels.metric import MetricMap
 from cvxsvm.kernels.rank import gram_factor
 from cvxsvm.models.solution import Rule
 from cvxsvm.qp.spaces.protocol import Space

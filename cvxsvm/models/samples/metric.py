@@ -8,8 +8,8 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, InvalidKernelError
 from cvxsvm._base.validation import as_operator, dense, shifted
+from cvxsvm.kernels.linear_maps import ImplicitMetricMap
 from cvxsvm.kernels.mercer import gram_matrix
-from cvxsvm.kernels.metric import ImplicitMetricMap
 from cvxsvm.kernels.rank import EPS, gram_factor
 from cvxsvm.models.samples.base import Frame, Samples, centre_of, require_matrix
 from cvxsvm.models.solution import Plane

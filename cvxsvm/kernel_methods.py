@@ -1,18 +1,21 @@
-"""Ridge and logistic regression, each in w and in β. By theorem 14 the two forms agree."""
+"""The kernel trick beyond the SVM: ridge and logistic regression, PCA and density estimation."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import cvxpy as cp
 import numpy as np
-from scipy.special import expit
+from scipy.spatial.distance import cdist
+from scipy.special import expit, logsumexp
 
 from cvxsvm import kernels
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import (
     Names,
+    as_count,
     as_labels,
     as_matrix,
     as_positive,
@@ -23,9 +26,11 @@ from cvxsvm._base.validation import (
 from cvxsvm.equivalence import solvers
 from cvxsvm.kernels.algebra import evaluate
 from cvxsvm.kernels.mercer import gram_matrix
-from cvxsvm.kernels.rank import gram_factor
+from cvxsvm.kernels.rank import gram_factor, negligible
 from cvxsvm.models.solution import warn_inaccurate
 from cvxsvm.qp.bounds import CERTIFIED
+
+__all__ = ["Components", "Density", "Fit", "density", "logistic", "pca", "ridge"]
 
 _LINEAR = kernels.Linear()
 _LIMIT = replace(limits.CVXPY, remedy="Use the other form, fewer rows, or scikit-learn.")
@@ -150,3 +155,94 @@ def _fit(
 def _solved(problem: cp.Problem, variable: cp.Variable) -> np.ndarray:
     solvers.run(problem, "CLARABEL", solvers.rounds("CLARABEL", {})[0])
     return frozen(variable.value.copy())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Components:
+    """Unit directions vⱼ = Σᵢ βᵢⱼ φ(xᵢ) of greatest variance, found by ``pca``.
+
+    Attributes:
+        variances: The variance of the training features along each direction, dividing by n.
+        coefficients: β, with a row for each sample and a column for each direction.
+    """
+
+    variances: np.ndarray
+    coefficients: np.ndarray
+    _kernel: Callable[..., Any]
+    _X: np.ndarray
+    _mean: np.ndarray
+    _names: Names = None
+
+    def transform(self, X: Any) -> np.ndarray:
+        """vⱼᵀ(φ(x) − the mean of φ), for each row and direction."""
+        X = as_matrix(X, "X", columns=self._X.shape[1], names=self._names)
+        K = evaluate(self._kernel, X, self._X)
+        return (K - self._mean) @ self.coefficients
+
+    def __repr__(self) -> str:
+        return f"Components(variances={self.variances})"
+
+
+def pca(X: Any, *, kernel: Callable[..., Any] = _LINEAR, components: int = 2) -> Components:
+    """Principal components of φ(x), from the centred Gram matrix: HKH u = λu and β = u/√λ.
+
+    Here H = I − 11ᵀ/n. Each direction is signed so that its largest coefficient is positive.
+    """
+    names, X, count = column_names(X), as_matrix(X, "X"), as_count(components, "components")
+    K, n = gram_matrix(kernel, X), len(X)
+    mean = K.mean(axis=0)
+    centred = K - mean - mean[:, None] + mean.mean()
+    values, vectors = np.linalg.eigh(centred)
+    values, vectors = values[-count:], vectors[:, -count:]
+    rank = np.count_nonzero(values > negligible(np.linalg.norm(K), n))
+    if rank < count:
+        raise InputError(
+            f"components={count}, but the features vary in only {rank} directions beyond "
+            "rounding. Ask for fewer, or centre the data."
+        )
+    beta = (vectors / np.sqrt(values))[:, ::-1]
+    beta = (beta - beta.mean(axis=0)) * np.sign(beta[np.abs(beta).argmax(axis=0), range(count)])
+    return Components(
+        variances=frozen(values[::-1] / n),
+        coefficients=frozen(beta),
+        _kernel=kernel,
+        _X=X,
+        _mean=mean,
+        _names=names,
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Density:
+    """The estimate p(x) = φ(x)ᵀμ / (2πh²)^(d/2), where μ = (1/n) Σ φ(xᵢ), made by ``density``.
+
+    Attributes:
+        bandwidth: h.
+    """
+
+    bandwidth: float
+    _X: np.ndarray
+    _names: Names = None
+
+    def pdf(self, X: Any) -> np.ndarray:
+        """p(x) for each row."""
+        d, h = self._X.shape[1], self.bandwidth
+        X = as_matrix(X, "X", columns=d, names=self._names)
+        limits.DENSE.check(len(X) * len(self._X), "The kernel matrix")
+        # φ(x)ᵀμ is the mean of k(x, xᵢ). It is taken in logarithms, as either factor can overflow.
+        log_kernel = -cdist(X, self._X, "sqeuclidean") / (2 * h**2)
+        log_inner = logsumexp(log_kernel, axis=1) - math.log(len(self._X))
+        return np.exp(log_inner - d / 2 * math.log(2 * math.pi * h**2))
+
+    def __repr__(self) -> str:
+        return f"Density(bandwidth={self.bandwidth:g})"
+
+
+def density(X: Any, *, bandwidth: float = 1.0) -> Density:
+    """The mean of a Gaussian of width h = ``bandwidth`` around each row.
+
+    With the RBF kernel of γ = 1/2h², that is an inner product with the mean feature vector.
+    """
+    return Density(
+        bandwidth=as_positive(bandwidth, "bandwidth"), _X=as_matrix(X, "X"), _names=column_names(X)
+    )
