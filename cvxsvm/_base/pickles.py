@@ -11,17 +11,19 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from typing import Any
 
-# From a module, or one class of it, to where that is now.
+# From a module, or one class of it, to where that is now. A package that is gone has a row too.
 MOVED = {
     "diagnosis": "analysis.diagnosis",
     "diagnosis.result": "analysis.diagnosis",
     "errors": "_base.errors",
     "estimators:_Unproven": "estimators.svc:_Unproven",
+    "features": "kernels",
     "features.filter_bank": "kernels.filter_bank",
     "features.maps": "kernels.linear_maps",
     "features.metric": "kernels.linear_maps",
     "features.rank": "kernels.rank",
     "features.scaling": "models.stored.scaling",
+    "files": "app.files",
     "files.layout": "models.stored.layout",
     "kernel_methods.components": "kernel_methods",
     "kernel_methods.parzen": "kernel_methods",
@@ -33,9 +35,11 @@ MOVED = {
     "models.one_class": "models.svm",
     "models.regression": "models.svm",
     "models.squared_hinge": "models.svm",
+    "qp.path": "reference.path",
     "qp.path.route": "reference.path.route",
     "refits": "analysis.leave_one_out",
     "solution": "models.solution",
+    "stored": "models.stored",
     "stored.predictor": "models.stored.predictor",
     "subgradients": "analysis.subgradients",
     "svm": "models.svm",
