@@ -96,4 +96,5 @@ def kernel(options: Namespace, rbf_gamma: float | None = None) -> Any:
 def reading(options: Namespace) -> "Reading":
     from cvxsvm.app.files.table import Reading
 
-    return Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
+    names = {field.name for field in fields(Reading)}
+    return Reading(**{name: value for name, value in vars(options).items() if name in names})

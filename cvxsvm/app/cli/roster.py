@@ -3,17 +3,15 @@
 Every cell stays text, so 007 is not 7, and a space never divides one unless the user says so.
 """
 
-import csv
-import io
 import re
 from argparse import Namespace
 from pathlib import Path
 
-from cvxsvm._base import contents
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files import excel
-from cvxsvm.app.files.table import Reading
+from cvxsvm.app.cli import flags
+from cvxsvm.app.files.delimited import SEPARATORS
+from cvxsvm.app.files.formats import read_cells
 from cvxsvm.homework.exercises import as_id
 
 # The cells of each row that holds something, by the numbers of the row and the column.
@@ -33,7 +31,7 @@ _SPOILT_NUMBER = r"\d+\.0|\d([.,]\d+)?[eE]\+\d+"
 
 def read(path: Path, options: Namespace) -> tuple[list[str], str]:
     """The ids, and a sentence on where they were found."""
-    rows = _rows(path, options)
+    rows = read_cells(path, flags.reading(options), _by_heading)
     header = _header(path, rows, options)
     body = {row: cells for row, cells in rows.items() if header is None or row > header}
     if not body:
@@ -47,46 +45,13 @@ def read(path: Path, options: Namespace) -> tuple[list[str], str]:
     return _ids(path, body, column, names), where
 
 
-def _rows(path: Path, options: Namespace) -> Rows:
-    if options.skip_rows < 0:
-        raise InputError(f"--skip-rows must be 0 or more, not {options.skip_rows}.")
-    data, given = contents.read_bytes(path), options.separator
-    if contents.suffix(path) == ".xlsx":
-        (_, text), given = excel.as_csv(path, data, Reading(sheet=options.sheet)), ","
-    else:
-        text = contents.as_text(path, data, options.encoding)
-    text = re.sub(r"\Asep=.$|^```\w*$", "", text, flags=re.M)  # Excel's hint, a pasted fence
-    separator = _separator(given, text.split("\n")[options.skip_rows :])
-    stream = io.StringIO(text)
-    for _ in zip(range(options.skip_rows), stream, strict=False):
-        pass
-    reader, rows = csv.reader(stream, delimiter=separator, skipinitialspace=True), {}
-    try:
-        for row, cells in enumerate(reader, options.skip_rows + 1):
-            if filled := {j: cell.strip() for j, cell in enumerate(cells, 1) if cell.strip()}:
-                rows[row] = filled
-        # An open quotation mark swallows the rest of the file, and with it the students there.
-        if sum(cell.count("\n") for cells in rows.values() for cell in cells.values()):
-            list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
-    except csv.Error as error:
-        raise InputError(f"{path} is not a table ({error}). Check its quotation marks.") from None
-    if not rows:
-        raise InputError(f"{path} has no rows. Write one id on each line.")
-    return rows
-
-
-def _separator(given: str | None, lines: list[str]) -> str:
-    if given is not None:
-        separator = "\t" if given == r"\t" else given
-        if len(separator) != 1 or separator in '"\r\n':
-            raise InputError(f"--separator must be one character, such as ';', not {given!r}.")
-        return separator
-    lines = [re.sub(r'"[^"]*"', "", line) for line in lines if line.strip()]
-    for separator in "\t;|,":
-        divided = [line.split(separator) for line in lines if separator in line]
-        if 2 * len(divided) > len(lines) or (divided and _best_named(dict(enumerate(divided[0])))):
+def _by_heading(lines: list[str]) -> str:
+    """The separator if few lines have one: that beside a heading of ids, or else a tab."""
+    for separator in SEPARATORS:
+        first = next((line.split(separator) for line in lines if separator in line), [])
+        if _best_named(dict(enumerate(first))):
             return separator
-    return "\t"  # each line is one cell
+    return "\t"
 
 
 def _best_named(cells: dict[int, str]) -> list[int]:

@@ -5,6 +5,7 @@ The first rows are read as text, to find the titles and the header. pandas then 
 
 import io
 import math
+import re
 import string
 from collections.abc import Callable
 from itertools import islice, repeat
@@ -24,7 +25,9 @@ from cvxsvm.app.files.table import Reading, Table, part, split
 HeaderRule = Callable[[pd.DataFrame], bool]
 
 # A comma comes after the others, since beside one of them it is more likely a decimal mark.
-_SEPARATORS = ("\t", ";", "|", ",")
+SEPARATORS = ("\t", ";", "|", ",")
+# Excel's hint of the separator, and the fence around a pasted table.
+_NO_ROW = re.compile(r"sep=.|```\w*")
 # How many rows are read as text, and how many lines show the separator and the width.
 _FIRST_ROWS, _SAMPLE = 100, 200
 
@@ -35,8 +38,9 @@ EXACTLY = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 
 def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) -> Table:
-    lines = _Lines(path, text, reading)
-    head, notes = _without_empty_columns(lines.head()), []
+    lines = Lines(path, text, reading, lambda _: " ")
+    lines.lines[0] = lines.lines[0].removeprefix("# ")  # how NumPy marks a header
+    head, notes = _without_empty_columns(lines.cells(_FIRST_ROWS)), []
     while min(head.shape) > 1 and _is_title(head.iloc[0].tolist(), reading.decimal):
         notes.append(f"Row {head.index[0]} was skipped as a title.")
         head = _without_empty_columns(head.iloc[1:])
@@ -62,28 +66,33 @@ def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) 
     )
 
 
-class _Lines:
-    """The lines that hold something, which keep their numbers in the file."""
+class Lines:
+    """The lines that hold something, which keep their numbers in the file.
 
-    def __init__(self, path: Path | str, text: str, reading: Reading) -> None:
+    ``otherwise`` gives the separator from the first lines, if most of them hold none.
+    """
+
+    def __init__(
+        self, path: Path | str, text: str, reading: Reading, otherwise: Callable[[list[str]], str]
+    ) -> None:
         lines = text.split("\n")[reading.skip_rows :]
+        lines = ["" if _NO_ROW.fullmatch(line) else line for line in lines]
         self.path, self.decimal = path, reading.decimal
         sample = list(islice(filter(str.strip, lines), _SAMPLE))
-        self.separator = _separator(reading.separator, sample)
+        self.separator = _separator(reading.separator, sample) or otherwise(sample)
         blank = self.separator + string.whitespace
         first = reading.skip_rows + 1
         self.rows = [row for row, line in enumerate(lines, first) if line.strip(blank)]
         self.lines = [lines[row - first] for row in self.rows]
         if not self.lines:
             raise InputError(f"{path} has no rows.")
-        self.lines[0] = self.lines[0].removeprefix("# ")  # how NumPy marks a header
         if not self.separator.isascii():  # pandas' fast parser divides on single bytes only
             self.lines = [line.replace(self.separator, "\x01") for line in self.lines]
             self.separator = "\x01"
 
-    def head(self) -> pd.DataFrame:
-        """The first rows as stripped text."""
-        raw = self.parse(self.rows[0], nrows=_FIRST_ROWS, dtype=object)
+    def cells(self, most: int | None = None) -> pd.DataFrame:
+        """The rows, or the first few, as stripped text."""
+        raw = self.parse(self.rows[0], nrows=most, dtype=object)
         cells = [[c.strip() if isinstance(c, str) else "" for c in row] for row in raw.to_numpy()]
         filled = [any(row) for row in cells]
         if not any(filled):
@@ -145,10 +154,11 @@ class _Stream(io.TextIOBase):
         return "\n".join([*islice(self.lines, _FIRST_ROWS), ""])
 
 
-def _separator(given: str | None, lines: list[str]) -> str:
+def _separator(given: str | None, lines: list[str]) -> str | None:
     if given is None:
-        found = (s for s in _SEPARATORS if 2 * sum(s in line for line in lines) > len(lines))
-        return next(found, " ")
+        lines = [re.sub(r'"[^"]*"', '""', line) for line in lines]
+        found = (s for s in SEPARATORS if 2 * sum(s in line for line in lines) > len(lines))
+        return next(found, None)
     separator = "\t" if given == r"\t" else given
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"--separator must be one character, such as ';', not {given!r}.")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cvxsvm._base.errors import InputError
 from cvxsvm.app.files.cells import parse
 
 
@@ -27,6 +28,10 @@ class Reading:
     sheet: str | None = None
     arrays: Sequence[str] | None = None
     zero_based: bool = False
+
+    def __post_init__(self) -> None:
+        if self.skip_rows < 0:
+            raise InputError(f"--skip-rows must be 0 or more, not {self.skip_rows}.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
