@@ -12,7 +12,7 @@ from cvxsvm._base.errors import (
 )
 from cvxsvm.analysis.coq import coq_certificate
 from cvxsvm.analysis.diagnosis import Diagnosis, audit, diagnose
-from cvxsvm.analysis.leave_one_out import LeaveOneOut, leave_one_out, path
+from cvxsvm.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from cvxsvm.analysis.smo import smo
 from cvxsvm.analysis.subgradients import Descent, Subgradient, subgradient, subgradient_descent
 from cvxsvm.app.play import playground
@@ -41,7 +41,7 @@ from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
-from cvxsvm.reference.path.full import FullPath, full_path
+from cvxsvm.reference.path.full import FullPath, full_path, path
 
 __all__ = [
     "FORMULATIONS",

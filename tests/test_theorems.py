@@ -315,7 +315,7 @@ def test_17_the_two_bounds_differ_by_squares_and_prices():
         ridge=ridge,
     )
     low = lower_bound(programme, beta, np.zeros(12))
-    given = {"scores": K @ v, "squared_norm": v @ K @ v, "noise": np.zeros(12)}
+    given = {"scores": K @ v, "squared_norm": v @ K @ v, "roundoff": np.zeros(12)}
     high = upper_bound(programme, biases, beta=beta, lower=low, **given).value
     assert low == pytest.approx(programme.targets @ beta - beta @ K @ beta / 2)
     prices = (np.where(r > 0, upper, lower) - beta) @ r

@@ -1,7 +1,7 @@
 """How a pickle from an earlier release finds its classes: the table of what has moved since.
 
 A pickle names each class by its module. So whoever moves or renames a class that can be pickled
-adds a row here. A new field needs a default.
+adds a row here. So does whoever renames a field. A new field needs a default.
 """
 
 import sys
@@ -36,7 +36,8 @@ MOVED = {
     "models.regression": "models.svm",
     "models.squared_hinge": "models.svm",
     "qp.path": "reference.path",
-    "qp.path.route": "reference.path.route",
+    "qp.path.route": "reference.path.certified",
+    "qp.path.route:Route": "reference.path.certified:DualPath",
     "refits": "analysis.leave_one_out",
     "solution": "models.solution",
     "stored": "models.stored",
@@ -45,6 +46,18 @@ MOVED = {
     "svm": "models.svm",
     "whole_path": "reference.path.full",
 }
+# For each class, the fields that it has renamed.
+RENAMED = {
+    "DualPath": {"scales": "Cs", "bends": "breakpoints", "faint": "ambiguous"},
+    "FullPath": {"_route": "_dual"},
+    "Solution": {"alpha": "_alpha"},
+}
+
+
+def set_state(self: Any, state: dict[str, Any]) -> None:
+    """The ``__setstate__`` of a class in ``RENAMED``."""
+    renamed = RENAMED[type(self).__name__]
+    vars(self).update({renamed.get(name, name): value for name, value in state.items()})
 
 
 def old_names_in(module: str) -> Callable[[str], Any]:

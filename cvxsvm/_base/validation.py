@@ -189,7 +189,7 @@ def as_operator(value: LinearOperator, name: str, *, symmetric: bool = False) ->
     return value
 
 
-def is_thin(table: Any) -> bool:
+def is_large_and_sparse(table: Any) -> bool:
     """Whether a sparse table is worth keeping so. A small or full one gains by being an array."""
     return math.prod(table.shape) > max(_SMALL, table.nnz / _FULL)
 

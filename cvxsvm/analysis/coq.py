@@ -17,8 +17,8 @@ from cvxsvm.models.base import Model, given, require_model
 from cvxsvm.models.samples.base import has_matrix
 from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.qp.active_set import Unbounded
+from cvxsvm.reference.canonical import as_alpha, as_beta, canonicalise, prove_in_fractions
 from cvxsvm.reference.exact import as_text, exact
-from cvxsvm.reference.posed import as_alpha, as_beta, pose, prove_in_fractions
 
 _WHAT = "A Coq certificate"
 # Coq reads a number of k digits in the time of this many times k² products of two digits,
@@ -168,7 +168,7 @@ def _witness(svm: Model, guess: np.ndarray) -> tuple[Fraction, ...]:
     from cvxsvm.qp.spaces.rational import as_fractions
 
     try:
-        prove_in_fractions(svm, pose(svm), guess, as_written=True)
+        prove_in_fractions(svm, canonicalise(svm), guess, as_written=True)
     except Unbounded as unbounded:
         mu = as_fractions(as_alpha(svm, unbounded.ray))
         return tuple(mu / mu.sum() * (2 if svm.bias else 1))

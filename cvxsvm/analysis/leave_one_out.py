@@ -1,56 +1,23 @@
-"""Many related optima, each started from a neighbour: the path in C, and leave-one-out."""
+"""The leave-one-out error, with each refit started from the optimum of all the rows."""
 
-import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import dropwhile, tee
 
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.errors import InputError, SolveError
+from cvxsvm._base.errors import SolveError
 from cvxsvm._base.progress import track
 from cvxsvm.models.base import kept_rows, weights
-from cvxsvm.models.samples.base import Frame
-from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
-from cvxsvm.reference.optimum import Reference, optimum, reference, reported, solve_model
+from cvxsvm.reference.optimum import Reference, optimum, reference
 
 # A score this close to zero could fall on either side by rounding.
 _TIE = 1e-8
 # So could one within this many times the estimate of its error.
-_DOUBTS = 100
-
-
-def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
-    """The certified optimum for each C, in the order given, each started from the one before."""
-    if not np.iterable(Cs) or isinstance(Cs, str):
-        raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
-    problems = [require_svm(svm).replace(C=C) for C in Cs]
-    solutions, last = [], None
-    shared = tee(require_svm(svm)._samples.frames(kept_rows(svm), centred=svm.bias), len(problems))
-    for problem, frames in zip(track(problems, "Following the path"), shared, strict=True):
-        warm = None
-        if last is not None:  # the frames before its own fell short
-            frames, warm = _from(last.posed.frame, frames), _carried(last, problem)
-        last = solve_model(problem, warm, frames)
-        solutions.append(reported(problem, last))
-    return solutions
-
-
-def _from(first: Frame, frames: Iterator[Frame]) -> Iterator[Frame]:
-    return dropwhile(lambda frame: frame is not first, frames)
-
-
-def _carried(last: Reference, problem: SVM) -> np.ndarray:
-    """Its β, scaled with C if any row is at its bound, so that those rows are again."""
-    beta, before = last.best.beta, last.posed.programme
-    if math.inf == problem.C or not np.any(~before.is_free(beta) & (beta != 0)):
-        return beta
-    return beta / (before.upper - before.lower) * (problem.C * weights(problem)[kept_rows(problem)])
+_SAFETY_FACTOR = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +41,7 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     bias interval. With a bias, the only row of a class counts as an error.
     """
     solution, solved = optimum(require_svm(svm)), reference(svm)
-    programme, best = solved.posed.programme, solved.best
+    programme, best = solved.canonical.programme, solved.best
     if programme.space.coordinates is None and len(programme) <= limits.HELD:
         programme.space.gram()  # which it keeps for every refit
     scores = programme.space.scores(best.point)
@@ -93,7 +60,7 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
 
 def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
     """Whether the optimum without the i-th kept row misclassifies it."""
-    programme, beta = solved.posed.programme, solved.best.beta
+    programme, beta = solved.canonical.programme, solved.best.beta
     y, others = programme.targets, np.delete(np.arange(len(beta)), i)
     alone = y[i] not in y[others]
     if alone and svm.bias:
@@ -109,7 +76,8 @@ def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
             raise SolveError("A refit did not settle. Standardise the features, or lower C.")
         point = programme.space.lift(refit.point, others)
         score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
-        trusted = refit.gap <= CERTIFIED and _DOUBTS * refit.doubt.scores <= abs(score)
+        error = _SAFETY_FACTOR * refit.error_estimate.scores
+        trusted = refit.gap <= CERTIFIED and error <= abs(score)
     if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
         row, s = kept_rows(svm)[i], weights(svm).copy()
         s[row] = 0

@@ -11,8 +11,8 @@ from cvxsvm.kernels.rank import negligible
 from cvxsvm.models.solution import warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.reference.answers import judge
+from cvxsvm.reference.canonical import per_user_row
 from cvxsvm.reference.optimum import reference
-from cvxsvm.reference.posed import spread
 
 # Where a run with no ``steps`` gives up, after about a minute. Badly scaled data can need far more.
 _MOST_STEPS = 1_000_000
@@ -69,7 +69,7 @@ def smo(svm: SVM, *, tol: float = 1e-3, steps: int | None = None) -> Descent:
     steps = _MOST_STEPS if steps is None else as_count(steps, "steps")
     limits.DENSE.check(steps, "The history")
     limits.GRAM.check(len(require_svm(svm).y), "SMO's Gram matrix")
-    dual = reference(svm).posed.programme  # its centred features keep the digits of K
+    dual = reference(svm).canonical.programme  # its centred features keep the digits of K
     K, y, lower, upper = dual.space.gram(), dual.targets, dual.lower, dual.upper
     if not svm.bias:  # one more row, with φ = 0, y = 0 and no bounds, takes up whatever Σβ is
         K, y = np.pad(K, (0, 1)), np.append(y, 0)
@@ -77,7 +77,7 @@ def smo(svm: SVM, *, tol: float = 1e-3, steps: int | None = None) -> Descent:
 
     trace = Trace(len(svm.y))
     for step, (beta, value, violation) in enumerate(pair_steps(K, y, lower, upper)):
-        alpha = spread(svm, np.abs(beta[: len(dual)]))
+        alpha = per_user_row(svm, np.abs(beta[: len(dual)]))
         if step:
             trace.add(value, alpha)
         if violation <= tol or step == steps:

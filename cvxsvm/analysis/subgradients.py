@@ -84,8 +84,8 @@ def subgradient_descent(
     limits.DENSE.check(as_count(steps, "steps"), "The history")
     if seed not in (None, 0):
         as_count(seed, "A seed other than 0")
-    posed, feature_map = reference(svm).posed, svm._samples.map
-    programme = posed.programme  # its centred features keep b and w apart
+    canonical, feature_map = reference(svm).canonical, svm._samples.map
+    programme = canonical.programme  # its centred features keep b and w apart
     F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
     if F is None:
         raise NotApplicableError("Descent needs the features, so pass A in place of this metric.")
@@ -103,7 +103,7 @@ def subgradient_descent(
         w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
         b = b - g_b / (math.sqrt(seen_b) or 1)
         value = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
-        trace.add(value, np.append(w, b - posed.frame.origin @ w))
+        trace.add(value, np.append(w, b - canonical.origin @ w))
         if value < best[0]:
             best = value, w
     judged = judge(svm, w=feature_map.to_w(best[1]))

@@ -86,10 +86,10 @@ def worth_of_violations(problem: cp.Problem) -> float:
 def _lost_in_stating(form: "Formulation", svm: Model, point: np.ndarray) -> float:
     """How far the value of a right formulation can be from the optimum, in float64."""
     solved = reference(svm)
-    best, frame = solved.best, solved.posed.frame
+    best, space = solved.best, solved.canonical.programme.features
     # Its scores are not centred, so a violation that passes as small can be large beside 1.
     larger = np.maximum(np.abs(point), np.abs(best.point))
-    terms = frame.space.score_noise(larger) / EPS + np.abs(frame.origin) @ larger
+    terms = space.score_roundoff(larger) / EPS + np.abs(solved.canonical.origin) @ larger
     lost = _STRICTLY * float(np.abs(best.beta) @ terms)
     if svm.kernel is None:
         return lost

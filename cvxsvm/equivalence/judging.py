@@ -81,7 +81,7 @@ def compare(
         optimum=best,
         tol=tol,
         _groups=tuple(groups),
-        _has_loss=not is_hard(svm) and not solved.posed.programme.totals.any(),
+        _has_loss=not is_hard(svm) and not solved.canonical.programme.totals.any(),
         _share=solved.best.squared_norm / 2 / solved.size,
     )
 

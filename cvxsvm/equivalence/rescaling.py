@@ -14,9 +14,8 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.models.base import Model, Terms, kept_rows, parameters, signs, weights
+from cvxsvm.reference.canonical import user_rows
 from cvxsvm.reference.optimum import reference
-from cvxsvm.reference.posed import user_rows
-from cvxsvm.reference.report import rule_of
 
 if TYPE_CHECKING:
     from cvxsvm.equivalence.formulation import Formulation
@@ -119,7 +118,7 @@ class Rescaling:
 
     def _shift(self, form: "Formulation") -> float:
         """wᵀφ(centre) less any level of the targets, by which centring moved the bias."""
-        return self._at_centre(form) - reference(self.original).posed.level
+        return self._at_centre(form) - reference(self.original).canonical.level
 
     def _at_centre(self, form: "Formulation") -> float:
         svm, answer = self.original, {role: part.value for role, part in form._answer.items()}
@@ -176,18 +175,19 @@ def _terms(svm: Any, t: float, u: float) -> Terms:
     solved, terms = reference(svm), parameters(svm)
     if "C" in terms:
         largest = np.max(np.abs(solved.best.beta) / weights(svm)[user_rows(svm)])
-        if solved.posed.programme.boxed and largest:
+        if solved.canonical.programme.boxed and largest:
             terms["C"] = min(svm.C, _ROOM_IN_C * largest)
         terms["C"] /= t**2 * u
     if "epsilon" in terms:
-        terms |= {"y": (_near_targets(svm) - solved.posed.level) / u, "epsilon": svm.epsilon / u}
+        y = _near_targets(svm) - solved.canonical.level
+        terms |= {"y": y / u, "epsilon": svm.epsilon / u}
     return terms
 
 
 def _near_targets(svm: Any) -> np.ndarray:
     """The targets, with far ones drawn in. Their loss is linear, so it falls by a constant."""
     solved = reference(svm)
-    fit, reach = rule_of(solved.posed, solved.best)(svm.X), svm.epsilon + _FAR_OUTSIDE * solved.unit
+    fit, reach = solved.canonical.rule(solved.best)(svm.X), svm.epsilon + _FAR_OUTSIDE * solved.unit
     return np.clip(svm.y, fit - reach, fit + reach)
 
 

@@ -23,7 +23,7 @@ from cvxsvm._base.validation import (
     as_vector,
     as_weights,
     dense,
-    is_thin,
+    is_large_and_sparse,
 )
 from cvxsvm.estimators.one_vs_one import layout, solve_pairs
 from cvxsvm.models.samples import as_feature_map
@@ -257,7 +257,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         return np.column_stack([rule(X if whole else X[:, columns]) for rule, columns in rules])
 
     def _table(self, X: Any) -> Any:
-        if self.kernel == "precomputed" or not (sparse.issparse(X) and is_thin(X)):
+        if self.kernel == "precomputed" or not (sparse.issparse(X) and is_large_and_sparse(X)):
             return as_matrix(X, "X", gram=self.kernel == "precomputed")
         return as_table(X, "X")
 

@@ -76,7 +76,7 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
     y, alpha, written = svm.y.astype(int), np.array(solution.alpha), given(svm)
     s = read(weights(svm) if svm.sample_weight is None else written["sample_weight"])
     C = svm.C if math.isinf(svm.C) else read(written["C"])
-    space = svm._samples.exact_frame(np.arange(len(y)), as_written=True).space
+    space = svm._samples.represent_exactly(np.arange(len(y)), as_written=True)[0]
     point = space.combine(as_decimals(y * alpha))
     yf = y * (as_fractions(space.scores(point)) + solution.b)
     rows = np.flatnonzero((yf == 1) & (s > 0))
@@ -133,7 +133,8 @@ def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
         )
         repeated = copies[point] > 1
         return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))
-    space = reference(svm).posed.frame.space.subset(np.searchsorted(kept_rows(svm), rows))
+    features = reference(svm).canonical.programme.features
+    space = features.subset(np.searchsorted(kept_rows(svm), rows))
     F = gram_factor(space.gram()) if space.coordinates is None else dense(space.coordinates)
     return rows, F / (np.abs(F).max() or 1)
 

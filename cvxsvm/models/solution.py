@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from cvxsvm._base import pickles
 from cvxsvm._base.errors import InaccurateWarning, NotApplicableError
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import Names, as_table, dense, frozen, shifted
@@ -144,9 +145,7 @@ class Solution(Printable):
     _threshold: float = 0.0
     _alpha_is_rough: bool = False
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """In older pickles ``_alpha`` is called ``alpha``."""
-        vars(self).update({"_alpha" if key == "alpha" else key: state[key] for key in state})
+    __setstate__ = pickles.set_state
 
     @property
     def alpha(self) -> np.ndarray:

@@ -19,11 +19,10 @@ from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.reference.answers import certify
-from cvxsvm.reference.biases import biases_for, middle_b
+from cvxsvm.reference.canonical import biases_for, canonicalise, middle_b
 from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.exact import ExactSolution
 from cvxsvm.reference.optimum import optimum, reference
-from cvxsvm.reference.posed import pose
 from cvxsvm.reference.report import KINDS
 
 # As a share of a score's usual size, a difference this small is only a solver's rounding.
@@ -151,7 +150,8 @@ def _reach(svm: Model, rho: float) -> float:
 
 def _with_alpha(svm: Model, line: Line, proven: ExactSolution) -> Line:
     """The optimal w and b are the reference's, but α need not be."""
-    alpha, programme = np.array(proven.alpha)[base.kept_rows(svm)], reference(svm).posed.programme
+    alpha = np.array(proven.alpha)[base.kept_rows(svm)]
+    programme = reference(svm).canonical.programme
     size, cap = np.abs(alpha.astype(float)), (programme.upper - programme.lower)[: len(alpha)]
     bound = size >= cap - negligible(size, 0)
     return replace(line, alpha=alpha, kinds=KINDS[(size > 0) * (1 + bound)])
@@ -171,11 +171,12 @@ def _solves(svm: Model, solution: Solution) -> bool:
 
 def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, float]:
     """b and ρ, each the best for these scores unless it is given. This needs no optimum."""
-    posed = pose(svm)
-    programme, scores = posed.programme, np.tile(scores, svm._COPIES)
+    canonical = canonicalise(svm)
+    programme, scores = canonical.programme, np.tile(scores, svm._COPIES)
     if b is None:
         biases = ridge.best_biases(programme, scores)
-        return float(middle_b(biases)) + posed.level, float(programme.threshold(midpoints(biases)))
+        rho = float(programme.threshold(midpoints(biases)))
+        return float(middle_b(biases)) + canonical.level, rho
     if isinstance(svm, NuSVM):
         return b, float(programme.threshold(biases_for(programme, scores, b)))
     return b, 1

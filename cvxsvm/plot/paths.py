@@ -10,10 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array
-from cvxsvm.analysis.leave_one_out import path
 from cvxsvm.models.base import is_mapped
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.plot import style
+from cvxsvm.reference.path.full import path
 
 
 def weight_path(

@@ -17,8 +17,8 @@ from cvxsvm.models.base import kept_rows, weights
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.plot.paths import draw_weights, kind_names, weight_names
-from cvxsvm.reference.path.full import FullPath, knots, shares
-from cvxsvm.reference.posed import pose
+from cvxsvm.reference.canonical import canonicalise
+from cvxsvm.reference.path.full import FullPath, alpha_over_C, knots
 
 # A straight piece is curved on a logarithmic axis, so it is drawn through this many values of C.
 # Each knot is drawn too, unless there are more than that.
@@ -93,7 +93,7 @@ def _w(
 def _filled(path: FullPath, Cs: np.ndarray) -> np.ndarray:
     """α/(C·s), with a row for each row that has a weight, and a column for each C."""
     rows = kept_rows(path.svm)
-    return np.transpose([shares(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
+    return np.transpose([alpha_over_C(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
 
 
 def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
@@ -103,7 +103,7 @@ def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
     leave the row's own score as it is, and that moves by ‖φᵢ‖² for each unit of α.
     """
     svm, filled = path.svm, _filled(path, Cs)
-    lengths = pose(svm).programme.features.squared_lengths
+    lengths = canonicalise(svm).programme.features.squared_lengths
     effect = np.outer(weights(svm)[kept_rows(svm)] * lengths, Cs)
     gaps = np.array([filled, 1 - filled])
     none, bound = (gaps <= _HAIR * filled.max(axis=0)) & (gaps * effect <= NEGLIGIBLE)

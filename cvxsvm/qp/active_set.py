@@ -1,4 +1,4 @@
-"""The finish: a pivoting active-set method, in floats or in fractions. See docs/method.md.
+"""The polish: a pivoting active-set method, in floats or in fractions. See docs/method.md.
 
 β stays feasible throughout. The basis is held at a zero residual while every other β stands still.
 If that would push a β past a bound, its row leaves. Otherwise the row whose residual most wants
@@ -42,7 +42,7 @@ class Unbounded(Exception):
         self.ray = ray
 
 
-def finish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex | None:
+def polish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex | None:
     """The optimum, from any guess at β, or None if the pivots run out."""
     vertex = _pivot(programme, guess, max_pivots)
     if vertex is None or not programme.space.precision:
@@ -74,7 +74,7 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
             raise Unbounded(beta)
         if _is_at_zero(programme, beta):
             return Vertex(beta, programme.space.combine(beta), basis, pivots)
-        settled, point = basis.settle(beta)
+        settled, point = basis.solve_kkt(beta)
         rows = basis.movable
         leaving = _move(programme, beta, rows, settled[rows] - beta[rows], whole=True)
         if leaving is not None:
@@ -114,7 +114,7 @@ def _entering(
     rows = np.flatnonzero((residuals > 0) & can_rise | (residuals < 0) & can_fall)
     if programme.space.precision and rows.size:
         # A row that keeps coming back is chasing rounding errors, so it must do more each time.
-        needed = _SIGNIFICANT * _residual_noise(basis, beta, point, rows) * 2.0 ** entries[rows]
+        needed = _SIGNIFICANT * _residual_roundoff(basis, beta, point, rows) * 2.0 ** entries[rows]
         rows = rows[np.abs(residuals[rows]) > needed]
     if rows.size:
         worst = int(rows[np.argmax(np.abs(residuals[rows]))])
@@ -127,7 +127,7 @@ def _entering(
     return first, -1 if programme.rises[first] else 1
 
 
-def _residual_noise(
+def _residual_roundoff(
     basis: Basis, beta: np.ndarray, point: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
     """Rounding in the rows' scores, in the basis's, and in the terms that cancelled to make w."""
@@ -136,7 +136,7 @@ def _residual_noise(
     cancelled = (space.precision + space.resolution) * min(
         terms, np.abs(basis.programme.targets).max() or terms
     )
-    own, of_basis = space.score_noise(point, rows), space.score_noise(point, basis.rows)
+    own, of_basis = space.score_roundoff(point, rows), space.score_roundoff(point, basis.rows)
     return cancelled + own + of_basis.max(initial=0)
 
 

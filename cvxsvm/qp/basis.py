@@ -47,7 +47,9 @@ class Basis:
         """These rows' values, each less that of its anchor."""
         return values[rows] - self.programme.of_group(values[self.anchors], rows)
 
-    def settle(self, beta: np.ndarray, passes: int = _REFINEMENTS) -> tuple[np.ndarray, np.ndarray]:
+    def solve_kkt(
+        self, beta: np.ndarray, passes: int = _REFINEMENTS
+    ) -> tuple[np.ndarray, np.ndarray]:
         """β changed on the basis so that its residuals are zero, and the point of that β."""
         beta = self._balanced(beta.copy(), self.programme.totals)
         return self.steer(beta, self.space.combine(beta), self.programme.targets, passes)

@@ -22,7 +22,7 @@ _TIGHT = 1e-12
 _ROUNDINGS_IN_A_VALUE = 8
 # A residual may face an infinite bound by this many of its roundings, which are then priced.
 _ROUNDINGS_IN_A_BREACH = 64
-# The square of a longer stretch could overflow.
+# The square of a longer inflation could overflow.
 _LONGEST_STRETCH = 10**100
 
 
@@ -32,13 +32,13 @@ class Upper:
 
     value: Number
     bound: Number
-    stretch: Number
+    inflation: Number
 
 
 def lower_bound(
-    programme: Programme, beta: np.ndarray, point_noise: np.ndarray, unit: Number = 1
+    programme: Programme, beta: np.ndarray, point_roundoff: np.ndarray, unit: Number = 1
 ) -> Number:
-    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less the noise in Σβφ and that repair.
+    """tᵀβ − ½‖Σβφ‖² once β is made feasible, less the roundoff in Σβφ and that repair.
 
     The repair is priced at ``unit``, the size of a score.
     """
@@ -48,7 +48,7 @@ def lower_bound(
     if space.precision:
         terms = np.abs(programme.targets) @ np.abs(feasible) + abs(value)
         value -= _ROUNDINGS_IN_A_VALUE * space.precision * terms
-        value -= np.abs(point) @ point_noise + space.norm_noise(feasible)
+        value -= np.abs(point) @ point_roundoff + space.norm_roundoff(feasible)
     return value - unit * np.abs(beta - feasible).sum()
 
 
@@ -59,37 +59,39 @@ def upper_bound(
     scores: np.ndarray,
     squared_norm: Number,
     beta: np.ndarray,
-    noise: np.ndarray,
+    roundoff: np.ndarray,
     lower: Number,
 ) -> Upper:
     """½‖w‖² + Σ bias·total + Σ max(lower·r, upper·r), given the scores and norm of w.
 
-    ``beta`` is optimal. It prices the ``noise`` in the scores, as errors e there move the optimum
-    by βᵀe. A stretch is a repair, so it counts against the bound too.
+    ``beta`` is optimal. It prices the ``roundoff`` in the scores, as errors e there move the
+    optimum by βᵀe. An inflation is a repair, so it counts against the bound too.
     """
     outputs, (least, most) = scores + programme.of_group(biases), programme.finite_bounds
 
-    def value(stretch: Number) -> Number:
-        residuals = programme.targets - stretch * outputs
+    def value(inflation: Number) -> Number:
+        residuals = programme.targets - inflation * outputs
         loss = np.where(residuals > 0, most, least) @ residuals
-        return squared_norm * stretch**2 / 2 + stretch * (biases @ programme.totals) + loss
+        return squared_norm * inflation**2 / 2 + inflation * (biases @ programme.totals) + loss
 
-    stretch, breach = _stretched_to_feasible(programme, outputs)
+    inflation, breach = _stretched_to_feasible(programme, outputs)
     if not programme.boxed and np.any(
-        breach > _ROUNDINGS_IN_A_BREACH * _rounding(programme, noise)
+        breach > _ROUNDINGS_IN_A_BREACH * _rounding(programme, roundoff)
     ):
         return Upper(math.inf, math.inf, 1)
-    best = value(stretch)
+    best = value(inflation)
     if not programme.space.precision:
-        return Upper(best, best + abs(best) * (stretch - 1), stretch)
+        return Upper(best, best + abs(best) * (inflation - 1), inflation)
     for trial in _STRETCHES if programme.boxed else []:
         if best - lower <= _TIGHT * abs(lower):
             break
         if (stretched := value(trial)) - lower < (best - lower) / 2:
-            best, stretch = stretched, trial
-    rounding = np.abs(beta) @ (noise + breach)
+            best, inflation = stretched, trial
+    rounding = np.abs(beta) @ (roundoff + breach)
     rounding += _ROUNDINGS_IN_A_VALUE * programme.space.precision * abs(best)
-    return Upper(float(best), float(best + rounding + abs(best) * (stretch - 1)), float(stretch))
+    return Upper(
+        float(best), float(best + rounding + abs(best) * (inflation - 1)), float(inflation)
+    )
 
 
 def enclosure(lower: float, upper: float) -> tuple[float, float]:
@@ -139,11 +141,11 @@ def _stretched_to_feasible(programme: Programme, outputs: np.ndarray) -> tuple[N
     ) - ~programme.floored  # so that outputs ≥ targets is asked
     targets, outputs = signs * programme.targets, signs * outputs
     mendable = (outputs < targets) & (outputs > targets / _LONGEST_STRETCH) & (targets > 0)
-    stretch = np.max(targets[mendable] / outputs[mendable], initial=1)
-    return stretch, np.maximum(targets - stretch * outputs, 0)
+    inflation = np.max(targets[mendable] / outputs[mendable], initial=1)
+    return inflation, np.maximum(targets - inflation * outputs, 0)
 
 
-def _rounding(programme: Programme, noise: np.ndarray) -> Number:
+def _rounding(programme: Programme, roundoff: np.ndarray) -> Number:
     """The size of the rounding error in a residual, which shares that of its bias."""
     precision = programme.space.precision
-    return precision and noise.max() + precision * np.abs(programme.targets).max()
+    return precision and roundoff.max() + precision * np.abs(programme.targets).max()

@@ -29,7 +29,7 @@ class Programme:
     Attributes:
         features: The space whose inner products are K.
         targets: t.
-        lower: A bound for each row. It or the upper may be infinite, but both only in ``finish``.
+        lower: A bound for each row. It or the upper may be infinite, but both only in ``polish``.
         upper: Likewise.
         totals: Σβ for each group. If there are none, nothing is summed and every bias is 0.
         groups: The group of each row, counting from 0. It may be left out if there is only one.
@@ -86,7 +86,7 @@ class Programme:
         return self.floored & (np.abs(lower) <= np.abs(upper))
 
     @cached_property
-    def home(self) -> np.ndarray:
+    def near_bound(self) -> np.ndarray:
         """Each row's bound that is nearer to zero, where a sparse β leaves most rows."""
         return np.where(self.rises, self.lower, self.upper)
 

@@ -14,14 +14,13 @@ from cvxsvm.models.samples.base import centre_of
 from cvxsvm.models.solution import Solution
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
-from cvxsvm.qp.doubt import score_error
+from cvxsvm.qp.error_estimate import score_error
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.solve import Answer
-from cvxsvm.reference.biases import b_ends, biases_for, opened
+from cvxsvm.qp.solve import PrimalDual
+from cvxsvm.reference.canonical import as_beta, b_ends, biases_for, with_open_ends
 from cvxsvm.reference.certificate import NEAR, Certificate
-from cvxsvm.reference.optimum import Reference, reference, warn_of_doubt
-from cvxsvm.reference.posed import as_beta
-from cvxsvm.reference.report import as_solution, edge_of
+from cvxsvm.reference.optimum import Reference, reference, warn_of_roundoff
+from cvxsvm.reference.report import as_solution, margin_roundoff
 
 # A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
 # and of the w that would move a score by its usual size.
@@ -38,7 +37,7 @@ class Judgement:
         offset: Its own b there, if it gave one.
         own_beta: Its α as the programme's β, if it gave an α.
         value: The model's objective at its w and b.
-        stretch: The factor on (w, b) that this value took.
+        inflation: The factor on (w, b) that this value took.
         w_error: ‖w − w*‖/‖w*‖. If w* = 0, it is over √(2 × the optimum) instead.
         score_error: The worst error in a score with the best b, over the score or over ``unit``
             if that is more. Or, if it is larger, how far its own b is from the best, over ``unit``.
@@ -54,7 +53,7 @@ class Judgement:
     offset: float | None
     own_beta: np.ndarray | None
     value: float
-    stretch: float
+    inflation: float
     w_error: float
     score_error: float
     unit: float
@@ -76,7 +75,7 @@ class Judgement:
     def solution(self, svm: Model, objective: float, solver: str, fault: str = "") -> Solution:
         """The answer as users see it. ``fault`` keeps it from being certified, and says why."""
         solved, certificate = reference(svm), self.certificate
-        programme, beta, kinds = solved.posed.programme, solved.best.beta, None
+        programme, beta, kinds = solved.canonical.programme, solved.best.beta, None
         biases = self.biases.copy()
         if not fault and certificate.gap <= CERTIFIED and not certificate:
             fault = f"Its w or its scores are off by {certificate.deviation:.1e}, relatively."
@@ -84,10 +83,10 @@ class Judgement:
             kinds = self._own_kinds(programme, solved.unit)
             beta = beta if self.own_beta is None else programme.clipped(self.own_beta)
         else:
-            warn_of_doubt(svm)
+            warn_of_roundoff(svm)
             unique = solved.best.biases[:, 0] == solved.best.biases[:, 1]
             biases[unique] = midpoints(biases)[unique, None]  # any width is the error in its w
-        answer = Answer(
+        answer = PrimalDual(
             beta=beta,
             point=self.point,
             squared_norm=programme.features.squared_norm(self.point),
@@ -97,7 +96,7 @@ class Judgement:
             upper=certificate.upper,
             scale=self.scale,
         )
-        return as_solution(svm, solved.posed, answer, solver, kinds=kinds, fault=fault)
+        return as_solution(svm, solved.canonical, answer, solver, kinds=kinds, fault=fault)
 
     def _own_kinds(self, programme: Programme, unit: float) -> np.ndarray:
         """Whether each row is beyond, on or inside the answer's margin, as an index of a kind."""
@@ -120,7 +119,7 @@ def certify(
     """
     certificate = judge(svm, w=w, z=z, b=b, alpha=alpha).certificate
     if certificate.gap <= CERTIFIED:
-        warn_of_doubt(svm)
+        warn_of_roundoff(svm)
     return certificate
 
 
@@ -137,21 +136,21 @@ def judge(
     w, z, b = _read(w, "w", m), _read(z, "z", d), _read(b, "b", 1)
     alpha, beta = _read(alpha, "alpha", n), _read(beta, "beta", n)
     solved = reference(svm)
-    posed, best, unit = solved.posed, solved.best, solved.unit
-    programme, space = posed.programme, posed.programme.features
+    canonical, best, unit = solved.canonical, solved.best, solved.unit
+    programme, space = canonical.programme, canonical.programme.features
 
     lower, own_beta = best.lower, None if alpha is None else as_beta(svm, signs(svm) * alpha)
     if own_beta is not None:
         if not is_rounded_optimum(solved, own_beta):
-            noise = programme.space.point_noise(own_beta)
-            lower = float(lower_bound(programme, own_beta, noise, unit))
-        if solved.is_lost:  # where any α may round to the value 0
+            roundoff = programme.space.point_roundoff(own_beta)
+            lower = float(lower_bound(programme, own_beta, roundoff, unit))
+        if solved.may_be_zero:  # where any α may round to the value 0
             lower = min(lower, best.lower)
         lower -= unit * np.abs(np.delete(alpha, kept_rows(svm))).sum()
 
     point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
-    biases, noise = ridge.best_biases(programme, scores), space.score_noise(point)
+    biases, roundoff = ridge.best_biases(programme, scores), space.score_roundoff(point)
 
     def primal(scores: np.ndarray, biases: np.ndarray) -> Upper:
         scores, norm = ridge.completed(programme, scores, squared_norm, biases)
@@ -161,13 +160,13 @@ def judge(
             scores=scores,
             squared_norm=norm,
             beta=best.beta,
-            noise=noise,
+            roundoff=roundoff,
             lower=lower,
         )
 
     with_best_b = own = primal(scores, midpoints(biases))
     upper, defect = own.bound, 0.0 if z is None else _template_defect(svm, z, point, unit)
-    offset = None if b is None else float(b[0] - posed.level + posed.frame.origin @ point)
+    offset = None if b is None else float(b[0] - canonical.level + canonical.origin @ point)
     if offset is not None and len(biases):
         own = primal(scores, biases_for(programme, scores, offset))
         upper = own.bound
@@ -178,7 +177,7 @@ def judge(
         upper = min(upper, best.upper + abs(own.value - with_best_b.value))
     scale = solved.size if best.value == best.gap == 0 else 0.0
     lower, upper = enclosure(lower, upper + (defect and defect * max(abs(upper), scale)))
-    displacement += (own.stretch - 1) * math.sqrt(squared_norm)
+    displacement += (own.inflation - 1) * math.sqrt(squared_norm)
     w_error = _w_error(solved, point, unseen_norm)
     if beta is not None and not (w is None and z is None):  # both must be right
         w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
@@ -186,9 +185,11 @@ def judge(
     unit = _unit_of_errors(solved, right)
     in_scores = score_error(scores + programme.of_group(midpoints(biases)) - right, right, unit)
     if offset is not None and len(biases):
-        nearest = np.clip(offset, *opened(programme, *b_ends(biases)))
+        nearest = np.clip(offset, *with_open_ends(programme, *b_ends(biases)))
         in_scores = max(in_scores, float(abs(offset - nearest)) / unit)
-    stretch = with_best_b.stretch if with_best_b.stretch < 1 + CERTIFIED else 1  # no real repair
+    inflation = (
+        with_best_b.inflation if with_best_b.inflation < 1 + CERTIFIED else 1
+    )  # no real repair
     return Judgement(
         certificate=Certificate(
             lower=float(lower),
@@ -197,12 +198,12 @@ def judge(
             deviation=float(max(w_error, in_scores)),
             _scale=float(scale),
         ),
-        point=stretch * point,
-        biases=stretch * biases,
+        point=inflation * point,
+        biases=inflation * biases,
         offset=offset,
         own_beta=own_beta,
         value=own.value,
-        stretch=own.stretch,
+        inflation=own.inflation,
         w_error=w_error,
         score_error=in_scores,
         unit=unit,
@@ -233,8 +234,9 @@ def _point(
         return svm._samples.map.from_z(z), 0, 0
     if beta is None and is_rounded_optimum(solved, from_alpha):
         return solved.best.point, 0, 0
-    coefficients, frame = from_alpha if beta is None else as_beta(svm, beta), solved.posed.frame
-    centred, shift = frame.space.combine(coefficients), frame.origin * coefficients.sum()
+    coefficients = from_alpha if beta is None else as_beta(svm, beta)
+    centred = solved.canonical.programme.features.combine(coefficients)
+    shift = solved.canonical.origin * coefficients.sum()
     if beta is None:  # the shift vanishes once yᵀα = 0 is repaired
         return centred, 0, float(np.linalg.norm(shift))
     return centred + shift, 0, 0
@@ -242,20 +244,24 @@ def _point(
 
 def _unit_of_errors(solved: Reference, outputs: np.ndarray) -> float:
     """One class's scores may all lie within a sliver of ρ, and then their spread is what counts."""
-    programme, spread = solved.posed.programme, float(np.abs(outputs).max())
+    programme, spread = solved.canonical.programme, float(np.abs(outputs).max())
     if len(programme.totals) != 1 or not programme.totals.any():
         return solved.unit
-    all_on_the_edge = spread <= edge_of(programme, solved.best)
+    all_on_the_edge = spread <= margin_roundoff(programme, solved.best)
     return solved.unit if all_on_the_edge else min(spread, solved.unit)
 
 
 def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
-    space, best = solved.posed.programme.features, solved.best
+    space, best = solved.canonical.programme.features, solved.best
     distance = math.sqrt(space.squared_norm(point - best.point) + unseen_norm)
     size, lengths = math.sqrt(best.squared_norm), np.sqrt(space.squared_lengths)
     moving = solved.unit / (lengths.max() or 1)
     aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, moving)
-    unknown = best.doubt.point**2 if space.coordinates is not None else space.norm_noise(best.beta)
+    unknown = (
+        best.error_estimate.point**2
+        if space.coordinates is not None
+        else space.norm_roundoff(best.beta)
+    )
     aimless |= size**2 <= unknown / CERTIFIED  # or it is lost in rounding
     return distance / (math.sqrt(2 * solved.size) if aimless else size)
 

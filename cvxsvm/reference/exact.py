@@ -11,8 +11,13 @@ from cvxsvm.models.base import Model, require_model
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
-from cvxsvm.reference.biases import b_ends, opened
-from cvxsvm.reference.posed import as_alpha, pose, prove_in_fractions
+from cvxsvm.reference.canonical import (
+    as_alpha,
+    b_ends,
+    canonicalise,
+    prove_in_fractions,
+    with_open_ends,
+)
 from cvxsvm.reference.witness import exact_refusal
 
 
@@ -68,7 +73,7 @@ def exact(svm: Model) -> ExactSolution:
     """
     require_model(svm)._samples.require_exact()
     try:
-        rough = solve(pose(svm).programme)
+        rough = solve(canonicalise(svm).programme)
         guess = rough.beta if rough else None
     except Unbounded as unbounded:
         guess = unbounded.ray
@@ -79,12 +84,12 @@ def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:
     from cvxsvm.qp.spaces.rational import as_fractions
 
     try:
-        proof = prove_in_fractions(svm, pose(svm), guess, as_written=True)
+        proof = prove_in_fractions(svm, canonicalise(svm), guess, as_written=True)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
     best, programme = proof.answer, proof.programme
     low, high = as_fractions(b_ends(best.biases) + proof.level)
-    interval = opened(programme, low, high)
+    interval = with_open_ends(programme, low, high)
     return ExactSolution(
         objective=as_fractions(best.value),
         b_interval=interval,

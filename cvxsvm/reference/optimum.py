@@ -9,28 +9,28 @@ import numpy as np
 from cvxsvm._base.errors import Error, NotSeparableError, SolveError
 from cvxsvm.kernels.rank import TINY
 from cvxsvm.models.base import Model, kept_rows, require_model
-from cvxsvm.models.samples.base import Frame
+from cvxsvm.models.samples.base import Representation
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import scale_of_zero
-from cvxsvm.qp.doubt import SLIGHT, score_error
+from cvxsvm.qp.error_estimate import NEGLIGIBLE_ERROR, score_error
 from cvxsvm.qp.programme import midpoints
-from cvxsvm.qp.solve import TARGET, Answer, solve
-from cvxsvm.reference.biases import middle_b
-from cvxsvm.reference.posed import (
-    Posed,
-    pose,
+from cvxsvm.qp.solve import TARGET, PrimalDual, solve
+from cvxsvm.reference.canonical import (
+    Canonical,
+    canonicalise,
+    middle_b,
     prove_in_fractions,
     unridged,
     user_rows,
     with_bounds_of,
 )
-from cvxsvm.reference.report import as_solution, rule_of
-from cvxsvm.reference.ties import with_ties
+from cvxsvm.reference.report import as_solution
+from cvxsvm.reference.ties import with_exact_ties
 from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
 from cvxsvm.reference.zero import doubted, is_zero, underflows
 
-# With more than slight doubt in the weights or the scores, a small problem is finished exactly.
+# With more than a tiny error in the weights or the scores, a small problem is finished exactly.
 # With more than this, which leaves an estimate room to be low, there is a warning.
 _WARN_ABOVE = 1e-4
 # The decision function is tried on about this many rows.
@@ -43,31 +43,31 @@ class Reference:
 
     Attributes:
         best: The answer, with its point among the features alone.
-        doubt: The relative error that rounding may have left in the weights or the scores.
+        error_estimate: The relative error that rounding may have left in the weights or the scores.
         z: The weights on the inputs, if they are known better than the point gives them.
     """
 
-    posed: Posed
-    best: Answer
-    doubt: float
+    canonical: Canonical
+    best: PrimalDual
+    error_estimate: float
     solver: str = "active set"
     z: np.ndarray | None = None
 
     @property
     def size(self) -> float:
         """What an error in the value is measured against: the optimum's size, unless that is 0."""
-        return abs(self.best.value) or scale_of_zero(self.posed.programme)
+        return abs(self.best.value) or scale_of_zero(self.canonical.programme)
 
     @property
-    def is_lost(self) -> bool:
+    def may_be_zero(self) -> bool:
         """Whether rounding leaves it open that the optimum is 0."""
-        may_be_zero = self.posed.programme.totals.any() or abs(self.best.value) < TINY
+        may_be_zero = self.canonical.programme.totals.any() or abs(self.best.value) < TINY
         return bool(may_be_zero and self.best.gap >= 1)
 
     @property
     def unit(self) -> float:
         """The size of a score at the margin."""
-        return self.posed.programme.unit_at(midpoints(self.best.biases))
+        return self.canonical.programme.unit_at(midpoints(self.best.biases))
 
 
 _SOLVED: WeakKeyDictionary[Model, Reference] = WeakKeyDictionary()
@@ -93,7 +93,9 @@ def reference(svm: Model) -> Reference:
 
 
 def solve_model(
-    svm: Model, warm: np.ndarray | None = None, frames: Iterable[Frame] | None = None
+    svm: Model,
+    warm: np.ndarray | None = None,
+    representations: Iterable[Representation] | None = None,
 ) -> Reference:
     """The optimum in the first frame that settles it, else in fractions, else the best found."""
     refuse_contradiction(svm)
@@ -101,33 +103,42 @@ def solve_model(
     failure: Error = SolveError(
         f"The active set did not settle. Standardise the features, or {svm._EASIER}."
     )
-    for frame in frames or svm._samples.frames(kept_rows(svm), centred=svm.bias):
-        posed = pose(svm, frame)
+    rows = kept_rows(svm)
+    for representation in representations or svm._samples.representations(rows, centred=svm.bias):
+        canonical = canonicalise(svm, representation)
         try:
-            best = solve(posed.programme, warm)
+            best = solve(canonical.programme, warm)
         except Unbounded as unbounded:
-            failure, best = refusal(svm, posed, unbounded.ray), None
+            failure, best = refusal(svm, canonical, unbounded.ray), None
         if best is not None:
-            best = unridged(posed.programme, best)
-            if abs(best.value) < TINY and (underflows(posed) or not is_zero(svm, posed, best.beta)):
-                best = doubted(posed, best)
-            best = with_ties(svm, posed.programme, best)
-            found.append(Reference(posed=posed, best=best, doubt=_doubt(svm, posed, best)))
-            if best.gap <= TARGET and found[-1].doubt <= SLIGHT:
+            best = unridged(canonical.programme, best)
+            if abs(best.value) < TINY and (
+                underflows(canonical) or not is_zero(svm, canonical, best.beta)
+            ):
+                best = doubted(canonical, best)
+            best = with_exact_ties(svm, canonical.programme, best)
+            found.append(
+                Reference(
+                    canonical=canonical,
+                    best=best,
+                    error_estimate=_error_estimate(svm, canonical, best),
+                )
+            )
+            if best.gap <= TARGET and found[-1].error_estimate <= NEGLIGIBLE_ERROR:
                 return found[-1]
             warm = best.beta
     if isinstance(failure, NotSeparableError) and best is None:
         raise failure
     if svm._samples.quick_in_fractions:
-        return _in_fractions(svm, posed, best.beta if best else None)
+        return _in_fractions(svm, canonical, best.beta if best else None)
     if not found:
         raise failure
-    return min(found, key=lambda solved: (max(solved.best.gap, TARGET), solved.doubt))
+    return min(found, key=lambda solved: (max(solved.best.gap, TARGET), solved.error_estimate))
 
 
 def reported(svm: Model, solved: Reference) -> Solution:
     """The reference's own ``Solution``, with a warning if it missed its target."""
-    if solved.is_lost:
+    if solved.may_be_zero:
         warn_of_zero(svm)
     elif solved.best.gap > TARGET:
         warn_inaccurate(
@@ -135,8 +146,8 @@ def reported(svm: Model, solved: Reference) -> Solution:
             f"digits or an iteration has not settled. Standardise the features, or {svm._EASIER}."
         )
     else:
-        warn_of_doubt(svm, solved)
-    return as_solution(svm, solved.posed, solved.best, solved.solver, z=solved.z)
+        warn_of_roundoff(svm, solved)
+    return as_solution(svm, solved.canonical, solved.best, solved.solver, z=solved.z)
 
 
 def warn_of_zero(svm: Model) -> None:
@@ -146,47 +157,49 @@ def warn_of_zero(svm: Model) -> None:
     )
 
 
-def warn_of_doubt(svm: Model, solved: Reference | None = None) -> None:
+def warn_of_roundoff(svm: Model, solved: Reference | None = None) -> None:
     """Say so if the value is certain and the rest is not."""
-    if not (solved or reference(svm)).doubt <= _WARN_ABOVE:
+    if not (solved or reference(svm)).error_estimate <= _WARN_ABOVE:
         warn_inaccurate(
             "The objective is certified, but rounding may show in w and z, and in the scores. "
             f"Standardise the features, {svm._EASIER}, or compute a kernel in float64."
         )
 
 
-def _doubt(svm: Model, posed: Posed, best: Answer) -> float:
+def _error_estimate(svm: Model, canonical: Canonical, best: PrimalDual) -> float:
     rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
-    outputs = posed.programme.features.scores(best.point, rows) + middle_b(best.biases)
-    in_rule = _error_in_rule(posed, best, None, svm._samples.X[user_rows(svm)[rows]], outputs)
-    in_weights = svm._samples.error_in_weights(best.point, best.doubt.point)
-    return float(np.max([best.doubt.scores, in_weights, in_rule]))
+    outputs = canonical.programme.features.scores(best.point, rows) + middle_b(best.biases)
+    in_rule = _error_in_rule(canonical, best, None, svm._samples.X[user_rows(svm)[rows]], outputs)
+    in_weights = svm._samples.error_in_weights(best.point, best.error_estimate.point)
+    return float(np.max([best.error_estimate.scores, in_weights, in_rule]))
 
 
 def _error_in_rule(
-    posed: Posed, best: Answer, z: np.ndarray | None, X: np.ndarray, outputs: np.ndarray
+    canonical: Canonical, best: PrimalDual, z: np.ndarray | None, X: np.ndarray, outputs: np.ndarray
 ) -> float:
     """How far the decision function is, on these rows, from the outputs that the programme has."""
-    right, unit = outputs + posed.level, posed.programme.unit_at(midpoints(best.biases))
-    return score_error(rule_of(posed, best, z)(X) - right, right, unit)
+    right, unit = outputs + canonical.level, canonical.programme.unit_at(midpoints(best.biases))
+    return score_error(canonical.rule(best, z)(X) - right, right, unit)
 
 
-def _in_fractions(svm: Model, posed: Posed, guess: np.ndarray | None) -> Reference:
-    """The exact optimum, rounded once. Its doubt is measured against the exact scores."""
+def _in_fractions(svm: Model, canonical: Canonical, guess: np.ndarray | None) -> Reference:
+    """The exact optimum, rounded once. Its error_estimate is measured against the exact scores."""
     try:
-        proof = prove_in_fractions(svm, posed, guess, as_written=False)
+        proof = prove_in_fractions(svm, canonical, guess, as_written=False)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
-    exact, space = proof.answer, posed.programme.features
-    point, z = proof.frame.rounded(exact.point)
+    exact, space = proof.answer, canonical.programme.features
+    point, z = proof.rounded(exact.point)
     scores = proof.programme.features.scores(exact.point)
     # Centring moved every score alike. The row with the least rounding shows by how much.
-    row = int(space.score_noise(point).argmin())
+    row = int(space.score_roundoff(point).argmin())
     biases = (exact.biases + scores[row]).astype(float) - space.scores(point, np.array([row]))[0]
-    beta = with_bounds_of(posed.programme, exact.beta.astype(float), proof.programme, exact.beta)
+    beta = with_bounds_of(
+        canonical.programme, exact.beta.astype(float), proof.programme, exact.beta
+    )
     value = float(exact.value)
-    best = Answer(
-        beta=posed.programme.clipped(beta.astype(float)),
+    best = PrimalDual(
+        beta=canonical.programme.clipped(beta.astype(float)),
         point=point,
         squared_norm=float(exact.squared_norm),
         biases=biases,
@@ -195,8 +208,14 @@ def _in_fractions(svm: Model, posed: Posed, guess: np.ndarray | None) -> Referen
         upper=value,
     )
     outputs = (scores + middle_b(exact.biases)).astype(float)
-    doubt = _error_in_rule(posed, best, z, svm._samples.X[user_rows(svm)], outputs)
-    if abs(value) < TINY and (exact.value != 0 or underflows(posed)):
-        best = doubted(posed, best)
-    best = with_ties(svm, posed.programme, best)
-    return Reference(posed=posed, best=best, doubt=doubt, solver="exact arithmetic", z=z)
+    error_estimate = _error_in_rule(canonical, best, z, svm._samples.X[user_rows(svm)], outputs)
+    if abs(value) < TINY and (exact.value != 0 or underflows(canonical)):
+        best = doubted(canonical, best)
+    best = with_exact_ties(svm, canonical.programme, best)
+    return Reference(
+        canonical=canonical,
+        best=best,
+        error_estimate=error_estimate,
+        solver="exact arithmetic",
+        z=z,
+    )

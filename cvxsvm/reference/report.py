@@ -8,13 +8,19 @@ import numpy as np
 from cvxsvm._base.validation import frozen
 from cvxsvm.kernels.rank import EPS, negligible
 from cvxsvm.models.base import Model
-from cvxsvm.models.solution import Rule, Solution
+from cvxsvm.models.solution import Solution
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
-from cvxsvm.qp.doubt import score_error
+from cvxsvm.qp.error_estimate import score_error
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.solve import Answer
-from cvxsvm.reference.biases import b_ends, middle_b, opened
-from cvxsvm.reference.posed import Posed, as_alpha, spread
+from cvxsvm.qp.solve import PrimalDual
+from cvxsvm.reference.canonical import (
+    Canonical,
+    as_alpha,
+    b_ends,
+    middle_b,
+    per_user_row,
+    with_open_ends,
+)
 
 KINDS = np.array(["none", "free", "bound"])
 
@@ -22,15 +28,10 @@ KINDS = np.array(["none", "free", "bound"])
 _ROUGH = 1e-4
 
 
-def rule_of(posed: Posed, answer: Answer, z: np.ndarray | None = None) -> Rule:
-    """The decision function, with the middle of the best biases."""
-    return posed.frame.rule(answer.point, float(middle_b(answer.biases)) + posed.level, z)
-
-
 def as_solution(
     model: Model,
-    posed: Posed,
-    answer: Answer,
+    canonical: Canonical,
+    answer: PrimalDual,
     solver: str,
     *,
     z: np.ndarray | None = None,
@@ -43,26 +44,26 @@ def as_solution(
         kinds: The index in ``KINDS`` of each row of the programme, if β does not give them.
         fault: Why it is not certified, if the gap does not show that.
     """
-    programme = posed.programme
+    programme = canonical.programme
     if kinds is None:
         kinds = (answer.beta != 0) * (2 - programme.is_free(answer.beta))
-    low, high = (b_ends(answer.biases) + posed.level - posed.frame.origin @ answer.point).tolist()
+    low, high = (b_ends(answer.biases) + canonical.level - canonical.origin @ answer.point).tolist()
     norm, rho = math.sqrt(answer.squared_norm), float(programme.threshold(midpoints(answer.biases)))
     error = worst_error(answer.value, answer.lower, answer.upper, answer.scale)
-    classes, threshold = model._outcomes(partial(edge_of, programme, answer))
+    classes, threshold = model._outcomes(partial(margin_roundoff, programme, answer))
     certified = bool(not fault and error <= CERTIFIED)
     return Solution(
         objective=float(answer.value),
         b=(low + high) / 2,
-        b_interval=opened(programme, low, high),
+        b_interval=with_open_ends(programme, low, high),
         _alpha=frozen(as_alpha(model, answer.beta)),
-        kinds=frozen(KINDS[spread(model, kinds.reshape(model._COPIES, -1).max(axis=0))]),
+        kinds=frozen(KINDS[per_user_row(model, kinds.reshape(model._COPIES, -1).max(axis=0))]),
         rho=rho + 0.0,
         margin=rho / norm if norm else math.inf,
         gap=float(answer.gap),
         certified=certified,
         solver=solver,
-        _model=rule_of(posed, answer, z),
+        _model=canonical.rule(answer, z),
         _classes=classes,
         _threshold=threshold,
         _pivots=answer.pivots,
@@ -70,32 +71,32 @@ def as_solution(
         _has_kernel=model.kernel is not None,
         _names=model._samples.names,
         _fault=fault,
-        _alpha_is_rough=certified and alpha_is_rough(model, posed, answer),
+        _alpha_is_rough=certified and alpha_is_rough(model, canonical, answer),
         _note=model._AT_ZERO if answer.value == error == 0 else "",
     )
 
 
-def edge_of(programme: Programme, answer: Answer) -> float:
+def margin_roundoff(programme: Programme, answer: PrimalDual) -> float:
     """How near to zero the residual of a row on the margin is computed."""
     space, biases = programme.features, midpoints(answer.biases)
     free = np.flatnonzero(programme.is_free(answer.beta))
     outputs = space.scores(answer.point, free) + programme.of_group(biases, free)
     missed = np.abs(programme.targets[free] - outputs).max(initial=0)
     size = np.abs(biases).max(initial=0)
-    rounding = negligible(size + space.score_noise(answer.point).max() / EPS, 0)
+    rounding = negligible(size + space.score_roundoff(answer.point).max() / EPS, 0)
     return float(rounding + min(2 * missed, CERTIFIED * size))
 
 
-def alpha_is_rough(model: Model, posed: Posed, answer: Answer) -> bool:
+def alpha_is_rough(model: Model, canonical: Canonical, answer: PrimalDual) -> bool:
     """Whether the terms of Σαyk + b cancel so far that, in float64, it misses the scores.
 
     With only a Gram matrix that sum is the decision function itself, which has its own check.
     With no kernel it is taken through w = Σαyφ, and so an offset enters once and not twice.
     """
-    programme, space, beta = posed.programme, posed.programme.features, answer.beta
+    programme, space, beta = canonical.programme, canonical.programme.features, answer.beta
     if space.coordinates is None:
         return False
-    offset = np.linalg.norm(posed.frame.origin)  # the kernel's features are not centred
+    offset = np.linalg.norm(canonical.origin)  # the kernel's features are not centred
     lengths = np.sqrt(space.squared_lengths) + offset
     imbalance = abs(np.sum(programme.sums(beta) - programme.totals))
     scored = lengths - offset if model.kernel is None else lengths

@@ -7,24 +7,24 @@ import numpy as np
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.models.base import Model
 from cvxsvm.qp.active_set import snapped
-from cvxsvm.qp.doubt import SLIGHT
+from cvxsvm.qp.error_estimate import NEGLIGIBLE_ERROR
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.solve import Answer
-from cvxsvm.reference.posed import as_beta, spread
+from cvxsvm.qp.solve import PrimalDual
+from cvxsvm.reference.canonical import as_beta, per_user_row
 
 # The largest relative difference that is a tie. Rounding the data and C to float64, and then
 # solving a linear system, can cost four of the sixteen digits.
 _TIE = 1e-12
 
 
-def with_ties(model: Model, programme: Programme, answer: Answer) -> Answer:
+def with_exact_ties(model: Model, programme: Programme, answer: PrimalDual) -> PrimalDual:
     """The answer with each tie made exact, so that its kinds and its biases are those of ``exact``.
 
     A free row fixes its group's bias. A group with none has the whole interval that w leaves it.
     """
     beta, middle = answer.beta, midpoints(answer.biases)
     if model._COPIES > 1:  # with ε = 0 both copies may be in use, and only their sum counts
-        beta = as_beta(model, spread(model, beta))
+        beta = as_beta(model, per_user_row(model, beta))
     unit = programme.unit_at(middle)
     beta = _on_bounds(programme, beta, unit)
     biases = np.column_stack([middle, middle])
@@ -49,7 +49,7 @@ def _on_bounds(programme: Programme, beta: np.ndarray, unit: float) -> np.ndarra
         return beta
     change, lengths = np.abs(moved - beta), programme.space.squared_lengths
     typical = np.median(lengths[lengths > 0]) if lengths.any() else 0  # for a row at the centre
-    unseen = change * np.maximum(lengths, typical) <= SLIGHT * unit
+    unseen = change * np.maximum(lengths, typical) <= NEGLIGIBLE_ERROR * unit
     tied = unseen & (change <= _TIE * np.abs(beta).max()) | (change <= negligible(np.abs(beta), 0))
     moved = np.where(tied, moved, beta)
     for rows, total in zip(programme.members, programme.totals, strict=True):

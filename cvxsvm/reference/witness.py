@@ -9,13 +9,13 @@ from cvxsvm.kernels.rank import negligible
 from cvxsvm.models.base import Model, kept_rows
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.active_set import Unbounded
-from cvxsvm.reference.posed import Posed, prove_in_fractions, spread
+from cvxsvm.reference.canonical import Canonical, per_user_row, prove_in_fractions
 
 # Up to this many rows, a kernel's witness is quick to check in fractions.
 _QUICK_ROWS = 100
 
 
-def refusal(svm: Model, posed: Posed, ray: np.ndarray) -> Error:
+def refusal(svm: Model, canonical: Canonical, ray: np.ndarray) -> Error:
     """``NotSeparableError`` if the ray is a witness, and ``SolveError`` if it cannot be trusted."""
     if not isinstance(svm, SVM):  # any other model has an optimum
         return SolveError("Float64 has run out of digits. Standardise the features, or lower C.")
@@ -29,8 +29,10 @@ def refusal(svm: Model, posed: Posed, ray: np.ndarray) -> Error:
     if all(weights[group].any() for group in groups):
         for group in groups:
             weights[group] /= weights[group].sum()
-        if posed.programme.space.vanishes(y * weights) and not _refuted(svm, posed, y * weights):
-            return _not_separable(svm, spread(svm, weights))
+        if canonical.programme.space.vanishes(y * weights) and not _refuted(
+            svm, canonical, y * weights
+        ):
+            return _not_separable(svm, per_user_row(svm, weights))
     return SolveError(
         "The margin is too thin for float64 to find. Use a finite C, or rescale the features."
     )
@@ -52,7 +54,7 @@ def refuse_contradiction(svm: Model) -> None:
 
 def uncancelled(model: Model, beta: np.ndarray) -> float:
     """The largest size of Σβ over a set of rows that the kernel sees as equal."""
-    found, beta = model._samples, spread(model, beta)
+    found, beta = model._samples, per_user_row(model, beta)
     used = np.flatnonzero(beta)
     inputs = dense(found.inputs(found.X[used]))
     sums = np.bincount(np.unique(inputs, axis=0, return_inverse=True)[1], beta[used])
@@ -64,7 +66,7 @@ def exact_refusal(model: Model, ray: np.ndarray) -> NotSeparableError:
     svm = require_svm(model)  # any other model has an optimum
     weights = np.abs(ray)
     total = weights.sum() / 2 if svm.bias else weights.sum()
-    return _not_separable(svm, spread(svm, (weights / total).astype(float)))
+    return _not_separable(svm, per_user_row(svm, (weights / total).astype(float)))
 
 
 def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
@@ -85,7 +87,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
     )
 
 
-def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
+def _refuted(svm: SVM, canonical: Canonical, ray: np.ndarray) -> bool:
     """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
     found = svm._samples
     if not found.rounded_by_kernel or not (found.quick_in_fractions or len(found) <= _QUICK_ROWS):
@@ -93,7 +95,7 @@ def _refuted(svm: SVM, posed: Posed, ray: np.ndarray) -> bool:
     try:
         if not found.quick_in_fractions:
             found.require_exact()
-        prove_in_fractions(svm, posed, ray, as_written=True)
+        prove_in_fractions(svm, canonical, ray, as_written=True)
     except (Error, Unbounded):
         return False
     return True

@@ -10,10 +10,10 @@ from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
 from cvxsvm.models.base import Model
 from cvxsvm.models.samples.implicit import KernelSamples
-from cvxsvm.qp.solve import Answer
+from cvxsvm.qp.solve import PrimalDual
 from cvxsvm.qp.spaces.gram import squared_spread
 from cvxsvm.qp.spaces.protocol import Space
-from cvxsvm.reference.posed import Posed, user_rows
+from cvxsvm.reference.canonical import Canonical, user_rows
 from cvxsvm.reference.witness import uncancelled
 
 # A kernel's directions shrink about geometrically. So if one is below this share of the largest,
@@ -27,25 +27,25 @@ _LARGEST_ENTRY = 1e10
 _ROUNDINGS_IN_A_NORM = 4
 
 
-def doubted(posed: Posed, answer: Answer) -> Answer:
+def doubted(canonical: Canonical, answer: PrimalDual) -> PrimalDual:
     """The answer, with bounds that leave open whether the optimum is 0."""
-    noise = max(posed.programme.space.norm_noise(answer.beta), TINY)
-    return replace(answer, lower=answer.value - noise, upper=answer.value + TINY)
+    roundoff = max(canonical.programme.space.norm_roundoff(answer.beta), TINY)
+    return replace(answer, lower=answer.value - roundoff, upper=answer.value + TINY)
 
 
-def underflows(posed: Posed) -> bool:
+def underflows(canonical: Canonical) -> bool:
     """Whether the rows' inner products are too small for float64, so that any α seems to give 0."""
-    space = posed.programme.features
-    if posed.programme.targets.any() or negligible(space.squared_lengths.max(), 0) >= TINY:
+    space = canonical.programme.features
+    if canonical.programme.targets.any() or negligible(space.squared_lengths.max(), 0) >= TINY:
         return False
     return space.coordinates is None or bool(abs(space.coordinates).max())
 
 
-def is_zero(model: Model, posed: Posed, beta: np.ndarray) -> bool:
+def is_zero(model: Model, canonical: Canonical, beta: np.ndarray) -> bool:
     """Whether the optimum is 0 in fact, given a β whose value is 0 in floats."""
-    if posed.programme.targets.any() or not beta.any():
+    if canonical.programme.targets.any() or not beta.any():
         return not beta.any()
-    found, space, used = model._samples, posed.programme.features, np.flatnonzero(beta)
+    found, space, used = model._samples, canonical.programme.features, np.flatnonzero(beta)
     if not found.rounded_by_kernel:  # on the support alone, as a far row would hide a small w
         return space.subset(used).vanishes(beta[used])
     has_inputs = isinstance(found, KernelSamples) and callable(model.kernel)
@@ -73,13 +73,13 @@ def _features_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
     """Whether a polynomial's features cancel on these rows, and none of their digits is lost."""
     try:
         with np.errstate(under="raise"):
-            frame = model._samples.frame(rows, centred=model.bias)
+            space, origin, _ = model._samples.represent(rows, centred=model.bias)
     except FloatingPointError:
         return False
-    F = frame.space.coordinates
-    sizes = np.abs(F + frame.origin).max(axis=0)
+    F = space.coordinates
+    sizes = np.abs(F + origin).max(axis=0)
     S = SVD.of(F / np.where(sizes, sizes, 1)).S
-    return frame.space.vanishes(beta) and bool(S.size and S[-1] > _THIN)
+    return space.vanishes(beta) and bool(S.size and S[-1] > _THIN)
 
 
 def _gram_cancels(space: Space, beta: np.ndarray) -> bool:
@@ -93,5 +93,5 @@ def _gram_cancels(space: Space, beta: np.ndarray) -> bool:
     if len(used) > limits.HELD or squared_spread(space) <= _THIN * size:
         return False
     pivots = pivoted_cholesky(space.inner(used, used), size)[1].diagonal() ** 2
-    cancels = space.squared_norm(beta) <= _ROUNDINGS_IN_A_NORM * space.norm_noise(beta)
+    cancels = space.squared_norm(beta) <= _ROUNDINGS_IN_A_NORM * space.norm_roundoff(beta)
     return cancels and bool(np.all(pivots > _CLEAR_PIVOT * size))

@@ -95,8 +95,8 @@ def test_a_far_row_is_free_however_small_its_alpha(ax, far):
 
 
 def test_rounding_is_not_drawn_as_support(ax, monkeypatch):
-    exact = whole_path.shares
-    monkeypatch.setattr(whole_path, "shares", lambda path, C: exact(path, C) + 1e-16)
+    exact = whole_path.alpha_over_C
+    monkeypatch.setattr(whole_path, "alpha_over_C", lambda path, C: exact(path, C) + 1e-16)
     C, support = line(plot.full_path(PATH, show="nu", ax=ax), "support")
     assert np.all(support[C > 0.26] == 0.5)
 

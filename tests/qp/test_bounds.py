@@ -9,11 +9,11 @@ import pytest
 from common import BASE, blobs
 
 from cvxsvm import SVM, certify, exact, optimum
-from cvxsvm.qp.active_set import finish
+from cvxsvm.qp.active_set import polish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound, worst_error
-from cvxsvm.qp.doubt import doubt
+from cvxsvm.qp.error_estimate import estimate_error
+from cvxsvm.reference.canonical import canonicalise
 from cvxsvm.reference.optimum import reference
-from cvxsvm.reference.posed import pose
 
 
 def stored(array):
@@ -44,16 +44,16 @@ def with_tiny_scores(seed):
 def test_the_bounds_enclose_the_exact_optimum(drawn):
     for seed in range(25):
         svm, value = drawn(seed)
-        best, programme = reference(svm).best, pose(svm).programme
+        best, programme = reference(svm).best, canonicalise(svm).programme
         scores, space = programme.space.scores(best.point), programme.space
-        lower = lower_bound(programme, best.beta, space.point_noise(best.beta))
+        lower = lower_bound(programme, best.beta, space.point_roundoff(best.beta))
         upper = upper_bound(
             programme,
             best.biases[:, 0],
             scores=scores,
             squared_norm=space.squared_norm(best.point),
             beta=best.beta,
-            noise=space.score_noise(best.point),
+            roundoff=space.score_roundoff(best.point),
             lower=lower,
         )
         assert Fraction(lower) <= value <= Fraction(upper.bound), seed
@@ -84,9 +84,11 @@ def test_errors_are_relative_on_either_side_of_zero():
 
 
 def test_a_w_that_misses_its_own_beta_is_doubted():
-    programme = pose(SVM([[0, 0], [2, 0]], [0, 1])).programme
-    vertex = finish(programme, np.zeros(2), 10)
+    programme = canonicalise(SVM([[0, 0], [2, 0]], [0, 1])).programme
+    vertex = polish(programme, np.zeros(2), 10)
     for miss, expected in [([0, 0], 0), ([0, 1e-3], 1e-3)]:  # no free row holds the second weight
         moved = replace(vertex, point=vertex.point + miss)
-        found = doubt(programme, moved, programme.targets, np.zeros(1), (np.zeros(2),) * 2, 0)
+        found = estimate_error(
+            programme, moved, programme.targets, np.zeros(1), (np.zeros(2),) * 2, 0
+        )
         assert found.point == pytest.approx(expected, abs=1e-12)

@@ -127,15 +127,15 @@ def test_a_ridged_face_is_solved_with_fewer_rows_than_features_or_more(space, nu
 def test_noise_is_of_the_size_of_rounding_or_is_zero(space, numbers):
     beta = numbers(BETA)
     point = space.combine(beta)
-    assert space.score_noise(point).shape == (7,)
-    assert space.score_noise(point, np.array([1, 2])).shape == (2,)
-    assert space.point_noise(beta).shape == point.shape
+    assert space.score_roundoff(point).shape == (7,)
+    assert space.score_roundoff(point, np.array([1, 2])).shape == (2,)
+    assert space.point_roundoff(beta).shape == point.shape
     if space.precision:
-        assert np.all((space.score_noise(point) > 1e-16) & (space.score_noise(point) < 1e-12))
-        assert 0 < space.norm_noise(beta) < 1e-12
+        assert np.all((space.score_roundoff(point) > 1e-16) & (space.score_roundoff(point) < 1e-12))
+        assert 0 < space.norm_roundoff(beta) < 1e-12
     else:
         assert not any(
-            [*space.score_noise(point), *space.point_noise(beta), space.norm_noise(beta)]
+            [*space.score_roundoff(point), *space.point_roundoff(beta), space.norm_roundoff(beta)]
         )
 
 

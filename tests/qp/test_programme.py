@@ -7,13 +7,13 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from cvxsvm.qp.active_set import Unbounded, finish
+from cvxsvm.qp.active_set import Unbounded, polish
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import prove, solve
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.rational import RationalFeatures, as_stored
-from cvxsvm.qp.warm_starts import starts
+from cvxsvm.qp.warm_starts import warm_starts
 from cvxsvm.qp.warm_starts.interior_point import dual_side, primal_side
 
 SHAPES = ["no total", "one total", "two totals", "ridge", "half open", "around zero"]
@@ -71,12 +71,12 @@ def test_every_shape_is_solved_in_each_space_from_any_start(shape, seed):
     value = float(proven.value)
     assert proven.lower == proven.upper
     assert value == pytest.approx(by_cvxpy(F, programme), rel=1e-7, abs=1e-7)
-    for posed in (programme, replace(programme, features=GramSpace(F @ F.T))):
-        answer = solve(posed)
+    for canonical in (programme, replace(programme, features=GramSpace(F @ F.T))):
+        answer = solve(canonical)
         assert answer.lower <= value <= answer.upper
         assert answer.gap <= 1e-9
         assert answer.biases == pytest.approx(proven.biases.astype(float), abs=1e-9)
-        beta = finish(posed, np.full(len(F), 99.0), 1000).beta
+        beta = polish(canonical, np.full(len(F), 99.0), 1000).beta
         assert F.T @ beta == pytest.approx(F.T @ proven.beta.astype(float), abs=1e-9)
 
 
@@ -100,7 +100,7 @@ def test_the_working_set_leaves_the_active_set_little_to_do(shape):
 def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     F, programme = drawn("one total", 0, n=200, p=20)
     cold, wider = solve(programme), programme.widened(1.01)
-    _, (settled, _), *_ = starts(wider, 1.01 * cold.beta)
+    _, (settled, _), *_ = warm_starts(wider, 1.01 * cold.beta)
     assert settled == pytest.approx(solve(wider).beta, abs=1e-8)
     monkeypatch.setattr("cvxsvm.qp.warm_starts.plans.by_working_set", None)
     assert solve(wider, 1.01 * cold.beta).gap <= 1e-9

@@ -26,8 +26,8 @@ from sklearn.datasets import load_svmlight_file
 import cvxsvm
 from cvxsvm import SVM, InaccurateWarning, InputError, full_path, optimum
 from cvxsvm.kernels import RBF
-from cvxsvm.reference.path import routes
-from cvxsvm.reference.path.full import shares
+from cvxsvm.reference.path import spaces
+from cvxsvm.reference.path.full import alpha_over_C
 
 # w = 2C until the outer rows reach the margin at w = ½. The inner two are on the wrong sides.
 CROSSED = SVM([[-2], [-1], [1], [2]], [-1, 1, -1, 1])
@@ -139,7 +139,7 @@ def test_alpha_on_the_path_is_optimal_before_at_mends_anything():
     for C in np.geomspace(1e-3, 1e3, 7):
         loss = svm.sample_weight @ cp.pos(1 - (y[:, None] * X) @ w - y * b)
         value = cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + C * loss)).solve("CLARABEL")
-        alpha = C * shares(path, C)
+        alpha = C * alpha_over_C(path, C)
         assert alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2 == pytest.approx(value, rel=1e-6)
         assert (alpha * y) @ X == pytest.approx(path.at(C).w, rel=1e-9)
         assert path.at(C)._pivots == 0
@@ -185,7 +185,7 @@ def test_fractions_take_over_where_float64_stops(monkeypatch):
     svm = svm.replace(X=svm.X * [1, 1e12])
     claimed = full_path(svm).breakpoints
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(routes, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(spaces, "_MOST_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         assert full_path(svm).max_C < claimed[-1]
 
@@ -238,7 +238,7 @@ def test_thin_rows_are_followed_to_their_true_end(svm, last, monkeypatch):
     claimed = full_path(svm).breakpoints
     assert claimed[-1] == pytest.approx(last, rel=1e-5)
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(routes, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(spaces, "_MOST_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         full_path(svm)
 

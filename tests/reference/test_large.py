@@ -88,7 +88,8 @@ def test_a_sparse_optimum(kind):
     svm = SVM(X, y, **arguments)
     assert assert_optimal(svm, X, lambda beta: X @ (X.T @ beta))._pivots < 30
     assert isinstance(
-        cvxsvm.reference.optimum.reference(svm).posed.frame.space.coordinates, sparse.csr_array
+        cvxsvm.reference.optimum.reference(svm).canonical.programme.features.coordinates,
+        sparse.csr_array,
     )
 
 

@@ -69,6 +69,16 @@ def test_every_row_of_the_table_of_moves_leads_somewhere():
         assert pkgutil.resolve_name(f"cvxsvm.{new}")
 
 
+def test_each_renamed_field_is_read_under_its_new_name():
+    opened = [pickle.loads(STORED[name][0]) for name in STORED if "Path" in name or "Solu" in name]
+    opened += [item._dual for item in opened if isinstance(item, cvxsvm.FullPath)]
+    assert {type(item).__name__ for item in opened} >= pickles.RENAMED.keys()
+    for item in opened:
+        renamed = pickles.RENAMED.get(type(item).__name__, {})
+        assert set(renamed.values()) <= vars(item).keys() - renamed.keys()
+        assert not vars(item).keys() & renamed.keys()
+
+
 def test_stored_problems_give_their_stored_solutions():
     pairs = pickle.loads((HERE / "solutions.pickle").read_bytes())
     pairs += [

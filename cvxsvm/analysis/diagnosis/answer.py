@@ -79,7 +79,7 @@ def percent(share: float) -> str:
 def solved(svm: Model) -> Solution:
     """``optimum``, without its warnings, which would be about a problem that no one stated."""
     found = reference(svm)
-    return as_solution(svm, found.posed, found.best, found.solver, z=found.z)
+    return as_solution(svm, found.canonical, found.best, found.solver, z=found.z)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,9 +17,9 @@ from cvxsvm.models.solution import ROUGH_ALPHA, warn_inaccurate
 from cvxsvm.models.svm import SVM
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
-from cvxsvm.reference.biases import b_ends, middle_b, opened
+from cvxsvm.reference.canonical import b_ends, middle_b, with_open_ends
 from cvxsvm.reference.certificate import NEAR, Certificate
-from cvxsvm.reference.optimum import reference, warn_of_doubt, warn_of_zero
+from cvxsvm.reference.optimum import reference, warn_of_roundoff, warn_of_zero
 from cvxsvm.reference.report import alpha_is_rough
 
 Verdict = Literal["optimal", "close", "wrong"]
@@ -100,16 +100,16 @@ def diagnose(
     else:
         found = _of_other_model(svm, parts, tol)
     solved = reference(svm)
-    if solved.is_lost:
+    if solved.may_be_zero:
         warn_of_zero(svm)
-    elif not found and alpha is not None and alpha_is_rough(svm, solved.posed, solved.best):
+    elif not found and alpha is not None and alpha_is_rough(svm, solved.canonical, solved.best):
         warn_inaccurate(ROUGH_ALPHA)  # so a right α may be judged wrong
     return found
 
 
 def _diagnosed(answer: Answer, tol: float) -> Diagnosis:
     if _is_optimal(answer, tol):
-        warn_of_doubt(answer.svm)
+        warn_of_roundoff(answer.svm)
         return optimal(answer.judged.certificate)
     return explained(answer, slips.named([answer]), 0, tol)
 
@@ -186,9 +186,9 @@ def _headline(answer: Answer, tol: float) -> str:
         return "The answer is not feasible: its z is not Aᵀw."
     if math.isinf(judged.value):
         return "The answer is not feasible: it misclassifies a row, under a hard margin."
-    if judged.stretch > 1 + max(tol, CERTIFIED):
+    if judged.inflation > 1 + max(tol, CERTIFIED):
         return (
-            f"The answer is not feasible: its least yf is {1 / judged.stretch:.7g}, not 1, where "
+            f"The answer is not feasible: its least yf is {1 / judged.inflation:.7g}, not 1, where "
             "yf is a row's label times its score."
         )
     if certificate.gap <= tol:
@@ -230,7 +230,7 @@ def _of_other_model(model: Model, answer: dict[str, Any], tol: float) -> Diagnos
     judged = judge(model, **answer)
     certificate, in_scores = judged.certificate, _score_error(model, judged)
     if is_within(certificate, tol) and in_scores <= math.sqrt(tol):
-        warn_of_doubt(model)
+        warn_of_roundoff(model)
         return optimal(certificate, model._AT_ZERO if reference(model).best.value == 0 else "")
     feasible = _is_feasible(model, judged.own_beta)
     close = in_scores <= CLOSE and judged.defect <= tol and feasible
@@ -255,16 +255,16 @@ def _is_feasible(model: Model, beta: np.ndarray | None) -> bool:
     """Whether any α that was given misses its constraints by no more than a solver's tolerance."""
     if beta is None:
         return True
-    repair = beta - reference(model).posed.programme.feasible(beta)
+    repair = beta - reference(model).canonical.programme.feasible(beta)
     return bool(np.abs(repair).sum() <= SLIGHT * np.abs(beta).sum())
 
 
 def _score_error(model: Model, judged: Judgement) -> float:
     """The typical error in a score, each over its own size, against the nearest optimal b."""
     solved = reference(model)
-    programme, best = solved.posed.programme, solved.best
+    programme, best = solved.canonical.programme, solved.best
     offset = middle_b(judged.biases) if judged.offset is None else judged.offset
     right = programme.features.scores(best.point)
     miss = programme.features.scores(judged.point) + offset - right
-    nearest = np.clip(miss.mean(), *opened(programme, *b_ends(best.biases)))
+    nearest = np.clip(miss.mean(), *with_open_ends(programme, *b_ends(best.biases)))
     return rms((miss - nearest) / np.maximum(np.abs(right + middle_b(best.biases)), judged.unit))

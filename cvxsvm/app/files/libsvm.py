@@ -11,7 +11,7 @@ import pandas as pd
 from cvxsvm._base import limits
 from cvxsvm._base.contents import parsing
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import dense, is_thin
+from cvxsvm._base.validation import dense, is_large_and_sparse
 from cvxsvm.app.files.table import APART, Reading, Table, as_cells
 
 # Each index gets a name, which costs far more than an empty column does.
@@ -40,7 +40,8 @@ def read(path: Path, text: str, reading: Reading) -> Table:
         raise InputError(f"{path} has no rows with features.")
     first = min(int(X.indices.min()), 1)
     _INDICES.check(X.shape[1], str(path))
-    thin = is_thin(X) and np.isfinite(X.data).all()  # a bad cell is named as in any other table
+    # A bad cell is named as in any other table.
+    thin = is_large_and_sparse(X) and np.isfinite(X.data).all()
     columns = range(0) if thin else range(first, X.shape[1])
     return Table(
         path=path,

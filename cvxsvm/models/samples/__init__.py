@@ -15,7 +15,7 @@ from cvxsvm._base.validation import (
     column_names,
     dense,
     frozen,
-    is_thin,
+    is_large_and_sparse,
     precision_of,
     unrounded,
 )
@@ -86,7 +86,7 @@ def _stays_sparse(X: Any, feature_map: LinearMap, kernel: Any) -> bool:
     needs_arrays = isinstance(feature_map, FourierMap) or not (
         kernel is None or is_built_in(kernel)
     )
-    return not needs_arrays and is_thin(X)
+    return not needs_arrays and is_large_and_sparse(X)
 
 
 def as_feature_map(A: Any, d: int, metric: Any = None) -> LinearMap:

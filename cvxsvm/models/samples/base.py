@@ -24,26 +24,12 @@ _ROWS_FOR_A_CENTRE = 128
 # A sparse column is centred if that leaves under this share of its sum of squares.
 _LEFT = 0.1
 
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """Some rows as a space in floats, with the way back.
-
-    The space's features are φ(x) − origin, so a bias there is b + wᵀorigin. ``rule`` makes the
-    decision function from a point, its bias in the space, and z if that is known better.
-    """
-
-    space: Space
-    origin: np.ndarray
-    rule: Callable[[np.ndarray, float, np.ndarray | None], Rule]
-
-
-@dataclass(frozen=True, eq=False)
-class ExactFrame:
-    """Some rows as a space in fractions. ``rounded`` takes a point to the ``Frame``'s, and to z."""
-
-    space: Space
-    rounded: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
+# From a point of a space, its bias there, and z if that is known better, to the decision function.
+InverseMap = Callable[[np.ndarray, float, np.ndarray | None], Rule]
+# Some rows in floats: the space of their φ(x) − origin, that origin, and the inverse map.
+Representation = tuple[Space, np.ndarray, InverseMap]
+# Some rows in fractions: their space, and a map from its points to those in floats, and to z.
+ExactRepresentation = tuple[Space, Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,13 +52,13 @@ class Samples:
     given_X: Any
     given_A: Any
 
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         """These rows in floats. They may be centred if a shift changes only the bias."""
         raise NotImplementedError
 
-    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+    def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
         """Ways to hold these rows, from the quickest to the one that keeps the most digits."""
-        yield self.frame(rows, centred=centred)
+        yield self.represent(rows, centred=centred)
 
     def subset(self, runs: list[slice]) -> "Samples":
         """These runs of rows alone, with their part of K if that has been formed."""
@@ -93,12 +79,12 @@ class Samples:
         """X, dense."""
         return frozen(dense(self.X, "X"))
 
-    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+    def represent_exactly(self, rows: np.ndarray, *, as_written: bool) -> ExactRepresentation:
         """These rows in fractions: as written, so that 0.1 is 1/10, or else as float64 has them."""
         raise NotImplementedError
 
     def require_exact(self) -> None:
-        """Refuse, from shapes alone, what exact arithmetic cannot state or cannot finish."""
+        """Refuse, from shapes alone, what exact arithmetic cannot state or cannot polish."""
         raise NotApplicableError(
             f"exact takes linear and polynomial kernels, not {self.kernel!r}. Use optimum."
         )

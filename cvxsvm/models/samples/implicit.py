@@ -12,7 +12,7 @@ from cvxsvm.kernels.algebra import HEAVY, RBF, diagonal, evaluate, is_built_in, 
 from cvxsvm.kernels.linear_maps import Identity
 from cvxsvm.kernels.mercer import precision_on_a_sample
 from cvxsvm.kernels.rank import EPS
-from cvxsvm.models.samples.base import Frame, Samples, centre_of
+from cvxsvm.models.samples.base import Representation, Samples, centre_of
 from cvxsvm.models.solution import Centred, Expansion
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.on_demand import KernelSpace
@@ -29,8 +29,8 @@ _ROWS_SHAKEN = 32
 class KernelSamples(Samples):
     """k(Ax, Ax′) = φ(x)ᵀφ(x′), for any callable k."""
 
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        def rule(point: np.ndarray, offset: float, _: np.ndarray | None) -> Expansion:
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
+        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> Expansion:
             used = np.flatnonzero(point) if point.any() else np.arange(1)
             return Expansion(
                 self.kernel, self.inputs, self._support(rows[used]), point[used], offset
@@ -41,7 +41,7 @@ class KernelSamples(Samples):
             space = space if len(rows) == len(self) else space.subset(rows)
         else:
             space = KernelSpace(self.kernel, self.inputs(self.kept(rows)), self._rounding)
-        return Frame(space, np.zeros(len(rows)), rule)
+        return space, np.zeros(len(rows)), inverse
 
     def check(self) -> None:
         if not is_built_in(self.kernel):  # forming either tests Mercer's condition

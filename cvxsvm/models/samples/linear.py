@@ -11,8 +11,8 @@ from cvxsvm._base.validation import dense, shifted
 from cvxsvm.kernels.rank import SVD
 from cvxsvm.models.samples.base import (
     QUICK_IN_FRACTIONS,
-    ExactFrame,
-    Frame,
+    ExactRepresentation,
+    Representation,
     Samples,
     centre_of,
     has_matrix,
@@ -26,28 +26,26 @@ from cvxsvm.qp.spaces.sparse import SparseSpace
 class LinearSamples(Samples):
     """φ(x) = Ax, with no kernel or the linear one."""
 
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
-        return self._frame(self.kept(rows), centred)
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
+        return self._represent(self.kept(rows), centred)
 
-    def _frame(self, X: Any, centred: bool) -> Frame:
+    def _represent(self, X: Any, centred: bool) -> Representation:
         centre, A = centre_of(X, centred), self.map
         X = shifted(X, centre)  # before A, which would round a large offset into every feature
         F = A.embed(X)
 
-        def rule(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
+        def inverse(point: np.ndarray, offset: float, z: np.ndarray | None) -> Plane:
             return Plane(A, point, A.to_z(point) if z is None else z, centre, offset)
 
         space = SparseSpace(F) if sparse.issparse(F) else FeatureSpace(F, A.magnitude(X))
-        return Frame(space, A.embed(centre[None])[0], rule)
+        return space, A.embed(centre[None])[0], inverse
 
-    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+    def represent_exactly(self, rows: np.ndarray, *, as_written: bool) -> ExactRepresentation:
         from cvxsvm.qp.spaces.rational import RationalFeatures
 
         F, A, read = self.read_exactly(rows, as_written)
         space = RationalFeatures(F, read(np.ones(F.shape[1])))
-        return ExactFrame(
-            space, lambda w: (w.astype(float), (w if A is None else w @ A).astype(float))
-        )
+        return space, lambda w: (w.astype(float), (w if A is None else w @ A).astype(float))
 
     def require_exact(self) -> None:
         require_matrix(self)
@@ -74,7 +72,7 @@ class LinearSamples(Samples):
 class SparseSamples(LinearSamples):
     """A sparse X, centred only in full columns that are far from 0. Ax is sparse too if A is."""
 
-    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
-        yield self.frame(rows, centred=centred)
+    def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
+        yield self.represent(rows, centred=centred)
         if self.entries <= limits.DENSE.most:  # centring and QR settle what iteration cannot
-            yield self._frame(dense(self.kept(rows), "X"), centred)
+            yield self._represent(dense(self.kept(rows), "X"), centred)

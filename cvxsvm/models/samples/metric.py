@@ -11,7 +11,7 @@ from cvxsvm._base.validation import as_operator, dense, shifted
 from cvxsvm.kernels.linear_maps import ImplicitMetricMap
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.kernels.rank import EPS, gram_factor
-from cvxsvm.models.samples.base import Frame, Samples, centre_of, require_matrix
+from cvxsvm.models.samples.base import Representation, Samples, centre_of, require_matrix
 from cvxsvm.models.solution import Plane
 from cvxsvm.qp.spaces.gram import GramSpace
 
@@ -21,7 +21,7 @@ class MetricSamples(Samples):
 
     map: ImplicitMetricMap
 
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         centre = centre_of(self.kept(rows), centred)
         X = shifted(self.kept(rows), centre)
         limits.GRAM.check(len(rows), "The Gram matrix under a large metric")
@@ -34,10 +34,10 @@ class MetricSamples(Samples):
             1.0, float(np.max(terms / np.where(K.diagonal(), K.diagonal(), np.inf)))
         )
 
-        def rule(point: np.ndarray, offset: float, _: np.ndarray | None) -> Plane:
+        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> Plane:
             return Plane(self.map, point, images @ point, centre, offset)
 
-        return Frame(GramSpace(self._valid(K), rounding), centre @ images, rule)
+        return GramSpace(self._valid(K), rounding), centre @ images, inverse
 
     def check(self) -> None:
         M = self.map.M
@@ -47,7 +47,7 @@ class MetricSamples(Samples):
         require_matrix(self)
 
     def root(self, present: np.ndarray) -> np.ndarray:
-        K = self.frame(np.arange(len(self)), centred=False).space.gram()
+        K = self.represent(np.arange(len(self)), centred=False)[0].gram()
         return gram_factor(K * np.outer(present, present))
 
     def _times(self, columns: Any) -> Any:

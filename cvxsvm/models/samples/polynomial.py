@@ -11,8 +11,8 @@ from cvxsvm.kernels.linear_maps import Identity
 from cvxsvm.kernels.rank import EPS
 from cvxsvm.models.samples.base import (
     QUICK_IN_FRACTIONS,
-    ExactFrame,
-    Frame,
+    ExactRepresentation,
+    Representation,
     centre_of,
     has_matrix,
     require_matrix,
@@ -31,12 +31,12 @@ _GRAM_DEGREE = 20
 class PolynomialSamples(KernelSamples):
     """With too many features to form, so reached through the Gram matrix."""
 
-    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+    def represent_exactly(self, rows: np.ndarray, *, as_written: bool) -> ExactRepresentation:
         from cvxsvm.qp.spaces.rational import RationalGram, product
 
         F, _, read = self.read_exactly(rows, as_written)
         space = RationalGram(monomials.exact_gram(self.kernel, product(F, F.T), read))
-        return ExactFrame(space, lambda beta: (beta.astype(float), None))
+        return space, lambda beta: (beta.astype(float), None)
 
     def require_exact(self) -> None:
         require_matrix(self)
@@ -58,13 +58,13 @@ class PolynomialSamples(KernelSamples):
 class LiftedSamples(PolynomialSamples):
     """With few enough features to form."""
 
-    def frames(self, rows: np.ndarray, *, centred: bool) -> Iterator[Frame]:
+    def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
         smaller = self._width > len(rows) and monomials.degree(self.kernel) <= _GRAM_DEGREE
         if smaller and not self.quick_in_fractions:
-            yield super().frame(rows, centred=centred)
-        yield self.frame(rows, centred=centred)
+            yield super().represent(rows, centred=centred)
+        yield self.represent(rows, centred=centred)
 
-    def frame(self, rows: np.ndarray, *, centred: bool) -> Frame:
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         X = self.kept(rows)
         features = monomials.features(self.kernel, dense(self.inputs(X)))
         origin, magnitude = centre_of(features, centred), features
@@ -72,23 +72,23 @@ class LiftedSamples(PolynomialSamples):
             change = monomials.features(self.kernel, self.shaken(X)) - features
             magnitude = np.maximum(np.abs(features), np.abs(change) / (SHAKE * EPS))
 
-        def rule(point: np.ndarray, offset: float, _: np.ndarray | None) -> LiftedPlane:
+        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> LiftedPlane:
             return LiftedPlane(self.kernel, self.inputs, point, origin, offset)
 
-        return Frame(FeatureSpace(features - origin, magnitude), origin, rule)
+        return FeatureSpace(features - origin, magnitude), origin, inverse
 
-    def exact_frame(self, rows: np.ndarray, *, as_written: bool) -> ExactFrame:
+    def represent_exactly(self, rows: np.ndarray, *, as_written: bool) -> ExactRepresentation:
         from cvxsvm.qp.spaces.rational import RationalFeatures
 
         if self._width > len(rows) and not self.quick_in_fractions:
-            return super().exact_frame(rows, as_written=as_written)
+            return super().represent_exactly(rows, as_written=as_written)
         F, _, read = self.read_exactly(rows, as_written)
         M, c = monomials.exact_features(self.kernel, F, read)
 
         def rounded(point: np.ndarray) -> tuple[np.ndarray, None]:
             return np.where(point < 0, -1, 1) * np.sqrt((point * point / c).astype(float)), None
 
-        return ExactFrame(RationalFeatures(M, c), rounded)
+        return RationalFeatures(M, c), rounded
 
     @property
     def quick_in_fractions(self) -> bool:

@@ -88,14 +88,14 @@ class FeatureSpace:
     def ridged(self, ridge: np.ndarray) -> Space:
         return RidgedFeatures(self, ridge)
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         M = self.magnitude[rows]
         return EPS * np.sqrt(np.einsum("ij,ij,j->i", M, M, point**2))
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
         return EPS * np.sqrt(np.einsum("ij,ij,i->j", self.magnitude, self.magnitude, beta**2))
 
-    def norm_noise(self, beta: np.ndarray) -> float:
+    def norm_roundoff(self, beta: np.ndarray) -> float:
         return EPS**2 * float(beta**2 @ self.squared_lengths)
 
     @cached_property

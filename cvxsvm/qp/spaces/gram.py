@@ -59,13 +59,13 @@ class Implicit:
     def ridged(self, ridge: np.ndarray) -> Space:
         return GramSpace(self.gram() + np.diag(ridge), self.rounding)
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         return self.rounding * np.linalg.norm(self._lengths * point) * self._lengths[rows]
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
         return np.zeros(len(beta))
 
-    def norm_noise(self, beta: np.ndarray) -> float:
+    def norm_roundoff(self, beta: np.ndarray) -> float:
         return self.rounding * float(beta**2 @ self.squared_lengths)
 
     @staticmethod

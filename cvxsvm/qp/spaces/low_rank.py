@@ -1,7 +1,7 @@
 """Explicit features for a kernel that has next to no rank, as a smooth one has on few inputs.
 
 They are a pivoted Cholesky factor of K, which needs only the columns of its pivots. It gives a
-start or a preconditioner, and no more: the finish and the certificate use the kernel itself.
+start or a preconditioner, and no more: the polish and the certificate use the kernel itself.
 """
 
 from collections.abc import Iterator

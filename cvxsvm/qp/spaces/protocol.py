@@ -31,7 +31,7 @@ class Space(Protocol):
 
     @property
     def precision(self) -> float:
-        """The relative size of one rounding. It is 0 in fractions, as is every noise."""
+        """The relative size of one rounding. It is 0 in fractions, as is every roundoff."""
 
     @property
     def resolution(self) -> float:
@@ -81,11 +81,11 @@ class Space(Protocol):
         Each of its points is a point of this space, followed by nothing or by an entry a row.
         """
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         """The size of the rounding error in each score."""
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
         """The size of the rounding error in each entry of ``combine(beta)``."""
 
-    def norm_noise(self, beta: np.ndarray) -> Number:
+    def norm_roundoff(self, beta: np.ndarray) -> Number:
         """The squared norm that rounding alone gives to ``combine(beta)``."""

@@ -45,13 +45,13 @@ class _Exact:
     def vanishes(self, beta: np.ndarray) -> bool:
         return self.squared_norm(self.combine(beta)) == 0
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         return np.zeros(len(self._table), dtype=object)[rows]
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
         return 0 * self.combine(beta)
 
-    def norm_noise(self, beta: np.ndarray) -> int:
+    def norm_roundoff(self, beta: np.ndarray) -> int:
         return 0
 
 

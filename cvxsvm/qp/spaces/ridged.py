@@ -69,16 +69,16 @@ class Ridged:
     def ridged(self, ridge: np.ndarray) -> Space:
         return self.base.ridged(self.ridge + ridge)
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         w, beta = self._parts(point)
         own = self.precision * np.abs(self.ridge[rows] * beta[rows])
-        return self.base.score_noise(w, rows) + own
+        return self.base.score_roundoff(w, rows) + own
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
-        return np.append(self.base.point_noise(beta), 0 * beta)
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
+        return np.append(self.base.point_roundoff(beta), 0 * beta)
 
-    def norm_noise(self, beta: np.ndarray) -> Number:
-        return self.base.norm_noise(beta)
+    def norm_roundoff(self, beta: np.ndarray) -> Number:
+        return self.base.norm_roundoff(beta)
 
     def point_of(self, w: np.ndarray, beta: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """The point with the base's w, and this β on these rows."""

@@ -90,15 +90,15 @@ class SparseSpace:
             return _RidgedNarrow(self, ridge)
         return SparseSpace(sparse.hstack([self.F, sparse.diags_array(ridge**0.5).tocsr()], "csr"))
 
-    def score_noise(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         few = not isinstance(rows, slice) and len(rows) < _FEW * self.F.shape[0]
         squares = _squares_times(self.F[rows] if few else self.F, point**2)
         return EPS * np.sqrt(squares if few else squares[rows])
 
-    def point_noise(self, beta: np.ndarray) -> np.ndarray:
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
         return EPS * np.sqrt(column_squares(self.F, beta**2))
 
-    def norm_noise(self, beta: np.ndarray) -> float:
+    def norm_roundoff(self, beta: np.ndarray) -> float:
         return EPS**2 * float(beta**2 @ self.squared_lengths)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Guesses at β for the active set to finish. They affect its speed, and never its answer.
+"""Guesses at β for the active set to polish. They affect its speed, and never its answer.
 
 ``plans`` says which guesses are made for each kind of programme, and in what order. Every other
 module is one method. ``benchmarks/starts.py`` times each against going without it.
@@ -16,12 +16,12 @@ from cvxsvm.qp.warm_starts.scaling import well_scaled
 from cvxsvm.qp.warm_starts.start import (
     AS_IT_STANDS,
     WHEN_SETTLED,
-    Start,
+    WarmStart,
     pivot_allowance,
     pivots_worth,
 )
 
-__all__ = ["pivot_allowance", "starts"]
+__all__ = ["pivot_allowance", "warm_starts"]
 
 # A β that runs out to the stand-in for an infinite bound is probably a ray plus a little. This many
 # times as long, that little is lost in rounding, and the active set sees the ray at once. On few
@@ -29,15 +29,15 @@ __all__ = ["pivot_allowance", "starts"]
 _FAR, _FEW_ROWS = 2.0**30, 300
 
 
-def starts(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
+def warm_starts(programme: Programme, warm: np.ndarray | None) -> Iterator[WarmStart]:
     """Guesses from the cheapest to the surest."""
     # A sparse face has half the digits, so many pivots there would only chase its rounding.
     is_sparse = sparse.issparse(programme.features.coordinates)
     for beta, pivots in _in_order(programme, warm):
-        yield Start(beta, min(pivots, WHEN_SETTLED) if is_sparse else pivots)
+        yield WarmStart(beta, min(pivots, WHEN_SETTLED) if is_sparse else pivots)
 
 
-def _in_order(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
+def _in_order(programme: Programme, warm: np.ndarray | None) -> Iterator[WarmStart]:
     if warm is not None:
         yield from plans.from_a_neighbour(programme, warm)
     if programme.ridge is not None:
@@ -48,12 +48,12 @@ def _in_order(programme: Programme, warm: np.ndarray | None) -> Iterator[Start]:
     for beta, pivots in plan(easy):
         many = len(beta) > _FEW_ROWS
         if many and programme.is_cone and _at_the_far_bound(easy, beta):
-            yield Start(_FAR * beta, WHEN_SETTLED)
+            yield WarmStart(_FAR * beta, WHEN_SETTLED)
         if many and _lost_in_rounding(programme, beta):
-            yield Start(beta, pivots_worth(programme))
-            yield Start(beta, AS_IT_STANDS)
+            yield WarmStart(beta, pivots_worth(programme))
+            yield WarmStart(beta, AS_IT_STANDS)
             return
-        yield Start(beta / factor, pivots)
+        yield WarmStart(beta / factor, pivots)
 
 
 def _lost_in_rounding(programme: Programme, beta: np.ndarray) -> bool:
@@ -65,7 +65,7 @@ def _lost_in_rounding(programme: Programme, beta: np.ndarray) -> bool:
     if programme.targets.any() or space.coordinates is not None:
         return False
     beta = programme.feasible(beta)
-    return bool(CERTIFIED * space.squared_norm(beta) < np.abs(beta) @ space.score_noise(beta))
+    return bool(CERTIFIED * space.squared_norm(beta) < np.abs(beta) @ space.score_roundoff(beta))
 
 
 def _at_the_far_bound(programme: Programme, beta: np.ndarray) -> bool:

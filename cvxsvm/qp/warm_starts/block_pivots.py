@@ -25,7 +25,7 @@ def by_block_pivots(programme: Programme, beta: np.ndarray) -> np.ndarray | None
         if not free.any():
             return None
         basis = Basis(programme, np.flatnonzero(free))
-        settled, point = basis.settle(beta, passes=1)
+        settled, point = basis.solve_kkt(beta, passes=1)
         beta, residuals = programme.clipped(settled), basis.residuals(point)
         can_follow = beta != np.where(residuals > 0, programme.upper, programme.lower)
         violation = np.abs(residuals) * can_follow

@@ -210,7 +210,7 @@ def _follow_path(
     order: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """β with each clear row on its bound, the plane, and 1/D for the other rows."""
-    width, home = programme.upper - programme.lower, programme.home
+    width, home = programme.upper - programme.lower, programme.near_bound
     sign = np.where(programme.rises, 1.0, -1.0)
     scores = np.zeros(len(sign))
     # Complementary pairs share a row: α with the surplus, and width − α with ξ.

@@ -64,7 +64,7 @@ def _call_for(programme: Programme) -> Call | None:
     """Each shape has every β leave 0 in one direction. A wrong match would only waste time."""
     space, targets, totals = programme.space, programme.targets, programme.totals
     widths, signs = programme.upper - programme.lower, np.where(programme.rises, 1, -1)
-    if programme.home.any():
+    if programme.near_bound.any():
         return None
     if totals.any():
         share = {"nu": min(np.abs(totals).sum() / widths.sum(), 1)}

@@ -37,7 +37,11 @@ def by_working_set(
         partial(primal_side, tolerance=gap, graded=dimension is not None),
     )
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
-    if n < max(_LEAST_SAVING * size, _LEAST_ROWS) or programme.home.any() or sparse.issparse(F):
+    if (
+        n < max(_LEAST_SAVING * size, _LEAST_ROWS)
+        or programme.near_bound.any()
+        or sparse.issparse(F)
+    ):
         return interior_point(programme, F)[0]
     groups = programme.members if len(programme.totals) else [True]
     kinds = np.array([g & (programme.rises == rises) for g in groups for rises in (False, True)])

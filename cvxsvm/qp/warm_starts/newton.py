@@ -30,7 +30,7 @@ def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
     for _ in range(_MAX_STEPS):
         progress.step()
         basis = Basis(programme, np.flatnonzero(free))
-        aim, point = basis.settle(aim, passes)
+        aim, point = basis.solve_kkt(aim, passes)
         scores = programme.space.scores(point) - ridge * aim
         biases = (targets - scores - ridge * aim)[basis.anchors]
         ahead = aim, scores, biases

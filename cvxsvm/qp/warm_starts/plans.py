@@ -26,7 +26,7 @@ from cvxsvm.qp.warm_starts.start import (
     AS_IT_STANDS,
     IF_LUCKY,
     WHEN_SETTLED,
-    Start,
+    WarmStart,
     pivot_allowance,
     pivots_worth,
 )
@@ -59,35 +59,35 @@ _IF_TIED, _FINEST_GAP = 10, 1e-32
 _EFFECTIVE_RANK = 8
 
 
-def from_a_neighbour(programme: Programme, warm: np.ndarray) -> Iterator[Start]:
+def from_a_neighbour(programme: Programme, warm: np.ndarray) -> Iterator[WarmStart]:
     """Given the β of a programme that is nearly the same."""
     if len(programme) <= _ROWS_FOR_A_FACTOR:
-        yield Start(warm, IF_LUCKY)
+        yield WarmStart(warm, IF_LUCKY)
     if (settled := by_block_pivots(programme, warm)) is not None:
-        yield Start(settled, WHEN_SETTLED)
+        yield WarmStart(settled, WHEN_SETTLED)
     elif len(programme) > _FEW_ROWS and programme.is_free(warm).sum() <= _FEW_FREE_ROWS:
-        yield Start(warm, 2 * WHEN_SETTLED)
+        yield WarmStart(warm, 2 * WHEN_SETTLED)
 
 
-def with_a_ridge(programme: Programme) -> Iterator[Start]:
+def with_a_ridge(programme: Programme) -> Iterator[WarmStart]:
     """Newton's method, on a kernel's leading features before the kernel itself."""
-    beta, space = programme.home, programme.space
+    beta, space = programme.near_bound, programme.space
     if sparse.issparse(space.coordinates):
         easy = well_scaled(programme)[0]
         guess, settled = _by_products(easy, patient=True)
         if settled:
-            yield Start(guess, WHEN_SETTLED)
+            yield WarmStart(guess, WHEN_SETTLED)
     if isinstance(space, RidgedKernel):
         features, ridge = space.leading
         beta = by_newton(replace(programme, features=features, ridge=ridge), beta)
         if len(programme) <= limits.HELD and not space.is_matched:
             programme.features.gram()  # which it keeps
     beta = by_newton(programme, beta)
-    yield Start(beta, pivot_allowance(programme))
-    yield Start(beta, AS_IT_STANDS)
+    yield WarmStart(beta, pivot_allowance(programme))
+    yield WarmStart(beta, AS_IT_STANDS)
 
 
-def on_features(programme: Programme) -> Iterator[Start]:
+def on_features(programme: Programme) -> Iterator[WarmStart]:
     """For a dense or sparse table of features, and finite bounds."""
     F = programme.space.coordinates
     (n, p), is_sparse = F.shape, sparse.issparse(F)
@@ -95,26 +95,26 @@ def on_features(programme: Programme) -> Iterator[Start]:
     if is_sparse or (p >= _MANY_FEATURES and n > _MANY_ROWS):
         beta, settled = _by_products(programme, patient=not factorisable)
         if settled:
-            yield Start(beta, WHEN_SETTLED)
+            yield WarmStart(beta, WHEN_SETTLED)
     if not factorisable:
         beta = dual_side_by_products(programme)
-        yield Start(beta, WHEN_SETTLED)
-        yield Start(beta, AS_IT_STANDS)
+        yield WarmStart(beta, WHEN_SETTLED)
+        yield WarmStart(beta, AS_IT_STANDS)
         return
     if p >= n or (not is_sparse and _FEW_ROWS < n <= min(_ROWS_FOR_EACH_FEATURE * p, limits.HELD)):
         on_gram = replace(programme, features=GramSpace(programme.space.gram()))
         yield from _from_libsvm(on_gram)
         if p >= n:
-            yield Start(dual_side(on_gram), pivot_allowance(programme))
+            yield WarmStart(dual_side(on_gram), pivot_allowance(programme))
     if p < n:
         beta = by_working_set(programme, F)
         if programme.is_free(beta).sum() > p + _FEW_FREE_ROWS:  # they are tied, or only nearly
-            yield Start(beta, _IF_TIED)
+            yield WarmStart(beta, _IF_TIED)
             beta = by_working_set(programme, F, gap=_FINEST_GAP)
-        yield Start(beta, pivot_allowance(programme))
+        yield WarmStart(beta, pivot_allowance(programme))
 
 
-def on_a_kernel(programme: Programme) -> Iterator[Start]:
+def on_a_kernel(programme: Programme) -> Iterator[WarmStart]:
     """For inner products alone, and finite bounds."""
     n = len(programme)
     if n > _ROWS_FOR_A_FACTOR:
@@ -125,9 +125,9 @@ def on_a_kernel(programme: Programme) -> Iterator[Start]:
     if n > _ROWS_FOR_A_FACTOR:  # a nearly singular K is what most often keeps it from settling
         yield from _on_a_factor(programme, min(_DEAR_SHARE * n, _DEAR_RANK))
     if isinstance(programme.space, GramSpace):
-        yield Start(dual_side(programme), pivot_allowance(programme))
+        yield WarmStart(dual_side(programme), pivot_allowance(programme))
     else:
-        yield Start(by_decomposition(programme, beta), pivot_allowance(programme))
+        yield WarmStart(by_decomposition(programme, beta), pivot_allowance(programme))
 
 
 def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bool]:
@@ -140,24 +140,24 @@ def _by_products(programme: Programme, *, patient: bool) -> tuple[np.ndarray, bo
     return by_proximal_steps(programme, F, resolution, math.inf if patient else passes)
 
 
-def _from_libsvm(programme: Programme) -> Generator[Start, None, np.ndarray]:
+def _from_libsvm(programme: Programme) -> Generator[WarmStart, None, np.ndarray]:
     """LIBSVM's guess, mended in ever dearer ways. The last of them is returned."""
     if len(programme) <= _FEW_ROWS or (found := by_libsvm(programme)) is None:
-        return programme.home
+        return programme.near_bound
     beta, in_full = found
     if not programme.is_free(beta).any():  # which gives block pivots nothing to hold
-        yield Start(beta, IF_LUCKY)
+        yield WarmStart(beta, IF_LUCKY)
     elif in_full and (pivoted := by_block_pivots(programme, beta)) is not None:
-        yield Start(pivoted, pivots_worth(programme))
+        yield WarmStart(pivoted, pivots_worth(programme))
     beta, settled = (beta, False) if in_full else from_narrowed(programme, beta)
     if not settled:
         beta, settled = by_near_rows(programme, beta)
     if settled:
-        yield Start(beta, pivots_worth(programme))
+        yield WarmStart(beta, pivots_worth(programme))
     return beta
 
 
-def _on_a_factor(programme: Programme, most: float) -> Iterator[Start]:
+def _on_a_factor(programme: Programme, most: float) -> Iterator[WarmStart]:
     """The working set, on a factor of K if it has one of at most that rank."""
     rough = _ROUGH_FACTOR / max(1, hardness(programme))
     for tolerance in (rough, TIGHT) if len(programme) > limits.HELD and rough > TIGHT else (TIGHT,):
@@ -169,6 +169,6 @@ def _on_a_factor(programme: Programme, most: float) -> Iterator[Start]:
         crowded = np.count_nonzero(programme.is_free(beta)) > L.shape[1] / 2
         del L
         if not crowded:
-            yield Start(beta, WHEN_SETTLED)
-    yield Start(beta, AS_IT_STANDS)
-    yield Start(beta, pivots_worth(programme))
+            yield WarmStart(beta, WHEN_SETTLED)
+    yield WarmStart(beta, AS_IT_STANDS)
+    yield WarmStart(beta, pivots_worth(programme))

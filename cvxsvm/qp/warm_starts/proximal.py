@@ -78,7 +78,7 @@ class _State:
 
     def __init__(self, programme: Programme, F: Any) -> None:
         self.programme, self.F, self.largest_score = programme, F, 0.0
-        self.beta, self.residuals = programme.home.copy(), programme.targets.copy()
+        self.beta, self.residuals = programme.near_bound.copy(), programme.targets.copy()
         self.w, self.rows = F.T @ self.beta, np.array([-1])
 
     def guess(self, damping: float) -> bool:

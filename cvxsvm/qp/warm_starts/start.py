@@ -14,7 +14,7 @@ IF_LUCKY, WHEN_SETTLED = 3, 30
 AS_IT_STANDS = 0
 
 
-class Start(NamedTuple):
+class WarmStart(NamedTuple):
     """A guess, and how many pivots it is worth before the next is tried."""
 
     beta: np.ndarray

@@ -1,21 +1,26 @@
 """The optimum at every C at once: the path, with each of its breakpoints."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, tee
 
 import numpy as np
 
-from cvxsvm._base import limits
-from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveError
+from cvxsvm._base import limits, pickles
+from cvxsvm._base.errors import InputError, NotApplicableError, NotSeparableError, SolveError
+from cvxsvm._base.progress import track
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_positive, frozen
 from cvxsvm.models.base import kept_rows, weights
+from cvxsvm.models.samples.base import Representation
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
-from cvxsvm.reference.optimum import reported, solve_model
-from cvxsvm.reference.path.route import Route
-from cvxsvm.reference.path.routes import best_route
-from cvxsvm.reference.posed import as_alpha
+from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.reference.canonical import as_alpha
+from cvxsvm.reference.optimum import Reference, reported, solve_model
+from cvxsvm.reference.path.certified import DualPath
+from cvxsvm.reference.path.spaces import best_path
 
 # So many breakpoints are printed in full.
 _SHOWN = 8
@@ -35,11 +40,12 @@ class FullPath(Printable):
 
     svm: SVM
     max_C: float
-    _route: Route
+    _dual: DualPath
+    __setstate__ = pickles.set_state
 
     @property
     def breakpoints(self) -> np.ndarray:
-        return frozen(self._route.bends)
+        return frozen(self._dual.breakpoints)
 
     def at(self, C: float) -> Solution:
         """The optimum at any C, read off the path and certified as ``optimum`` certifies it.
@@ -51,7 +57,7 @@ class FullPath(Printable):
         """
         svm = self.svm.replace(C=C)
         on_path = self.max_C >= svm.C and math.isfinite(svm.C)
-        warm = svm.C * self._route.shares(svm.C) if on_path else None
+        warm = svm.C * self._dual.beta_over_C(svm.C) if on_path else None
         return reported(svm, solve_model(svm, warm))
 
     def nu(self, C: float) -> float:
@@ -62,7 +68,7 @@ class FullPath(Printable):
         """
         C = as_positive(C, "C", infinite=True)
         try:
-            total = (shares(self, C) if self.max_C >= C else self.at(C)._alpha / C).sum()
+            total = (alpha_over_C(self, C) if self.max_C >= C else self.at(C)._alpha / C).sum()
         except NotSeparableError:
             raise NotApplicableError(
                 f"The limit of ν is at the end of the path, and this one stops at C = "
@@ -96,23 +102,53 @@ def full_path(svm: SVM, *, max_C: float | None = None) -> FullPath:
     """
     limit = math.inf if max_C is None else as_positive(max_C, "max_C", infinite=True)
     limits.PATH.check(len(kept_rows(require_svm(svm))), "The full path")
-    route = best_route(svm, limit)
-    if route is None:
+    path = best_path(svm, limit)
+    if path is None:
         raise SolveError(f"float64 has too few digits to certify any of this path. {_REMEDY}")
-    reach = route.reach
+    reach = path.max_C
     if reach < limit:
         warn_inaccurate(
             f"The path stops at C = {reach:.7g}, as float64 has too few digits to certify its next "
             f"piece, and later breakpoints are missing. Pass a max_C below that. {_REMEDY}"
         )
-    return FullPath(svm=svm, max_C=reach if reach == math.inf else min(reach, limit), _route=route)
+    return FullPath(svm=svm, max_C=reach if reach == math.inf else min(reach, limit), _dual=path)
+
+
+def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
+    """The certified optimum for each C, in the order given, each started from the one before."""
+    if not np.iterable(Cs) or isinstance(Cs, str):
+        raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
+    problems = [require_svm(svm).replace(C=C) for C in Cs]
+    shared = require_svm(svm)._samples.representations(kept_rows(svm), centred=svm.bias)
+    solutions, last = [], None
+    for problem, left in zip(
+        track(problems, "Following the path"), tee(shared, len(problems)), strict=True
+    ):
+        warm = None
+        if last is not None:  # the representations before the last one used fell short
+            left, warm = _from(last.canonical.programme.features, left), _carried(last, problem)
+        last = solve_model(problem, warm, left)
+        solutions.append(reported(problem, last))
+    return solutions
+
+
+def _from(space: Space, representations: Iterator[Representation]) -> Iterator[Representation]:
+    return dropwhile(lambda representation: representation[0] is not space, representations)
+
+
+def _carried(last: Reference, problem: SVM) -> np.ndarray:
+    """Its β, scaled with C if any row is at its bound, so that those rows are again."""
+    beta, before = last.best.beta, last.canonical.programme
+    if math.inf == problem.C or not np.any(~before.is_free(beta) & (beta != 0)):
+        return beta
+    return beta / (before.upper - before.lower) * (problem.C * weights(problem)[kept_rows(problem)])
 
 
 def knots(path: FullPath) -> np.ndarray:
     """The values of C between which α is straight. α can bend where w does not."""
-    return path._route.scales[path._route.scales < path.max_C]
+    return path._dual.Cs[path._dual.Cs < path.max_C]
 
 
-def shares(path: FullPath, C: float) -> np.ndarray:
+def alpha_over_C(path: FullPath, C: float) -> np.ndarray:
     """α/C for each of the user's rows, at a C up to ``max_C``."""
-    return as_alpha(path.svm, path._route.shares(C))
+    return as_alpha(path.svm, path._dual.beta_over_C(C))

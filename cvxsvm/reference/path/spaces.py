@@ -22,48 +22,50 @@ from cvxsvm.qp.solve import TARGET, solve
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.protocol import Space
-from cvxsvm.reference.path.route import Route, follow
-from cvxsvm.reference.path.walk import first_scale
-from cvxsvm.reference.posed import Posed, pose, with_bounds_of
+from cvxsvm.reference.canonical import Canonical, canonicalise, with_bounds_of
+from cvxsvm.reference.path.certified import DualPath, follow
+from cvxsvm.reference.path.homotopy import first_C
 from cvxsvm.reference.witness import refusal, uncancelled
 
 # In fractions, a path on this many entries takes about a second, so it is found in them if float64
-# leaves any doubt. On the second number it can take a minute, so only if float64 stops short.
+# is unsure. On the second number it can take a minute, so only if float64 stops short.
 _FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
 # Slopes that move w can cancel to the square of the rows' thinness. Below this they may seem still.
 _THIN = 1e-5
 
 
-def best_route(svm: SVM, limit: float) -> Route | None:
-    """The path up to C = limit, or else the furthest that can be certified. Its scale is C."""
+def best_path(svm: SVM, limit: float) -> DualPath | None:
+    """The path up to C = limit, or else the furthest that can be certified. Its C is C."""
     unit = svm.replace(C=1)
-    posed, task = pose(unit), progress.working("Following the path")
+    canonical, task = canonicalise(unit), progress.working("Following the path")
     with process.one_blas_thread(), np.errstate(all="ignore"), task:
-        return _in_each_space(unit, posed, limit)
+        return _in_each_space(unit, canonical, limit)
 
 
-def _in_each_space(unit: SVM, posed: Posed, limit: float) -> Route | None:
-    routes, guess, F = [], posed.programme.home, posed.programme.space.coordinates
-    doubted = F is not None and _entries(posed) <= _FEW_ENTRIES and _is_thin(dense(F))
-    for space in _spaces(posed.programme.space):
-        programme = replace(posed.programme, features=space)
+def _in_each_space(unit: SVM, canonical: Canonical, limit: float) -> DualPath | None:
+    paths, guess, F = [], canonical.programme.near_bound, canonical.programme.space.coordinates
+    doubted = (
+        F is not None and _entries(canonical) <= _FEW_ENTRIES and _is_ill_conditioned(dense(F))
+    )
+    for space in _spaces(canonical.programme.space):
+        programme = replace(canonical.programme, features=space)
         guess = _first_shares(programme)
-        if route := follow(programme, guess, limit):
-            if route.reach == math.inf and not _truly_ends(unit, posed, space, route):
-                route = replace(route, scales=route.scales[:-1])
-            if route.reach >= limit and route.error <= TARGET and not (route.faint or doubted):
-                return route
-            routes.append(route)
-    best = max(routes, key=lambda route: (min(route.reach, limit), -route.error), default=None)
-    most = _FEW_ENTRIES if best and best.reach >= limit else _MOST_ENTRIES
-    if unit._samples.quick_in_fractions and _entries(posed) <= most:
-        return _in_fractions(unit, posed, guess, limit) or best
+        if path := follow(programme, guess, limit):
+            if path.max_C == math.inf and not _truly_ends(unit, canonical, space, path):
+                path = replace(path, Cs=path.Cs[:-1])
+            if path.max_C >= limit and path.error <= TARGET and not (path.ambiguous or doubted):
+                return path
+            paths.append(path)
+    best = max(paths, key=lambda path: (min(path.max_C, limit), -path.error), default=None)
+    most = _FEW_ENTRIES if best and best.max_C >= limit else _MOST_ENTRIES
+    if unit._samples.quick_in_fractions and _entries(canonical) <= most:
+        return _in_fractions(unit, canonical, guess, limit) or best
     return best
 
 
-def _entries(posed: Posed) -> int:
-    F = posed.programme.space.coordinates
-    return len(posed.programme) ** 2 if F is None else math.prod(F.shape)
+def _entries(canonical: Canonical) -> int:
+    F = canonical.programme.space.coordinates
+    return len(canonical.programme) ** 2 if F is None else math.prod(F.shape)
 
 
 def _spaces(space: Space) -> Iterator[Space]:
@@ -84,28 +86,29 @@ def _spaces(space: Space) -> Iterator[Space]:
 
 
 def _first_shares(programme: Programme) -> np.ndarray:
-    scale = first_scale(programme)
-    first = programme.widened(scale)
-    with contextlib.suppress(Unbounded):  # as it is if the scale has overflowed
+    C = first_C(programme)
+    first = programme.widened(C)
+    with contextlib.suppress(Unbounded):  # as it is if the C has overflowed
         if answer := solve(first):
-            return with_bounds_of(programme, answer.beta / scale, first, answer.beta)
-    return programme.home
+            return with_bounds_of(programme, answer.beta / C, first, answer.beta)
+    return programme.near_bound
 
 
-def _truly_ends(unit: SVM, posed: Posed, space: Space, route: Route) -> bool:
+def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -> bool:
     """Whether the last slopes cancel in fact, and not by rounding alone."""
-    slopes, found = route.shares(math.inf), unit._samples
+    slopes, found = path.beta_over_C(math.inf), unit._samples
     if not slopes.any():
         return True
     if space.coordinates is not None and not found.rounded_by_kernel:
-        return not _is_thin(space.coordinates)
+        return not _is_ill_conditioned(space.coordinates)
     if separates_all(unit.kernel):  # then only equal rows cancel
         return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
     hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
-    return isinstance(refusal(hard, pose(hard, posed.frame), slopes), NotSeparableError)
+    canonical = replace(canonical, programme=programme_of(hard, canonical.programme.features))
+    return isinstance(refusal(hard, canonical, slopes), NotSeparableError)
 
 
-def _is_thin(F: np.ndarray) -> bool:
+def _is_ill_conditioned(F: np.ndarray) -> bool:
     """Whether the rows barely reach into some direction, or a quarter are dwarfed by the longest.
 
     Each column is taken in its own units, as a small one keeps its digits.
@@ -117,11 +120,13 @@ def _is_thin(F: np.ndarray) -> bool:
     return bool(min(S[-1] / S[0], np.quantile(lengths, 1 / 4, method="lower")) < _THIN)
 
 
-def _in_fractions(unit: SVM, posed: Posed, guess: np.ndarray, limit: float) -> Route | None:
+def _in_fractions(
+    unit: SVM, canonical: Canonical, guess: np.ndarray, limit: float
+) -> DualPath | None:
     """The path of the data as written, as ``exact`` reads them."""
     from cvxsvm.qp.spaces.rational import as_decimals
 
-    space = unit._samples.exact_frame(kept_rows(unit), as_written=True).space
+    space = unit._samples.represent_exactly(kept_rows(unit), as_written=True)[0]
     programme = programme_of(unit, space, as_decimals, as_written=True)
-    guess = with_bounds_of(programme, as_decimals(guess), posed.programme, guess)
+    guess = with_bounds_of(programme, as_decimals(guess), canonical.programme, guess)
     return follow(programme, guess, limit, as_decimals)

@@ -3,7 +3,7 @@
 Terms of Σβφ that cancel can dwarf w. Their rounding then hardly shows in the value, yet it can
 be most of w. So errors are drawn for the sums Σβφ and Σβ and for the scores, added to the
 amount by which w does miss Σβφ, and followed through the final basis. The basis itself is in
-doubt if the scores are as small as the residuals that the active set took for rounding.
+error_estimate if the scores are as small as the residuals that the active set took for rounding.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
 # A relative error that nobody need act on.
-SLIGHT = 1e-7
+NEGLIGIBLE_ERROR = 1e-7
 
 # One draw can be small by chance. Two seldom are.
 _DRAWS = 2
@@ -26,7 +26,7 @@ _BOUND_OVER_ESTIMATE = 10
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ErrorEstimate:
     """Estimates of the error in ‖w‖, and of the largest in a score as ``score_error`` has it."""
 
     point: float = 0.0
@@ -38,48 +38,55 @@ def score_error(errors: np.ndarray, scores: np.ndarray, unit: float = 1) -> floa
     return float(np.max(np.abs(errors) / np.maximum(np.abs(scores), unit)))
 
 
-def doubt(
+def estimate_error(
     programme: Programme,
     vertex: Vertex,
     scores: np.ndarray,
     biases: np.ndarray,
-    noises: tuple[np.ndarray, np.ndarray],
+    roundoffs: tuple[np.ndarray, np.ndarray],
     gap: float,
-) -> Doubt:
-    """The larger effect of two seeded draws, given the noises of the scores and of the point."""
+) -> ErrorEstimate:
+    """The larger effect of two seeded draws, given the roundoffs of the scores and of the point."""
     basis, beta, space = vertex.basis, vertex.beta, programme.space
     if not space.precision:
-        return Doubt()
+        return ErrorEstimate()
     outputs, unit = scores + programme.of_group(biases), programme.unit_at(biases)
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
-    by_the_gap = Doubt(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
-    if basis is None or (programme.features.coordinates is None and by_the_gap.scores <= SLIGHT):
+    by_the_gap = ErrorEstimate(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
+    if basis is None or (
+        programme.features.coordinates is None and by_the_gap.scores <= NEGLIGIBLE_ERROR
+    ):
         return by_the_gap  # with no coordinates, only the scores are ever shown
     random = np.random.default_rng(0)
-    (score_noise, point_noise), in_scores = noises, 0.0
+    (score_roundoff, point_roundoff), in_scores = roundoffs, 0.0
     in_point = _overlooked(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
-    total_noise = space.precision * np.linalg.norm(beta)
+    total_roundoff = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
     room = np.minimum(beta - programme.lower, programme.upper - beta)
     for _ in range(_DRAWS):
-        slip, misread = missed + point_noise * random.normal(size=len(missed)), np.zeros(len(beta))
-        misread[basis.rows] = score_noise[basis.rows] * random.normal(size=len(basis.rows))
-        in_totals, holding = total_noise * random.normal(size=len(basis.anchors)), basis
+        slip, misread = (
+            missed + point_roundoff * random.normal(size=len(missed)),
+            np.zeros(len(beta)),
+        )
+        misread[basis.rows] = score_roundoff[basis.rows] * random.normal(size=len(basis.rows))
+        in_totals, holding = total_roundoff * random.normal(size=len(basis.anchors)), basis
         while True:  # let go of rows that might be at a bound, until those that are left hold
             excess = np.bincount(holding.anchors, in_totals, len(beta)).astype(float)
             start = slip + space.combine(excess)
             # Iteration is dear, so it is spared on an error that is slight even without it.
-            spared = space.resolution and np.abs(space.scores(start)).max() < SLIGHT * unit / 2
+            spared = (
+                space.resolution and np.abs(space.scores(start)).max() < NEGLIGIBLE_ERROR * unit / 2
+            )
             change, moved = holding.steer(excess, start, misread, 0 if spared else 1)
             rows = holding.movable
             firm = room[rows] > _CLEAR * np.abs(change[rows])
             if firm.all():
                 break
             holding = Basis(programme, rows[firm])
-        errors = np.abs(holding.relative(space.scores(moved))) + score_noise
+        errors = np.abs(holding.relative(space.scores(moved))) + score_roundoff
         in_point = max(in_point, space.squared_norm(moved) ** 0.5)
         in_scores = max(in_scores, score_error(errors, outputs, unit))
-    return Doubt(in_point, in_scores)
+    return ErrorEstimate(in_point, in_scores)
 
 
 def _overlooked(basis: Basis, beta: np.ndarray, scores: np.ndarray) -> float:

@@ -1,0 +1,172 @@
+"""A model's canonical problem, which is a ``Programme``, and the inverse map back to the model.
+
+The programme has a bias for each group of rows. With one group that bias is b, and with none b = 0.
+The ν-SVM has two, b + ρ and b − ρ.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cvxsvm.kernels.rank import negligible
+from cvxsvm.models.base import Model, kept_rows, level_of, programme_of, signs
+from cvxsvm.models.samples.base import InverseMap, Representation
+from cvxsvm.models.solution import Rule
+from cvxsvm.qp.programme import Programme, midpoints
+from cvxsvm.qp.solve import PrimalDual, prove
+from cvxsvm.qp.spaces.protocol import Number
+
+
+@dataclass(frozen=True, eq=False)
+class Canonical:
+    """The programme of a model's kept rows in floats, with its inverse map.
+
+    Attributes:
+        origin: The programme's features are φ(x) − origin, so its bias is b + wᵀorigin − level.
+        level: What was subtracted from every target.
+    """
+
+    programme: Programme
+    origin: np.ndarray
+    level: float
+    inverse: InverseMap
+
+    def rule(self, answer: PrimalDual, z: np.ndarray | None = None) -> Rule:
+        """The decision function, with the middle of the optimal biases."""
+        return self.inverse(answer.point, float(middle_b(answer.biases)) + self.level, z)
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """The same in fractions, with its optimum. ``rounded`` gives a point in floats, and its z."""
+
+    programme: Programme
+    answer: PrimalDual
+    level: Number
+    rounded: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
+
+
+def canonicalise(model: Model, representation: Representation | None = None) -> Canonical:
+    """The canonical problem in floats. Models of the same rows may share a representation."""
+    rows, level = kept_rows(model), float(level_of(model))
+    space, origin, inverse = representation or model._samples.represent(rows, centred=model.bias)
+    if model._COPIES == 1:
+        return Canonical(programme_of(model, space), origin, level, inverse)
+    copies = _copies(model)
+    return Canonical(
+        programme_of(model, space.subset(copies)),
+        origin[copies] if space.coordinates is None else origin,
+        level,
+        lambda point, bias, z: inverse(space.lift(point, copies), bias, z),
+    )
+
+
+def prove_in_fractions(
+    model: Model, canonical: Canonical, guess: np.ndarray | None, *, as_written: bool
+) -> Proof:
+    """The exact optimum of the data as written, or else as float64 has them, from a guess at β.
+
+    Raises:
+        Unbounded: With a ray in fractions, if there is no optimum.
+    """
+    from cvxsvm.qp.spaces import rational
+
+    def read(value: Any) -> Any:  # a parameter is always its decimal, so that νn can be whole
+        stored = np.ndim(value) and not as_written
+        return rational.as_stored(value) if stored else rational.as_decimals(value)
+
+    space, rounded = model._samples.represent_exactly(kept_rows(model), as_written=as_written)
+    if model._COPIES > 1:
+        space = space.subset(_copies(model))
+    programme = programme_of(model, space, read, as_written=as_written)
+    guess = canonical.programme.near_bound if guess is None else guess
+    start = with_bounds_of(programme, read(guess), canonical.programme, guess)
+    answer = unridged(programme, prove(programme, start))
+    return Proof(programme, answer, level_of(model, read, as_written=as_written), rounded)
+
+
+def unridged(programme: Programme, answer: PrimalDual) -> PrimalDual:
+    """The answer with its point and its norm among the features alone."""
+    if programme.ridge is None:
+        return answer
+    point = programme.unridged(answer.point)
+    return replace(answer, point=point, squared_norm=programme.features.squared_norm(point))
+
+
+def with_bounds_of(
+    programme: Programme, beta: np.ndarray, other: Programme, other_beta: np.ndarray
+) -> np.ndarray:
+    """β, with each row exactly at its bound where the other programme's β is at its own."""
+    beta = np.where(other_beta == other.lower, programme.lower, beta)
+    return np.where(other_beta == other.upper, programme.upper, beta)
+
+
+def user_rows(model: Model) -> np.ndarray:
+    """The user's row behind each row of the programme."""
+    return np.tile(kept_rows(model), model._COPIES)
+
+
+def per_user_row(model: Model, values: np.ndarray) -> np.ndarray:
+    """One entry for each of the user's rows: the sum over its copies, or 0 if it was removed."""
+    full, rows = np.zeros(len(model._samples), dtype=values.dtype), kept_rows(model)
+    full[rows] = values.reshape(-1, len(rows)).sum(axis=0)
+    return full
+
+
+def as_alpha(model: Model, beta: np.ndarray) -> np.ndarray:
+    """The programme's β as the model's α."""
+    summed = per_user_row(model, beta)
+    return np.where(signs(model) > 0, summed, 0 - summed)
+
+
+def as_beta(model: Model, coefficients: np.ndarray) -> np.ndarray:
+    """The programme's β for w = Σ coefficientᵢφ(xᵢ). Of two copies, the first takes what is > 0."""
+    kept = coefficients[kept_rows(model)]
+    return kept if model._COPIES == 1 else np.append(np.maximum(kept, 0), np.minimum(kept, 0))
+
+
+def _copies(model: Model) -> np.ndarray:
+    return np.tile(np.arange(len(kept_rows(model))), model._COPIES)
+
+
+def b_ends(biases: np.ndarray) -> np.ndarray:
+    """The least and the greatest b, given those of each group's bias."""
+    return biases.sum(axis=0) / len(biases) if len(biases) else np.zeros(2, dtype=int)
+
+
+def middle_b(biases: np.ndarray) -> Number:
+    return b_ends(biases).sum() / 2 if len(biases) else 0
+
+
+def with_open_ends(programme: Programme, low: Number, high: Number) -> tuple[Number, Number]:
+    """The interval of b, without an end that a group leaves open by having every row at a bound."""
+
+    def takes_all(bounds: np.ndarray) -> bool:
+        spare = np.abs(programme.sums(bounds) - programme.totals)
+        rounding = negligible(np.abs(programme.totals), 0) if programme.space.precision else 0
+        return bool(np.any(spare <= rounding))
+
+    if all(programme.totals == 0):
+        return low, high
+    return (
+        -math.inf if takes_all(programme.upper) else low,
+        math.inf if takes_all(programme.lower) else high,
+    )
+
+
+def biases_for(programme: Programme, scores: np.ndarray, b: float) -> np.ndarray:
+    """The best biases that have this b, for a programme with at least one group."""
+    if len(programme.totals) == 1:
+        return np.array([b])
+    sides = np.sign(programme.totals)
+    folded = replace(  # with each row turned to face the same way, its one bias is −ρ
+        programme,
+        lower=np.zeros(len(programme)),
+        upper=programme.upper - programme.lower,
+        totals=np.abs(programme.totals).sum(keepdims=True),
+        groups=None,
+    )
+    return b + sides * midpoints(folded.best_biases(programme.of_group(sides) * (scores + b)))
