@@ -57,7 +57,7 @@ assert set(cvxsvm.diagnose(pair, w=halved.w, b=halved.b).causes) == {"mean_loss"
 # Exercise 2
 # ----------
 #
-# Delete `svm.C *` from `absolute`. Does `compare` notice, on the lesson's problem? Does `suite`?
+# Delete `C *` from `absolute`. Does `compare` notice, on the lesson's problem? Does `suite`?
 #
 # **Solution.** The lesson's problem has $C = 1$, and multiplying by 1 changes nothing. So the
 # formulation is right on that problem, and `compare` says so. `suite` tries other values of $C$,
@@ -65,16 +65,15 @@ assert set(cvxsvm.diagnose(pair, w=halved.w, b=halved.b).causes) == {"mean_loss"
 
 
 # %%
-def forgetful(svm):
-    w, b = cp.Variable(svm.X.shape[1]), cp.Variable()
-    t = 1 - (svm.y[:, None] * svm.X) @ w - svm.y * b
-    objective = cp.sum_squares(w) / 2 + cp.sum(t + cp.abs(t)) / 2
-    return cvxsvm.Formulation(svm, cp.Problem(cp.Minimize(objective)), name="forgetful", w=w, b=b)
+def forgetful(X, y, C):
+    w, b = cp.Variable(X.shape[1], name="w"), cp.Variable(name="b")
+    t = 1 - (y[:, None] * X) @ w - y * b
+    return cp.Problem(cp.Minimize(cp.sum_squares(w) / 2 + cp.sum(t + cp.abs(t)) / 2))
 
 
 assert cvxsvm.compare(svm, formulations=[forgetful]).agree
 
-result = cvxsvm.suite([forgetful], solvers=["CLARABEL"], without=["A", "weights", "no_bias"])
+result = cvxsvm.suite([forgetful], solvers=["CLARABEL"])
 assert not result.agree
 assert result.counterexample.C != 1
 print(result)
