@@ -40,6 +40,7 @@ MOVED = {
     "qp.path.route:Route": "reference.path.certified:DualPath",
     "refits": "analysis.leave_one_out",
     "solution": "models.solution",
+    "solution:LiftedPlane": "models.solution:PolynomialPlane",
     "stored": "models.stored",
     "stored.predictor": "models.stored.predictor",
     "subgradients": "analysis.subgradients",

@@ -47,7 +47,7 @@ class Plane:
 
 
 @dataclass(frozen=True, eq=False)
-class LiftedPlane:
+class PolynomialPlane:
     """f(x) = uᵀ(φ(x) − origin) + offset, for a polynomial kernel with few features."""
 
     kernel: Any
@@ -92,7 +92,7 @@ def _in_blocks(scores: Callable[[Any], np.ndarray], X: Any, width: int = 1) -> n
     return np.concatenate([scores(X[start : start + step]) for start in range(0, X.shape[0], step)])
 
 
-Rule = Plane | LiftedPlane | Expansion
+Rule = Plane | PolynomialPlane | Expansion
 
 
 @dataclass(frozen=True, eq=False)

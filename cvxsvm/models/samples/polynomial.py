@@ -18,7 +18,7 @@ from cvxsvm.models.samples.base import (
     require_matrix,
 )
 from cvxsvm.models.samples.implicit import SHAKE, KernelSamples
-from cvxsvm.models.solution import LiftedPlane
+from cvxsvm.models.solution import PolynomialPlane
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 
 # Each degree adds as many digits to the fractions as the data have. Exact arithmetic is used
@@ -72,8 +72,8 @@ class LiftedSamples(PolynomialSamples):
             change = monomials.features(self.kernel, self.shaken(X)) - features
             magnitude = np.maximum(np.abs(features), np.abs(change) / (SHAKE * EPS))
 
-        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> LiftedPlane:
-            return LiftedPlane(self.kernel, self.inputs, point, origin, offset)
+        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> PolynomialPlane:
+            return PolynomialPlane(self.kernel, self.inputs, point, origin, offset)
 
         return FeatureSpace(features - origin, magnitude), origin, inverse
 

@@ -13,7 +13,7 @@ from cvxsvm.kernels.algebra import RBF, Constant, Linear, Polynomial, Product, S
 from cvxsvm.kernels.filter_bank import FilterBank, FourierMap
 from cvxsvm.kernels.linear_maps import Identity, LinearMap
 from cvxsvm.models.samples import as_feature_map
-from cvxsvm.models.solution import Centred, Expansion, LiftedPlane, Plane, Rule
+from cvxsvm.models.solution import Centred, Expansion, Plane, PolynomialPlane, Rule
 
 # These names are the file's, and stay whatever the classes come to be called.
 _KERNELS: dict[str, Any] = {
@@ -36,7 +36,7 @@ def encode(rule: Rule) -> dict[str, Any]:
         rule = replace(rule, feature_map=Identity(len(rule.z)), u=rule.z)
     if isinstance(rule, Plane):
         own = {"kind": "plane", "z": rule.z, "u": rule.u, "centre": rule.centre}
-    elif isinstance(rule, LiftedPlane):
+    elif isinstance(rule, PolynomialPlane):
         own = {"kind": "lifted plane", "u": rule.u, "origin": rule.origin}
     else:
         own = {"kind": "expansion", "beta": rule.beta, "support": rule.support}
@@ -58,7 +58,7 @@ def decode(document: dict[str, Any], n_inputs: int) -> Rule:
         return Plane(A, own["u"], own["z"], own["centre"], offset)
     inputs = Centred(A.embed, own["centre"]) if "centre" in own else A.embed
     if kind == "lifted plane":
-        return LiftedPlane(kernel, inputs, own["u"], own["origin"], offset)
+        return PolynomialPlane(kernel, inputs, own["u"], own["origin"], offset)
     support = own["support"].astype(int) if kernel == "precomputed" else own["support"]
     return Expansion(kernel, inputs, support, own["beta"], offset)
 
