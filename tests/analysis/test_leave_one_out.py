@@ -56,6 +56,7 @@ def test_the_only_row_of_a_class_is_lost():
     assert leave_one_out(svm) == cvxsvm.LeaveOneOut(errors=1, bound=2)
 
 
+@pytest.mark.slow
 def test_the_bound_holds_in_expectation():
     """Training on n − 1 has the mean error of leave-one-out on n, below the share of support."""
     random, n = np.random.default_rng(0), 20

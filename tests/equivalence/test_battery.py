@@ -172,6 +172,7 @@ GAPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", GAPS)
 def test_a_slip_that_only_some_numbers_show_is_caught(slip):
     model = SquaredHingeSVM if "squared" in slip else SVM

@@ -264,7 +264,7 @@ SLIPS = {
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
-        pytest.param(name, *slip, marks=[pytest.mark.slow] * (k > 0))
+        pytest.param(name, *slip, marks=[pytest.mark.slow] * (k > 0 or "l1" not in name))
         for name, slips in SLIPS.items()
         for k, slip in enumerate(slips)
     ],
@@ -278,6 +278,7 @@ def test_a_slip_in_either_side_of_a_variant_is_caught(name, old, new):
     assert equivalent(primal, dual, data=[result.counterexample])
 
 
+@pytest.mark.slow
 def test_the_bare_suite_holds_each_variant_together(capsys, monkeypatch):
     monkeypatch.setattr(cvxsvm, "FORMULATIONS", [cvxsvm.hard_margin])
     assert main(["suite"]) == 0

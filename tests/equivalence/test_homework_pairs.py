@@ -215,7 +215,10 @@ def dual_of(primal, old="return", new="return"):
     return namespace[f"{primal.__name__}_dual"]
 
 
-@pytest.mark.parametrize("primal", SLIPS)
+@pytest.mark.parametrize(
+    "primal",
+    [pytest.param(f, marks=[pytest.mark.slow] * (f not in (three_norm, logistic))) for f in SLIPS],
+)
 def test_the_right_dual_passes(primal):
     result = equivalent(primal, dual_of(primal))
     assert result, result

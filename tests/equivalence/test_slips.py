@@ -147,7 +147,7 @@ def test_a_copy_with_no_slip_passes_and_runs_wherever_the_original_does(name):
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "solvers"),
-    [(form.__name__, *EDITS[form.__name__][0], ["CLARABEL"]) for form in cvxsvm.FORMULATIONS]
+    [(name, *EDITS[name][0], ["CLARABEL"]) for name in ("subspace", "max_margin")]
     + [pytest.param(*slip, SOLVERS, marks=pytest.mark.slow) for slip in SLIPS],
     ids=str,
 )

@@ -63,6 +63,7 @@ def test_nearly_every_formulation_is_certified_with_no_solver_named():
     assert np.mean(certified) >= 0.96
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS[1:])
 def test_no_named_solver_is_certified_and_wrong(solver):
     """Clarabel goes first above. The benchmark of accuracy runs every pair with every solver."""
