@@ -188,7 +188,7 @@ def _read(
         error=judgement.error(objective) if judgement else in_value,
         state=form.problem.solution,
         negated=negated,
-        refutes=refuted,
+        refutes=bool(refuted),
         rescaled=twin is not None,
     )
 

@@ -56,6 +56,7 @@ _MAPS: list[Any] = [
     [[0.5, 1, 0], [-0.25, -0.5, 0]],  # wide, of rank 1
 ]
 _KERNELS = [RBF(0.1), Polynomial(2, 0.2)]
+_REPEATED = [0, 1, 2, 3, 3, 4]
 # More columns than rows, and a row that is in both classes.
 _WIDE = [[1, 0.5, -1, 2, 0], [0, -1.5, 1, 0.5, 1], [1, 0.5, -1, 2, 0], [2, 1, 0.5, -1, -0.5]]
 
@@ -66,14 +67,17 @@ def battery(model: type[Model] = SVM) -> Sequence[Model]:
     return (*others, *_with_traits(base))
 
 
-def _of_hinge(kind: type[SVM | SquaredHingeSVM], C: float) -> list[Model]:
-    """Dividing X by t and multiplying C by t² multiplies w by t, and α by t²."""
+def _of_hinge(kind: type[SVM | SquaredHingeSVM], C: float, outlier: float) -> list[Model]:
+    """Dividing X by t and multiplying C by t² multiplies w by t, and α by t².
+
+    No slack can pass the number of rows, so the problem with a far outlier repeats its rows.
+    """
     return [
         kind(X, OVERLAPPING, C=C),
         kind(LINE, SIDES, C=0.1),
-        kind(LINE, -SIDES, C=0.4),
+        kind(LINE / 4 - 50, SIDES, C=0.7),
         kind(LINE / 4 + 50, SIDES, C=1.5),
-        kind([[-2], [-1.5], [-1], [1], [1.5], [2.5], [-4]], [-1, -1, -1, 1, 1, 1, 1], C=0.25),
+        kind([[-1]] * 11 + [[1.5]] * 12 + [[outlier]], [-1] * 11 + [1] * 13, C=C / 2),
         kind(_WIDE, [1, -1, -1, 1], C=0.3),
         kind(X * 15, -OVERLAPPING, C=1e-3),
         kind(X / 200, OVERLAPPING, C=1e4),
@@ -83,16 +87,16 @@ def _of_hinge(kind: type[SVM | SquaredHingeSVM], C: float) -> list[Model]:
 
 _NUMBERS: dict[type, Callable[[], list[Model]]] = {
     SVM: lambda: [
-        *_of_hinge(SVM, 0.3),
+        *_of_hinge(SVM, 0.3, outlier=-18),
         SVM(X, -APART, C=50),
         SVM(X / 100, -APART, C=math.inf),
         SVM(LINE[[2, 0, 1, 4, 3]] / 2000, [-1, -1, -1, 1, 1], C=math.inf),
     ],
-    SquaredHingeSVM: lambda: _of_hinge(SquaredHingeSVM, 0.05),
+    SquaredHingeSVM: lambda: _of_hinge(SquaredHingeSVM, 0.05, outlier=-6),
     NuSVM: lambda: [
         NuSVM(X, OVERLAPPING, nu=0.6),
         NuSVM(LINE, SIDES, nu=0.6),
-        NuSVM(LINE + 50, -SIDES, nu=0.75),
+        NuSVM(LINE[_REPEATED] + 50, -SIDES[_REPEATED], nu=0.6),
         NuSVM(_WIDE, [1, -1, -1, 1], nu=0.95),
         NuSVM(X * 10, APART, nu=0.05),
         NuSVM(X, -APART, nu=0.3),
@@ -101,7 +105,7 @@ _NUMBERS: dict[type, Callable[[], list[Model]]] = {
     SVR: lambda: [
         SVR(X, TARGETS, C=0.4, epsilon=0.6),
         SVR(LINE, [-1, 2, 1, 6, 4.5], C=0.3, epsilon=0.5),
-        SVR(LINE + 50, [1, -1, 0.5, -4, -2], C=0.1, epsilon=0),
+        SVR(LINE[_REPEATED] + 50, [1, -1, 0.5, -4, -4, -2], C=0.1, epsilon=0),
         SVR(_WIDE, [3, -2.5, 0.5, 8], C=2, epsilon=1.5),
         SVR(X * 15, TARGETS, C=1e-3, epsilon=0.05),
         SVR(X, TARGETS * -4000, C=1e4, epsilon=250),

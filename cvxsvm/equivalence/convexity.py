@@ -12,7 +12,7 @@ from cvxpy.atoms.quad_form import QuadForm
 
 from cvxsvm._base import process
 
-_QUADRATIC = "Write βᵀKβ as sum_squares(L.T @ beta) with K = LLᵀ, or as quad_form with psd_wrap(K)."
+_QUADRATIC = "Write ‖w‖² as sum_squares(w), and βᵀKβ as quad_form(beta, psd_wrap(K))."
 
 
 def nodes(item: Any) -> Iterator[Any]:

@@ -16,6 +16,9 @@ _ENOUGH = 3
 # A relation holds if it gives each value to this share, which leaves the solvers room.
 _FITS = 1e-4
 
+_TOO_LOOSE = "Look for a lost constraint or term, or a bound that is too loose."
+_TOO_TIGHT = "Look for an extra constraint, a bound that is too tight, or a term that is too large."
+
 
 def relation(names: Sequence[str], trials: Sequence[Trial]) -> list[str]:
     """A note on the factor or the offset between the values, if it is the same on every problem."""
@@ -65,30 +68,43 @@ def _product(number: float, symbol: str) -> str:
     return f"{digits} × {symbol}" if symbol else digits
 
 
-def difference(names: list[str], trial: Trial, sign: int) -> str:
-    """The two values, and what their order shows if one is a primal's and the other a dual's."""
+def difference(names: list[str], trial: Trial, sign: int) -> tuple[str, str]:
+    """The two values with what they show, and where to look for the slip."""
     first, second = trial.values
     said = f"{names[0]} is {first} and {names[1]} is {second}."
     for name, value in zip(names, trial.values, strict=True):
         if str(value) == "infeasible":
-            return f"{said} No point meets the constraints of {name}, so one of them is too strict."
+            return f"{said} No point meets the constraints of {name}.", "One is too strict."
         if str(value) == "unbounded":
-            return (
-                f"{said} Nothing stops the objective of {name}, so a constraint or a term is lost."
-            )
-    # A dual is maximised, or else minimised with the opposite sign.
-    if first.maximises + second.maximises != (sign > 0):
-        return said
-    dual = int(second.maximises if sign > 0 else "dual" not in names[0])
-    if sign * trial.values[dual].best > trial.values[1 - dual].best:
-        return (
-            f"{said} So a feasible point of {names[dual]} beats the primal, which no true dual can "
-            "do (weak duality). Look for a lost constraint or term, or a bound that is too loose."
-        )
-    return (
-        f"{said} So {names[dual]} falls short of the primal. Look for an extra constraint, a bound "
-        "that is too tight, or a term that is too large."
-    )
+            return f"{said} Nothing stops the objective of {name}.", _TOO_LOOSE
+    if (first.maximises != second.maximises) != (sign > 0):  # so they are no primal and dual
+        return said, ""
+    # A dual is known by its name. Failing that it is the one that maximises, or the second.
+    clues = [
+        ("dual" in n, "primal" not in n, v.maximises)
+        for n, v in zip(names, trial.values, strict=True)
+    ]
+    dual = names[clues[1] >= clues[0]]
+    if (first.best > sign * second.best) == first.maximises:
+        beats = f"a feasible point of {dual} beats the primal, which no true dual can do"
+        return f"{said} So {beats} (weak duality).", _TOO_LOOSE
+    return f"{said} So {dual} falls short of the primal.", _TOO_TIGHT
+
+
+def untested(functions: Sequence[plain.Plain], trials: Sequence[Trial], kind: str) -> list[str]:
+    """Notes on what these problems did not try, or took for granted."""
+    notes = []
+    for function in functions:
+        name, defaults = plain.name_of(function), plain.defaults_of(function)
+        kept = [key for key, value in defaults.items() if type(value) in (int, float)]
+        kept = [key for key in kept if not any(key in trial.arguments for trial in trials)]
+        notes += [f"- {name} was tried only at its default {', '.join(kept)}."] * bool(kept)
+        if kind.startswith("separable") and not defaults.keys() & {"C", "nu"}:
+            notes.append(f"- {name} has no argument C, so it is taken for a hard margin.")
+        if kind == "binary" and "epsilon" in defaults:
+            notes.append(f'- {name} was given labels ±1. For targets, pass data="regression".')
+    refusals = [trial.refusal for trial in trials if not trial.took_part]
+    return notes + [f"- {refusals.count(why)} sat out. {why}" for why in dict.fromkeys(refusals)]
 
 
 def as_code(trial: Trial) -> str:

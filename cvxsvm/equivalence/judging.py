@@ -237,7 +237,10 @@ def _fault_in_answer(one: Attempt, solved: Reference, tol: float) -> str:
     if not found.w_error**2 <= tol:
         return f"Its value is right, but its w is off by {found.w_error:.2g} of the optimal one."
     if not found.bias_cost <= allowed:
-        return f"Its w is right, but its b adds {found.bias_cost:.2g} to the objective."
+        return (
+            f"Its w is right, but its b adds {found.bias_cost:.2g} to the objective. The score is "
+            "wᵀx + b, and not wᵀx − b."
+        )
     if not found.defect <= tol:
         return f"It breaks z = Aᵀw, z ∈ col(Aᵀ) or b = 0, by {found.defect:.2g}."
     if found.own_beta is not None and not shortfall <= allowed:

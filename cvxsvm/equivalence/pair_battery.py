@@ -23,7 +23,7 @@ Arguments = dict[str, Any]
 
 DATA = ("binary", "regression", "multiclass")
 
-_DRAWN = 20
+_DRAWN, _MOST_ROWS = 20, 12
 # With no reference, the solvers must be good to the tolerance. On cones they are not past this C.
 _LARGEST_C = 1e4
 
@@ -70,23 +70,28 @@ def _of_the_suite(data: str) -> Iterator[Model]:
     models: Any = battery.battery(SVR if data == "regression" else SVM)
     for model in models:
         # A hard margin in odd units is left out too, as a constraint such as w ≥ 0 could break it.
-        if np.abs(model.X).max() >= 1 if is_hard(model) else model.C <= _LARGEST_C:
+        usual = np.abs(model.X).max() >= 1 if is_hard(model) else model.C <= _LARGEST_C
+        if usual and len(model.X) <= _MOST_ROWS:
             yield model
 
 
 def _drawn(data: str, hard: bool) -> Iterator[Model]:
-    """Seeded problems of up to 12 rows. Under a hard margin, some w > 0 separates each."""
+    """Seeded problems, some with a repeated row. Under a hard margin, some w > 0 separates each."""
     random = np.random.default_rng(0)
     for k, C in enumerate(np.resize([0.03, 0.2, 0.7, 2, 5, 30, 0.08], _DRAWN)):
         n, d, spread = 6 + k % 7, 1 + k % 4, (0.3, 1, 3)[k % 3]
         X = (spread * (random.normal(size=(n, d)) + random.normal(size=d))).round(2)
         scores = X @ (random.random(d) if hard else random.normal(size=d)) / spread
         scores += 0 if hard else random.normal(size=n) * (0.2, 1)[k % 2]
+        if k % 5 == 0:
+            X[0], scores[0] = X[1], scores[1]
         if data == "regression":
             yield SVR(X, (2 * scores).round(1), C=C, epsilon=(0.1, 0.5, 0, 1)[k % 4])
             continue
         y = np.where(scores > np.quantile(scores, (0.3, 0.5, 0.7)[k % 3]), 1, -1)
-        yield SVM((X + spread / 5 * y[:, None]).round(2), y, C=math.inf) if hard else SVM(X, y, C=C)
+        if hard:  # in small units too, where α is large
+            X = ((X + spread / 5 * y[:, None]).round(2) / (1, 1, 1, 200)[k % 4]).round(5)
+        yield SVM(X, y, C=math.inf if hard else C)
 
 
 def _varied(models: list[Model]) -> Iterator[Model]:

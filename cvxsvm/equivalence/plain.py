@@ -79,8 +79,8 @@ def chosen(function: Plain, values: Mapping[str, Any], *, strict: bool = True) -
         elif strict and default is inspect.Parameter.empty:
             offered = ", ".join(known for known in ARGUMENTS if known in {*values, "X", "K"})
             raise InputError(
-                f"It has an argument {name!r} that nothing can be passed to. Give it a default, "
-                f"or use these names: {offered}."
+                f"It needs an argument {name!r}, and the problem has only {offered}. "
+                "Rename the argument, give it a default, or add it to data of your own."
             )
     return arguments
 

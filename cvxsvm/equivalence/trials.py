@@ -30,10 +30,11 @@ class Value:
     Attributes:
         found: The value of each run that ended at a feasible point, or reported that there is no
             optimum. Then it is infinite, as CVXPY has it: +∞ for an infeasible minimisation.
+        trouble: What last went wrong in a run.
     """
 
     def __init__(self, problem: cp.Problem, names: list[str]) -> None:
-        self.problem, self.found = problem, list[float]()
+        self.problem, self.found, self.trouble = problem, list[float](), ""
         self.maximises = isinstance(problem.objective, cp.Maximize)
         self._runs = self._each_run(names)
 
@@ -48,8 +49,8 @@ class Value:
             except solvers.NoOptimum:
                 if self.problem.value is not None:  # it is None if the solver cannot tell which
                     self.found.append(float(self.problem.value))
-            except SolveError:
-                pass
+            except SolveError as error:
+                self.trouble = str(error)
             return True
         return False
 
@@ -76,8 +77,8 @@ class Value:
         for name in names:
             try:
                 able += solvers.suited(self.problem, name)
-            except NotApplicableError:
-                continue
+            except NotApplicableError as error:
+                self.trouble = str(error)
         yield from ((name, settings) for name in able for settings in solvers.rounds(name, {}))
         yield from ((name, {"warm_start": False}) for name in able)
 

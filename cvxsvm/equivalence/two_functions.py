@@ -11,7 +11,7 @@ from cvxsvm._base.validation import as_array
 from cvxsvm.equivalence import pair_battery, plain
 from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.catalogue import RECIPES, VARIANTS
-from cvxsvm.equivalence.differences import as_code, difference, relation
+from cvxsvm.equivalence.differences import as_code, difference, relation, untested
 from cvxsvm.equivalence.judging import several, solver_names
 from cvxsvm.equivalence.pair_battery import DATA, Arguments
 from cvxsvm.equivalence.trials import Trial, shrunk
@@ -58,8 +58,8 @@ def equivalent(
     for function in functions:
         if not (callable(function) and plain.is_plain(function)):
             raise InputError(
-                "equivalent takes functions of X, y and C that return a cvxpy.Problem, such as "
-                f"cvxsvm.formulations.dual, and {plain.name_of(function)} is not one."
+                "equivalent takes functions of X, y and C that return a cvxpy.Problem. So pass "
+                "cvxsvm.formulations.dual, say, and not cvxsvm.dual, which takes a model."
             )
     default = [name for name in _SOLVERS if name in known.installed()]
     names = solver_names(default if solvers is None else solvers)
@@ -113,15 +113,15 @@ def _result(
     subject, count = " and ".join(names), f"{len(ran)} {kind} problem{'s' * (len(ran) != 1)}"
     agree = any(trial.numbers for trial in ran) and not left
     if failed:
-        notes = [
-            f"{subject} DO NOT agree, over {count}.",
-            *relation(names, ran),
-            f"- On the smallest that fails, {failed.fault or difference(names, failed, sign)}",
-            as_code(failed),
-        ]
+        related = relation(names, ran)
+        what, advice = (failed.fault, "") if failed.fault else difference(names, failed, sign)
+        smallest = f"- On the smallest that fails, {what} {'' if related else advice}"
+        notes = [f"{subject} DO NOT agree, over {count}.", *related, smallest, as_code(failed)]
     elif left:
+        causes = dict.fromkeys(value.trouble for value in left[0].values if value.trouble)
         notes = [
             f"UNDECIDED: {subject} were not both solved on {len(left)} of {count}.",
+            *(f"- {cause}" for cause in causes),
             "- That is no pass. If they are not meant for a problem like this one, have them raise "
             "cvxsvm.NotApplicableError, or give your own data.",
             as_code(left[0]),
@@ -133,8 +133,7 @@ def _result(
         notes = [f"{subject} agree, over {count}."]
         minus = "- One value is minus the other, as when a dual is written as a minimisation."
         notes += [minus] * (sign < 0)
-    refusals = [trial.refusal for trial in trials if not trial.took_part]
-    notes += [f"- {refusals.count(why)} sat out. {why}" for why in dict.fromkeys(refusals)]
+    notes += untested(functions, trials, kind)
     cell = f"agree on {len(ran)}" if agree else f"ONLY {len(ran) - len(left)} of {len(ran)}"
     return Equivalence(
         agree=agree,

@@ -15,17 +15,21 @@ from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
 from cvxsvm.equivalence.catalogue import FORMULATIONS, VARIANTS, formulations_of, model_of
 from cvxsvm.equivalence.comparison import Group, Row, agrees, as_html, as_text, took_part
+from cvxsvm.equivalence.convexity import is_dcp
+from cvxsvm.equivalence.formulation import Formulation
 from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
 from cvxsvm.models import MODELS
 from cvxsvm.models.base import Model, given
 from cvxsvm.models.svm import SVM
 from cvxsvm.qp.bounds import CERTIFIED
-from cvxsvm.reference.optimum import optimum
+from cvxsvm.reference.optimum import optimum, reference
 
 Function = Callable[..., Any]
 Results = dict[Model, Group]
 
 _WITNESSES = ("CLARABEL", "OSQP")  # both are always installed
+# Past an optimum of the first number, solvers may get a cone problem only to the second.
+_LARGEST_CONE, _ROUGHLY = 1e5, 1e-2
 _MISSED = "- A problem that one solver missed counts, as it agrees under another."
 
 
@@ -157,7 +161,16 @@ def _rows(function: Function, svm: Model, solvers: list[str]) -> Group:
     rows = under(solvers)
     if agrees(rows) or not took_part(rows) or any(row.refuted for row in rows):
         return rows
-    return rows + under([solver for solver in _WITNESSES if solver not in solvers])
+    rows += under([solver for solver in _WITNESSES if solver not in solvers])
+    is_a_cone = isinstance(form, Formulation) and is_dcp(form.problem) and not form.problem.is_qp()
+    if is_a_cone and reference(svm).size > _LARGEST_CONE and not agrees(rows):
+        errors = [row.error for row in rows if row.error is not None]
+        if min(errors, default=0) < _ROUGHLY:
+            reason = "is a cone problem, which no solver settles at this size."
+            return tuple(
+                Row(formulation=name, solver=s, verdict="skipped", reason=reason) for s in solvers
+            )
+    return rows
 
 
 def _of_one_sign(results: Results) -> Results:

@@ -74,7 +74,7 @@ def test_the_numbers_span_what_people_use(kind):
     problems = battery(kind)
     linear = [optimum(model) for model in problems if model.kernel is None]
     assert max(np.abs(best.w).max() for best in linear) >= 1000
-    assert all(len(model.X) <= 9 for model in problems)
+    assert sum(len(model.X) > 9 for model in problems) <= 1
     assert sum(np.any(m.X % 1) and m.X.min() < 0 < m.X.max() for m in problems) > 0.7 * len(
         problems
     )
@@ -162,7 +162,13 @@ GAPS = {
     "|w| ≤ 1000": capped(forms.primal, "w", 1000),
     "|w| ≤ 1000, hard": capped(forms.hard_margin, "w", 1000),
     "|b| ≤ 10": capped(forms.primal, "b", 10),
-    "ξ ≤ 2": capped(forms.soft_margin, "xi", 2),
+    "b ≤ 10": edited("soft_margin", "xi >= 0", "xi >= 0, b + 0 * xi <= 10"),
+    "repeated rows dropped": changing(
+        "soft_margin",
+        "X, y = np.hsplit(np.unique(np.c_[X, y], axis=0), [-1]); y, n = y[:, 0], len(y)",
+    ),
+    "ξ ≤ 10": capped(forms.soft_margin, "xi", 10),
+    "α ≤ 4C, squared hinge": edited("squared_hinge_dual", ">= 0]", ">= 0, alpha <= 4 * C * s]"),
     "ε or 0.1": changing("svr_primal", "epsilon = epsilon or 0.1"),
     "C ≤ 1, regression": changing("svr_primal", "C = min(C, 1)"),
     "ν ≥ 0.5": changing("nu_primal", "nu = max(nu, 0.5)"),
@@ -176,7 +182,12 @@ GAPS = {
 @pytest.mark.parametrize("slip", GAPS)
 def test_a_slip_that_only_some_numbers_show_is_caught(slip):
     model = SquaredHingeSVM if "squared" in slip else SVM
-    result = suite([GAPS[slip]], solvers="CLARABEL", without=["A", "kernel"], model=model)
+    result = suite(
+        [GAPS[slip]],
+        solvers="CLARABEL",
+        without=["A", "kernel", "weights"] if "repeated" in slip else ["A", "kernel"],
+        model=model,
+    )
     assert not result
-    assert len(result.counterexample.X) <= 6
+    assert len(result.counterexample.X) <= (24 if slip.startswith(("ξ", "α ≤ 4C")) else 6)
     assert ("raised NameError" in " ".join(repr(result).split())) == ("raises" in slip)

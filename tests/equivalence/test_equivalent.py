@@ -101,6 +101,27 @@ def test_a_failure_says_what_the_two_values_show(constraints, lesson):
     assert "On every problem" not in said(result)
 
 
+def test_the_dual_is_blamed_whichever_comes_first_and_whichever_maximises():
+    def my_dual(X, y):
+        alpha = cp.Variable(len(y), nonneg=True)
+        return cp.Problem(cp.Minimize(cp.norm(X.T @ cp.multiply(y, alpha))), [cp.sum(alpha) == 1])
+
+    apart = {"X": [[1], [2]], "y": [-1, 1]}
+    for pair in [(forms.max_margin, my_dual), (my_dual, forms.max_margin)]:
+        assert "point of my_dual beats the primal" in said(equivalent(*pair, data=[apart]))
+
+
+def test_the_notes_say_what_was_not_tried_or_could_not_be():
+    def mine(X, y, C, epsilon, lam=1.0):
+        return forms.svr_dual(X, y, C / lam, epsilon)
+
+    notes = said(equivalent(mine, mine))
+    assert "only at its default lam" in notes
+    assert 'data="regression"' in notes
+    cones = equivalent(forms.robust_primal, forms.robust_dual, solvers="OSQP")
+    assert "OSQP cannot take a cone" in said(cones)
+
+
 def test_the_counterexample_is_small_and_its_code_runs():
     mine = edited("subspace", "[Vt[r:] @ z == 0]", "[]")
     result = pickle.loads(pickle.dumps(equivalent(forms.dual, mine)))

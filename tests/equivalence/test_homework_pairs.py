@@ -145,6 +145,16 @@ def boxed_w_dual(X, y, C):
     return most(cp.sum(a) - cp.sum(cp.huber(v, 2)) / 2, a <= C, y @ a == 0)
 
 
+def boxed_b(X, y, C):
+    w, b, m = margins(X, y)
+    return least(half(w) + C * hinge(m), cp.abs(b) <= 5)
+
+
+def boxed_b_dual(X, y, C):
+    a, v = multipliers(X, y)
+    return most(cp.sum(a) - half(v) - 5 * cp.abs(y @ a), a <= C)
+
+
 def penalised_b(X, y, C):
     w, b, m = margins(X, y)
     return least(half(w) + half(b) + C * hinge(m))
@@ -198,13 +208,14 @@ SLIPS = {
     positive_w: [("cp.pos(v)", "v"), ("half(cp.pos(v)),", "half(v), v >= 0,")],
     positive_b: [("a <= 0", "a >= 0"), ("a <= 0", "a == 0")],
     boxed_w: [("cp.huber(v, 2)", "cp.square(v)"), ("/ 2,", "/ 2, cp.abs(v) <= 2,")],
+    boxed_b: [("a <= C", "a <= C, y @ a <= 0"), ("a <= C", "a <= C, y @ a >= 0")],
     penalised_b: [("a <= C", "a <= C, y @ a == 0"), (" - half(y @ a)", "")],
     logistic: [
         (" + cp.entr(1 - a / C)", ""),
         ("cp.entr(a / C) + cp.entr(1 - a / C)", "cp.entr(a) + cp.entr(C - a)"),
     ],
     worst_slack: [("cp.sum(a) <= C", "a <= C"), ("cp.sum(a) <= C", "cp.sum(a) == C")],
-    hard_positive: [("v <= 1", "cp.abs(v) <= 1")],
+    hard_positive: [("v <= 1", "cp.abs(v) <= 1"), ("v <= 1", "v <= 1, a <= 100")],
 }
 
 

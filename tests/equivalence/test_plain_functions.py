@@ -57,6 +57,12 @@ def an_epigraph(X, y, C, sample_weight):
     return cp.Problem(cp.Minimize(cp.quad_form(w, np.eye(w.size)) / 2 + t), [C * loss <= t])
 
 
+def a_cone(X, y, C):
+    w, b, t = cp.Variable(X.shape[1], name="w"), cp.Variable(name="b"), cp.Variable()
+    loss = cp.sum(cp.pos(1 - cp.multiply(y, X @ w + b)))
+    return cp.Problem(cp.Minimize(t + C * loss), [cp.sum_squares(w) <= 2 * t])
+
+
 def with_no_C(X, y, bias=True):
     w, b = cp.Variable(X.shape[1], name="w"), cp.Variable(name="b")
     constraints = [np.diag(y) @ (X @ w + b) >= 1, *([] if bias else [b == 0])]
@@ -119,6 +125,7 @@ STYLES = [
     a_column_of_ones,
     as_statistics_writes_it,
     an_epigraph,
+    a_cone,
     with_no_C,
     a_dual_on_K,
     a_minimised_dual,
@@ -139,6 +146,14 @@ def test_a_right_formulation_passes_in_any_style(function, solvers):
     result = suite([function], solvers=solvers)
     assert result, result
     assert ("minus the optimum" in said(result)) == (function is a_minimised_dual)
+
+
+def test_a_cone_is_excused_only_where_it_is_nearly_right():
+    def capped(X, y, C):
+        stated = a_cone(X, y, C)
+        return cp.Problem(stated.objective, [*stated.constraints, stated.var_dict["w"] >= -500])
+
+    assert not suite([capped], solvers="CLARABEL", without=["A"])
 
 
 def test_it_is_given_the_problems_that_it_has_arguments_for():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cvxsvm._base.errors import InputError
+from cvxsvm.app.cli import output
 
 METAVAR = "FILE.py[:NAME]"
 HELP = "run this file, and take its function NAME, or each that builds a Problem or a Formulation"
@@ -24,7 +25,7 @@ def named_by(argument: str) -> list[Any]:
     found = _run(path)
     if named and not callable(found.get(name)):
         raise InputError(f"{path} has no function called {name!r}.")
-    functions = [found[name]] if named else _builders(found, path, set(formulations.__all__))
+    functions = [found[name]] if named else _builders(found, path)
     if not functions:
         raise InputError(
             f"No function in {path} builds a cvxpy.Problem or a Formulation. "
@@ -37,27 +38,44 @@ def _run(path: Path) -> dict[str, Any]:
     """What the file defines. What it prints is kept apart from the result."""
     if not path.is_file():
         raise InputError(f"There is no file {path}, and no built-in formulation of that name.")
+    before = sys.path[:]
+    sys.path.insert(
+        0, str(path.parent)
+    )  # as Python does for a script, so that it finds its siblings
     try:
         with redirect_stdout(sys.stderr):
             return runpy.run_path(str(path), run_name=path.stem)
     except (Exception, SystemExit) as error:  # it is the user's code
-        raise InputError(f"{path} could not be run: {error!r}") from None
+        raise InputError(f"{path} could not be run. {type(error).__name__}: {error}") from None
+    finally:
+        sys.path[:] = before
 
 
-def _builders(found: dict[str, Any], path: Path, built_in: set[str]) -> list[Any]:
-    """The file's own functions that take data, and build a problem or pass another's on."""
+def _builders(found: dict[str, Any], path: Path) -> list[Any]:
+    """The file's own public functions that take data, and build a problem or pass another's on."""
+    from cvxsvm import formulations
     from cvxsvm.equivalence import plain
 
-    uses = {
-        name: set(inspect.unwrap(function).__code__.co_names)
-        for name, function in found.items()
-        if inspect.isfunction(function) and function.__module__ == path.stem
-    }
-    direct = {name for name in uses if uses[name] & {"Problem", "Formulation"}}
-    passing_on = {n for n in uses if uses[n] & (direct | built_in) and "solve" not in uses[n]}
+    def builds(function: Any, seen: frozenset[Any] = frozenset()) -> bool:
+        if not inspect.isfunction(function := inspect.unwrap(function)) or function in seen:
+            return False
+        names = set(function.__code__.co_names)
+        called = (function.__globals__.get(name) for name in names)
+        passes_on = names & set(formulations.__all__) or any(
+            builds(f, seen | {function}) for f in called
+        )
+        return bool(names & {"Problem", "Formulation"} or (passes_on and "solve" not in names))
 
     def takes_data(function: Any) -> bool:
         arguments = plain.defaults_of(function).keys()
         return bool(arguments & set(plain.ARGUMENTS) if plain.is_plain(function) else arguments)
 
-    return [found[n] for n in uses if n in direct | passing_on and takes_data(found[n])]
+    own = {
+        name: function
+        for name, function in found.items()
+        if inspect.isfunction(function) and function.__module__ == path.stem and name[0] != "_"
+    }
+    chosen = {name: f for name, f in own.items() if takes_data(f) and builds(f)}
+    if chosen and (others := [name for name in own if name not in chosen]):
+        output.aside(f"Not tested: {', '.join(others)}. To test one, name it as {path}:NAME.")
+    return list(chosen.values())

@@ -25,7 +25,15 @@ def build(objective, constraints):
 def demonstrate(X, y):
     hard_margin(X, y).solve()
 
+def _shared(X, y):
+    return cp.Problem(cp.Minimize(0))
+
 print("loaded")
+"""
+ALIASED = """
+from sibling import base
+def mine(X, y):
+    return base(2 * X, y)
 """
 WRAPPER = """
 import cvxsvm.formulations
@@ -45,15 +53,18 @@ def mine(X, y):
         (PLAIN.replace(">= 1]", ">= 2]"), "", 1, "hard_margin fails"),
         (PLAIN.replace("X.shape", "X.shap"), "", 1, "Its line 19"),
         (PLAIN + WRAPPER, "", 1, "mine fails"),
+        (PLAIN + ALIASED, "", 1, "mine fails"),
+        (PLAIN + HELPERS, "", 0, "Not tested: build, demonstrate"),
         (RIGHT, ":yours", 2, "no function called 'yours'"),
         ("x = 1", "", 2, "Name one"),
         ("def f(:", "", 2, "SyntaxError"),
         ("raise SystemExit(0)", "", 2, "SystemExit"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_the_status_and_the_message(tmp_path, capsys, code, name, status, said):
     (tmp_path / "mine.py").write_text(code, "utf-8")
+    (tmp_path / "sibling.py").write_text("from cvxsvm.formulations import hard_margin as base")
     assert main(["suite", f"{tmp_path / 'mine.py'}{name}", *FLAGS]) == status
     assert said in "".join(capsys.readouterr())
 
