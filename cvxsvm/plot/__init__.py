@@ -4,16 +4,12 @@ Each function draws on the Matplotlib ``ax`` that it is given, or on a new figur
 Legends sit below the axes, so a plain grid with no layout engine is given the compressed one.
 """
 
-from cvxsvm.plot.agreement import errors
-from cvxsvm.plot.banks import spectrum, template
+from cvxsvm.plot.charts import errors, losses, spectrum, template
 from cvxsvm.plot.convex_hulls import hulls
-from cvxsvm.plot.decision import boundary
-from cvxsvm.plot.linear_features import subspace, weighted_margin
-from cvxsvm.plot.loss_curves import losses
-from cvxsvm.plot.parabola import lift
-from cvxsvm.plot.paths import support_path, weight_path
-from cvxsvm.plot.territories import regions
-from cvxsvm.plot.whole_path import full_path
+from cvxsvm.plot.decision_boundary import boundary
+from cvxsvm.plot.decision_regions import regions
+from cvxsvm.plot.feature_maps import lift, subspace, weighted_margin
+from cvxsvm.plot.paths import full_path, support_path, weight_path
 
 __all__ = [
     "boundary",

@@ -11,8 +11,8 @@ from matplotlib.image import imsave
 
 from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM
-from cvxsvm.plot import lines, samples, style
-from cvxsvm.plot.levels import Pen, draw_levels
+from cvxsvm.plot import levels, lines, scatter, style
+from cvxsvm.plot.layers import Layer
 
 _BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}  # over any line
 _QUICK_PNG = {"compress_level": 2}  # twice as quick as the default, for somewhat larger files
@@ -38,11 +38,13 @@ class GraphPaper:
     def save(self, path: Path, svm: SVM, solution: Solution | None = None) -> None:
         """Write a PNG of the points, with the solution's boundary only if one is given."""
         ax = self._ax
-        handles: list[Artist] = [*samples.draw_classes(ax, svm.X, svm.y, ["y = −1", "y = +1"])]
+        handles: list[Artist] = [*scatter.draw_samples(ax, svm, svm.X, ["y = −1", "y = +1"])]
         if solution is not None:
             line = lines.of_optimum(svm, solution)
-            handles += samples.draw_kinds(ax, svm.X, solution.kinds, line.words.by_alpha)
-            handles += draw_levels(ax, self._view, line, svm.X, Pen()).handles
+            layer = Layer(ax, self._view, line)
+            levels.draw_kinds(layer, line, svm.X)
+            levels.draw_levels(layer, line, svm.X)
+            handles += [*layer.kinds, *layer.keys.values()]
         for i, (u, v) in enumerate(svm.X):
             ax.text(u + 0.4, v + 0.35, style.subscripted(f"x{i + 1}"), bbox=_BACKING, zorder=6)
         marks: list[Artist] = sorted([*ax.collections, *ax.texts], key=Artist.get_zorder)

@@ -1,4 +1,4 @@
-"""Words beside points, placed each time that the figure is drawn so that they do not collide."""
+"""Arrows and labels, placed so that they collide neither with each other nor with the samples."""
 
 from typing import Any
 
@@ -10,17 +10,46 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.contour import ContourSet
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
+from scipy.spatial import KDTree
 
 from cvxsvm.plot import style
+from cvxsvm.plot.style import inside, page_unit
 
+# An arrow gains by room up to this share of the view, and loses at this rate away from the middle.
+_CLEAR, _TO_THE_MIDDLE = 0.1, 0.12
 _BACKING = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.6}  # over any line
 # The places to try: nine distances from the point, each in 16 directions. Lengths are in points.
 _GAPS = np.repeat([4.0, 9, 16, 25, 36, 50, 68, 90, 120], 16)
 _ANGLES = np.radians(45 + 22.5 * np.arange(len(_GAPS)))
 _WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-_PAD, _LED = 1.5, 16  # from that far, a leader joins the label to its point
-# What a place costs, beside 1 for each point of distance.
+_PAD, _LEADER_FROM = 1.5, 16  # from that far, a leader line joins the label to its point
+# Placement is greedy. A place costs 1 for each point of distance, and these for its faults.
 _OVER_A_LABEL, _OVER_A_MARK, _AMBIGUOUS, _OVER_A_LINE = 2000, 200, 100, 16
+
+
+def arrow(
+    ax: Axes, view: np.ndarray, tails: np.ndarray, tips: np.ndarray, heads: str, colour: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of these arrows, draw the one that is most in view and clear of samples and other arrows."""
+    unit, along = page_unit(ax, view), np.linspace(tails, tips, 9, axis=1)
+    taken = [np.asarray(c.get_offsets()) for c in ax.collections if isinstance(c, PathCollection)]
+    taken += [np.linspace(tip, tail, 9) for tip, tail in _arrows_on(ax)]
+    room = KDTree(np.vstack(taken) / unit).query(along / unit)[0].min(axis=1)
+    to_edge = (np.minimum(along - view[0], view[1] - along) / unit).min(axis=(1, 2))
+    off_centre = np.linalg.norm((along[:, 4] - view.mean(axis=0)) / unit, axis=1)
+    merit = np.minimum(np.minimum(room, to_edge), _CLEAR) - _TO_THE_MIDDLE * off_centre
+    best = np.argmax(merit + inside(view, along).sum(axis=1))
+    look = {"arrowstyle": heads, "color": colour, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
+    drawn = ax.annotate("", tips[best], tails[best], arrowprops=look, annotation_clip=False)
+    drawn.set(zorder=6, in_layout=False, gid="width" if "<" in heads else "w")
+    assert drawn.arrow_patch is not None
+    drawn.arrow_patch.set(clip_path=ax.patch, mutation_scale=13)
+    return tails[best], tips[best]
+
+
+def _arrows_on(ax: Axes) -> list[tuple[Any, Any]]:
+    """The tip and the tail of each."""
+    return [(a.xy, a.xyann) for a in ax.texts if isinstance(a, Annotation) and a.arrow_patch]
 
 
 def write(ax: Axes, text: str, point: np.ndarray, **look: Any) -> None:
@@ -39,7 +68,7 @@ def write(ax: Axes, text: str, point: np.ndarray, **look: Any) -> None:
 
 
 class _Placer(Artist):
-    """Only the drawing knows the size of the axes. This is drawn just before the labels."""
+    """Moves the labels just before they are drawn, as only then is the size of the axes known."""
 
     axes: Axes
 
@@ -88,11 +117,11 @@ class _Page:
         in_the_way = np.vstack([self.placed, rivals]) if is_sample else self.placed
         cost += _AMBIGUOUS * np.any([_overlaps(np.tile(step, 2), in_the_way) for step in paths], 0)
         if is_sample:  # it must not seem to be another sample's
-            clear = np.where(_GAPS < _LED, _GAPS + 1, _GAPS[0] + 2) * self.unit
+            clear = np.where(_GAPS < _LEADER_FROM, _GAPS + 1, _GAPS[0] + 2) * self.unit
             cost += _AMBIGUOUS * (_overlaps(boxes + np.outer(clear, [-1, -1, 1, 1]), rivals) > 0)
         best = cost.argmin()
         self.placed = np.vstack([self.placed, boxes[best]])
-        if _GAPS[best] < _LED:
+        if _GAPS[best] < _LEADER_FROM:
             return centres[best], []
         self.strokes = np.vstack([self.strokes, np.tile(paths[:, best], 2)])
         return centres[best], [paths[[0, -1], best]]
@@ -108,10 +137,9 @@ def _obstacles(ax: Axes, pixels: float) -> tuple[np.ndarray, np.ndarray]:
         elif isinstance(found, ContourSet) and not found.filled:
             strokes += [to_page(path.vertices) for path in found.get_paths()]
     strokes += [to_page(line.get_xydata()) for line in ax.lines]
-    for arrow in ax.texts:
-        if isinstance(arrow, Annotation) and arrow.arrow_patch:
-            along = np.linspace(to_page(arrow.xy), to_page(arrow.xyann), 30)
-            marks.append(np.hstack([along - 2 * pixels, along + 2 * pixels]))
+    for ends in _arrows_on(ax):
+        along = np.linspace(to_page(ends[0]), to_page(ends[1]), 30)
+        marks.append(np.hstack([along - 2 * pixels, along + 2 * pixels]))
     return np.vstack(marks), np.tile(np.vstack(strokes), 2)
 
 

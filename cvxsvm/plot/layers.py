@@ -1,6 +1,7 @@
 """Several lines on one axes: the pen of each, and the legend that they share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -11,14 +12,37 @@ from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
 
 from cvxsvm.plot import style
-from cvxsvm.plot.levels import Levels, Pen
-from cvxsvm.plot.view import in_sight
+from cvxsvm.plot.lines import Line
+from cvxsvm.plot.style import in_sight
 
 # Dark enough for a projector, and unlike the classes' colours. With the dashes they make 20 pens.
 _COLOURS = ("black", "#882255", "#117733", "#665500")
 _DASHES = ((2, 2.5), (5, 1.2, 1, 1.2), (1, 1), (7, 1.5), (3, 1, 1, 1, 1, 1))
 
-Entries = Iterator[tuple[Artist, str]]
+
+@dataclass(frozen=True)
+class Pen:
+    """How one line looks. Its dashes repeat what its colour says."""
+
+    colour: str = "black"
+    dashes: Any = "-"
+
+    @property
+    def thick(self) -> dict[str, Any]:
+        return {"color": self.colour, "linestyle": self.dashes, "linewidth": 2.2}
+
+    @property
+    def thin(self) -> dict[str, Any]:
+        dashes = "--" if self.dashes == "-" else self.dashes
+        return {"color": self.colour, "linestyle": dashes, "linewidth": 1.1}
+
+    @property
+    def faint(self) -> dict[str, Any]:
+        return self.thick | {"linewidth": 1.6, "alpha": 0.55}
+
+    @property
+    def band(self) -> tuple[str, float]:
+        return (style.GREEN, 0.3) if self.colour == "black" else (self.colour, 0.18)
 
 
 class Layer(Artist):
@@ -26,28 +50,37 @@ class Layer(Artist):
 
     Attributes:
         earlier: The layers that the axes held before it.
-        named: Whether its name is worth giving even when it is alone.
         pen: The first that is unused. The solid one is kept for an optimum.
         samples: The marks of the samples, unless a later layer has drawn the same.
         kinds: The marks of its support vectors.
-        marks: Whatever else the legend lists as its own.
+        keys: The legend's keys to those parts of the line that are in view, in order: its
+            "line", "margins", "region" and "band", and a note on its "absence".
+        curves: The vertices of the boundary at 0, and of each class's margin at ±1.
         graph: The graph of its score, if there is one input.
-        alone: What would not say whose it is among several lines, such as its slacks.
+        tints: What shades the two sides, and the band.
+        slacks: The segments that show them.
+        marks: Whatever else the legend lists as its own.
     """
 
-    def __init__(self, ax: Axes, name: str, *, named: bool, optimal: bool) -> None:
+    number: int
+
+    def __init__(
+        self, ax: Axes, view: np.ndarray, line: Line, earlier: Sequence["Layer"] = ()
+    ) -> None:
         super().__init__()
-        self.earlier = layers_of(ax)
-        self.name, self.named, self.optimal = name, named, optimal
-        used = {layer.number for layer in self.earlier}
-        self.number: int = next(k for k in count(0 if optimal else 1) if k not in used)
-        self.pen = _pen(self.number)
-        self.levels = Levels()
+        self.ax, self.view, self.earlier = ax, view, earlier
+        self.name, self.optimal = line.name, line.optimal
+        used = {layer.number for layer in earlier}
+        k = self.number = next(k for k in count(0 if line.optimal else 1) if k not in used)
+        self.pen = Pen(_COLOURS[k % len(_COLOURS)], (0, _DASHES[k % len(_DASHES)]) if k else "-")
         self.samples: list[PathCollection] = []
         self.kinds: list[Artist] = []
-        self.marks: list[Artist] = []
+        self.keys: dict[str, Artist] = {}
+        self.curves: dict[int, np.ndarray] = {}
         self.graph: list[Artist] = []
-        self.alone: list[Artist] = []
+        self.tints: list[Artist] = []
+        self.slacks: list[Artist] = []
+        self.marks: list[Artist] = []
         self.set(visible=False, in_layout=False)
 
     def take_over_samples(self, *, renamed: bool) -> None:
@@ -60,10 +93,10 @@ class Layer(Artist):
                     new.set_label((new if renamed else old).get_label())
                 _remove(layer.samples)
 
-    def finish(self, ax: Axes) -> Axes:
-        """Join the axes, and write the legend of every line there."""
+    def finish(self, *, named: bool) -> Axes:
+        """Join the axes, and write their legend. A lone line has its name there if ``named``."""
+        ax, layers = self.ax, [*self.earlier, self]
         ax.add_artist(self)
-        layers = [*self.earlier, self]
         keys: dict[tuple[int, str], Artist] = {  # two classes may share a name, but not a key
             (k, _text(mark)): mark
             for layer in layers
@@ -72,15 +105,14 @@ class Layer(Artist):
         }
         entries = [(mark, text) for (_, text), mark in keys.items()]
         if self.earlier:
-            _thin_out(layers)
-        entries += _shared(ax, layers) if self.earlier else self._lone(ax)
+            _declutter(layers)
+            entries += _shared(ax, layers)
+        else:
+            parts = [*self.kinds, *self.keys.values(), *self.graph, *self.slacks, *self.marks]
+            own = self.keys.get("line") if named else None
+            entries += [(h, self.name if h is own else _text(h)) for h in in_sight(ax, parts)]
         listed = {handle: text for handle, text in entries if text}
         return style.legend(ax, list(listed), list(listed.values()))
-
-    def _lone(self, ax: Axes) -> Entries:
-        parts = [*self.kinds, *self.levels.handles, *self.graph, *self.alone, *self.marks]
-        for handle in in_sight(ax, parts):
-            yield handle, self.name if self.named and handle is self.levels.main else _text(handle)
 
 
 def layers_of(ax: Axes) -> list[Layer]:
@@ -91,15 +123,11 @@ def layers_of(ax: Axes) -> list[Layer]:
     return layers
 
 
-def _pen(k: int) -> Pen:
-    return Pen(_COLOURS[k % len(_COLOURS)], (0, _DASHES[k % len(_DASHES)])) if k else Pen()
-
-
-def _thin_out(layers: list[Layer]) -> None:
+def _declutter(layers: list[Layer]) -> None:
     """Remove tints, bands and slacks, and all support vectors but those of the latest optimum."""
     marked = [layer for layer in layers if layer.optimal and layer.kinds][-1:]
     for layer in layers:
-        for artists in [layer.levels.tints, layer.alone, [] if layer in marked else layer.kinds]:
+        for artists in [layer.tints, layer.slacks, [] if layer in marked else layer.kinds]:
             _remove(artists)
 
 
@@ -110,20 +138,19 @@ def _remove(artists: list[Any]) -> None:
             artist.remove()
 
 
-def _shared(ax: Axes, layers: list[Layer]) -> Entries:
+def _shared(ax: Axes, layers: list[Layer]) -> Iterator[tuple[Artist, str]]:
     """Each line by its name and followed by what is its own, and then what all have alike."""
     several = sum(layer.optimal for layer in layers) > 1
     for layer in layers:
-        levels = layer.levels
-        if levels.main:
-            yield levels.main, layer.name
-        elif levels.absence and layer.name:
-            yield levels.absence, f"{layer.name}: {_text(levels.absence)}"
+        if "line" in layer.keys:
+            yield layer.keys["line"], layer.name
+        elif layer.name:
+            yield layer.keys["absence"], f"{layer.name}: {_text(layer.keys['absence'])}"
         for handle in in_sight(ax, layer.kinds):
             yield handle, _text(handle) + (f" ({layer.name})" if several and layer.name else "")
         for handle in in_sight(ax, layer.marks):
             yield handle, _text(handle)
-    if margins := [layer.levels.margins for layer in layers if layer.levels.margins]:
+    if margins := [layer.keys["margins"] for layer in layers if "margins" in layer.keys]:
         what = "tubes" if _text(margins[0]).startswith("tube") else "margins"
         yield Line2D([], [], **Pen("0.3").thin), f"thin: their {what}"
     if any(in_sight(ax, layer.graph) for layer in layers):

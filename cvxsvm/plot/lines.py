@@ -3,25 +3,28 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError, NotSeparableError
 from cvxsvm._base.validation import as_vector
+from cvxsvm.equivalence.display import SYMBOLS
+from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models import SVR, NuSVM, OneClass, base
+from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM, base
 from cvxsvm.models.base import Model
 from cvxsvm.models.solution import Plane, Solution
-from cvxsvm.plot import samples, style
-from cvxsvm.plot.words import Words, optimum_name, words_of
+from cvxsvm.models.svm import SVM
+from cvxsvm.plot import scatter, style
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.canonical import biases_for, canonicalise, middle_b
 from cvxsvm.reference.certificate import NEAR
-from cvxsvm.reference.exact import ExactSolution
+from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.reference.report import KINDS
 
@@ -29,15 +32,67 @@ from cvxsvm.reference.report import KINDS
 NEGLIGIBLE = 1e-6
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
+class Words:
+    """What a legend calls the parts of one model.
+
+    Attributes:
+        by_alpha: The free and the bound samples of the optimum.
+        by_score: Those of any other solution, which has no α.
+        height: What is drawn upwards, if there is one input.
+        at_zero: What an optimum of 0 means.
+    """
+
+    by_alpha: tuple[str, str]
+    by_score: tuple[str, str] = ("yf = 1", "yf < 1")
+    height: str = "label y and score f(x)"
+    at_zero: str = ""
+
+
+def words_of(model: Model) -> Words:
+    s = "" if model.sample_weight is None else "s"
+    match model:
+        case NuSVM():
+            kinds = _capped("α", f"{s or 1}/n"), ("yf = ρ", "yf < ρ")
+            return Words(*kinds, "label y and score f(x)/ρ", "the reduced hulls meet")
+        case OneClass():
+            kinds = _capped("α", f"{s or 1}/νn"), ("f = 0", "f < 0")
+            return Words(*kinds, "score f(x)", "every point is inside")
+        case SVR():
+            kinds = _capped("|α|", f"C{s}"), ("|y − f| = ε", "|y − f| > ε")
+            return Words(*kinds, "y", "the tube holds every sample")
+        case SquaredHingeSVM():
+            return Words((f"α = 2C{s}ξ > 0", ""))
+        case SVM(C=math.inf):
+            return Words(("α > 0", ""))
+    return Words(_capped("α", f"C{s}"))
+
+
+def _optimum_name(model: Model) -> str:
+    """Enough to tell the optima of the problems that are usually compared."""
+    parts = ["optimum" if isinstance(model, SVM) else type(model).__name__]
+    parts += [
+        f"{SYMBOLS[name]} = {value:g}" if value < math.inf else "hard margin"
+        for name, value in base.parameters(model).items()
+    ]
+    if model.kernel is not None:
+        parts.append(repr(model.kernel) if is_built_in(model.kernel) else "with a kernel")
+    return ", ".join(parts)
+
+
+def _capped(alpha: str, cap: str) -> tuple[str, str]:
+    return f"0 < {alpha} < {cap}", f"{alpha} = {cap}"
+
+
+@dataclass(frozen=True)
 class Line:
-    """A score f, straight or not, and what may be said of it.
+    """A score f on one model's inputs, straight or not, and what may be said of it.
 
     Attributes:
         name: What tells it from others in a legend.
         z: The weights on the inputs, or None with a kernel.
-        reach: How far the margins are from it, in scores: 1, ρ, the tube's ε, or 0 for one class.
-        rounding: The largest difference in f that is not worth drawing.
+        rho: The score at the margin.
+        unit: The usual size of a score, if the reference has given one.
         margin: ρ/‖w‖ among the features, if it is known.
         shifts: What the least and the greatest of the best biases would add to f.
         kinds: The kind of each kept row, if they are to be marked.
@@ -45,12 +100,12 @@ class Line:
         remark: Why w = 0, if the optimum is 0.
     """
 
+    svm: Model
     name: str
-    words: Words
     score: Callable[[np.ndarray], np.ndarray]
     z: np.ndarray | None
-    reach: float
-    rounding: float
+    rho: float
+    unit: float | None = None
     margin: float | None = None
     shifts: tuple[float, float] = (0, 0)
     kinds: np.ndarray | None = None
@@ -61,47 +116,92 @@ class Line:
     def optimal(self) -> bool:
         return self.alpha is not None
 
+    @property
+    def half_width(self) -> float:
+        """How far the margins are from it, in scores: 1, ρ, the tube's ε, or 0 for one class."""
+        svm = self.svm
+        if isinstance(svm, SVR):
+            return svm.epsilon
+        return self.rho if isinstance(svm, NuSVM) else 0 if isinstance(svm, OneClass) else 1
 
-def misses(svm: Model, line: Line) -> tuple[np.ndarray, np.ndarray]:
-    """Each kept row's slack, which is negative beyond its margin, and the way that f misses."""
-    f, rows = line.score(samples.kept_X(svm)), base.kept_rows(svm)
-    if isinstance(svm, SVR):
-        return np.abs(svm.y[rows] - f) - line.reach, np.sign(svm.y[rows] - f)
-    return line.reach - base.signs(svm)[rows] * f, base.signs(svm)[rows]
+    @cached_property
+    def rounding(self) -> float:
+        """The largest difference in f that is not worth drawing. A user's tiny f may be meant."""
+        if self.unit is not None:
+            return NEGLIGIBLE * self.unit
+        spread = np.ptp(self.score(scatter.kept_X(self.svm)))
+        return NEGLIGIBLE * min(filter(None, [abs(self.half_width), spread]), default=1)
+
+    @property
+    def scale(self) -> float:
+        """What its graph divides f by, so that a classifier's margins are at the heights ±1."""
+        scaled = isinstance(self.svm, base.Classifier) and self.half_width > self.rounding
+        return self.half_width if scaled else 1
+
+    def graph(self, x: np.ndarray) -> np.ndarray:
+        """The points (x, f(x)/scale), over one input."""
+        return np.column_stack([x, self.score(x[:, None]) / self.scale])
+
+    def slacks(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each kept row's slack, negative beyond its margin, and which way f should move."""
+        svm, rows = self.svm, base.kept_rows(self.svm)
+        f = self.score(scatter.kept_X(svm))
+        if isinstance(svm, SVR):
+            return np.abs(svm.y[rows] - f) - self.half_width, np.sign(svm.y[rows] - f)
+        return self.half_width - base.signs(svm)[rows] * f, base.signs(svm)[rows]
+
+
+def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
+    """The given solution, or else the optimum, which stands for an exact solution in floats."""
+    if solution is None:
+        return optimum(svm)
+    if isinstance(solution, ExactSolution):
+        if exact(svm) != solution:
+            raise InputError(
+                f"The exact solution is not that of {svm!r}. Pass this SVM's, or none."
+            )
+        return optimum(svm)
+    if not isinstance(solution, Solution):
+        raise InputError(
+            f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
+        )
+    if (len(solution.kinds), solution._n_inputs) != svm.X.shape:
+        raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
+    return solution
 
 
 def of_optimum(svm: Model, best: Solution) -> Line:
     rows, (low, high) = base.kept_rows(svm), best.b_interval
-    words, unit = words_of(svm), reference(svm).unit
+    unit = reference(svm).unit
     vanishes = reference(svm).best.value == reference(svm).best.gap == 0
     if isinstance(svm, OneClass) and not vanishes:  # far from 0, ρ dwarfs the differences in f
-        unit = np.clip(np.ptp(best.decision_function(samples.kept_X(svm))), NEAR * unit, unit)
+        unit = np.clip(np.ptp(best.decision_function(scatter.kept_X(svm))), NEAR * unit, unit)
     return Line(
-        name=optimum_name(svm),
-        words=words,
+        svm,
+        name=_optimum_name(svm),
         score=best.decision_function,
         z=best.z if svm.kernel is None else None,
-        reach=_reach(svm, best.rho),
-        rounding=NEGLIGIBLE * unit,
+        rho=best.rho,
+        unit=unit,
         margin=best.margin,
         shifts=(low - best.b, high - best.b),
         kinds=best.kinds[rows],
         alpha=best._alpha[rows],
-        remark=f"w = 0: {words.at_zero}" if vanishes else "",
+        remark=f"w = 0: {words_of(svm).at_zero}" if vanishes else "",
     )
 
 
 def of_solution(svm: Model, given: Solution | ExactSolution | None) -> Line:
     """A solution that is not this problem's optimum has its kinds from its own margins."""
-    solution = samples.solved(svm, given)
+    solution = solved(svm, given)
     if isinstance(given, ExactSolution):
         return _with_alpha(svm, of_optimum(svm, solution), given)
     if solution.certified and (given is None or _solves(svm, solution)):
         return of_optimum(svm, solution)
     name = "another problem's optimum" if solution.certified else f"{solution.solver}, uncertified"
     z = solution.z if isinstance(solution._model, Plane) and svm.kernel is None else None
-    line = _bare(svm, name, solution.decision_function, z, solution.rho)
-    slack = misses(svm, line)[0] / (line.rounding / NEGLIGIBLE)
+    line = Line(svm, name, solution.decision_function, z, solution.rho)
+    slack = line.slacks()[0] / (line.rounding / NEGLIGIBLE)
     return replace(line, kinds=KINDS[(slack >= -NEAR).astype(int) + (slack > NEAR)])
 
 
@@ -109,11 +209,11 @@ def of_weights(svm: Model, w: Any, z: Any, b: Any) -> Line:
     """f(x) = zᵀx + b as given. It has kinds and α only if ``certify`` passes it."""
     if svm.kernel is not None:
         raise NotApplicableError("With a kernel there is no w or z. Give a solution to draw.")
-    X, (slope, norm, symbol, written) = samples.kept_X(svm), _slope(svm, w, z)
-    bias, rho = _completed(svm, X @ slope, None if b is None else float(as_vector(b, "b", 1)[0]))
+    X, (slope, norm, symbol, written) = scatter.kept_X(svm), _slope(svm, w, z)
+    bias, rho = _b_and_rho(svm, X @ slope, None if b is None else float(as_vector(b, "b", 1)[0]))
     digits = _digits(X, slope)
     name = f"{symbol} = {style.vector(written, digits)}, b = {style.number(bias, digits)}"
-    line = _bare(svm, name, lambda P: P @ slope + bias, slope, rho)
+    line = Line(svm, name, lambda P: P @ slope + bias, slope, rho)
     try:
         optimal = bool(certify(svm, w=w, z=z, b=b))
     except NotSeparableError:
@@ -122,30 +222,8 @@ def of_weights(svm: Model, w: Any, z: Any, b: Any) -> Line:
         return replace(line, margin=rho / norm if norm else None)
     best = of_optimum(svm, optimum(svm))
     apart = float(np.mean(best.score(X) - line.score(X)))  # b may be any of the best
-    shifts = (best.shifts[0] + apart, best.shifts[1] + apart)
-    best = replace(best, name=line.name, score=line.score, z=slope, reach=line.reach)
-    return replace(best, shifts=shifts if np.ptp(best.shifts) else (0, 0))
-
-
-def _bare(
-    svm: Model,
-    name: str,
-    score: Callable[[np.ndarray], np.ndarray],
-    z: np.ndarray | None,
-    rho: float,
-) -> Line:
-    """A line that claims nothing. However small its scores are, they may be meant."""
-    reach, spread = _reach(svm, rho), np.ptp(score(samples.kept_X(svm)))
-    unit = min(filter(None, [abs(reach), spread]), default=1)
-    return Line(
-        name=name, words=words_of(svm), score=score, z=z, reach=reach, rounding=NEGLIGIBLE * unit
-    )
-
-
-def _reach(svm: Model, rho: float) -> float:
-    if isinstance(svm, SVR):
-        return svm.epsilon
-    return rho if isinstance(svm, NuSVM) else 0 if isinstance(svm, OneClass) else 1
+    shifts = (best.shifts[0] + apart, best.shifts[1] + apart) if np.ptp(best.shifts) else (0, 0)
+    return replace(best, name=name, score=line.score, z=slope, rho=rho, shifts=shifts)
 
 
 def _with_alpha(svm: Model, line: Line, proven: ExactSolution) -> Line:
@@ -163,13 +241,13 @@ def _solves(svm: Model, solution: Solution) -> bool:
         best, solved = optimum(svm), reference(svm)
     except NotSeparableError:
         return False
-    ours, theirs = (found.decision_function(samples.kept_X(svm)) for found in (best, solution))
+    ours, theirs = (found.decision_function(scatter.kept_X(svm)) for found in (best, solution))
     close = 2 * CERTIFIED * (abs(best.objective) or solved.size)
     same_value = math.isclose(best.objective, solution.objective, abs_tol=close)
     return same_value and np.allclose(ours, theirs, rtol=2 * NEAR, atol=2 * NEAR * solved.unit)
 
 
-def _completed(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, float]:
+def _b_and_rho(svm: Model, scores: np.ndarray, b: float | None) -> tuple[float, float]:
     """b and ρ, each the best for these scores unless it is given. This needs no optimum."""
     canonical = canonicalise(svm)
     programme, scores = canonical.programme, np.tile(scores, svm._COPIES)

@@ -1,19 +1,34 @@
-"""The weights and the support vectors along a path in C."""
+"""The regularisation path: w, α, the support vectors and ν against C."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array
-from cvxsvm.models.base import is_mapped
+from cvxsvm.models.base import is_mapped, kept_rows, weights
 from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.plot import style
-from cvxsvm.reference.path.full import path
+from cvxsvm.plot.lines import NEGLIGIBLE
+from cvxsvm.reference.canonical import canonicalise
+from cvxsvm.reference.path.full import FullPath, alpha_over_C, knots, path
+
+# A straight piece is curved on a logarithmic axis, so it is drawn through this many values of C.
+# Each knot is drawn too, unless there are more than that.
+_STEPS = 400
+# The view goes this factor beyond the first and the last breakpoint.
+_BEYOND = 4
+# An α this near to a bound, relative to the largest α, may be off it only by rounding.
+_ROUNDING = 1e-12
+_KIND_COLOURS = ("0.93", style.GREEN, "0.35")
 
 
 def weight_path(
@@ -35,41 +50,37 @@ def weight_path(
     """
     if require_svm(svm).kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use plot.support_path.")
-    labels, Cs = weight_names(svm, feature_names), _ascending(Cs)
+    Cs = _ascending(Cs)
     Z = np.array([solution.z for solution in path(svm, Cs)])
-    return style.legend(*draw_weights(svm, np.array(Cs), Z, labels, ax))
+    return style.legend(*_draw_weights(svm, np.array(Cs), Z, feature_names, ax))
 
 
-def weight_names(svm: SVM, feature_names: Iterable[Any] | None) -> list[str]:
-    d = svm._samples.X.shape[1]
-    default = [style.subscripted(f"{_symbol(svm)}{j + 1}") for j in range(d)]
-    return style.names(feature_names, default, "feature_names")
-
-
-def draw_weights(
-    svm: SVM, Cs: np.ndarray, Z: np.ndarray, labels: list[str], ax: Axes | None
+def _draw_weights(
+    svm: SVM, Cs: np.ndarray, Z: np.ndarray, feature_names: Iterable[Any] | None, ax: Axes | None
 ) -> tuple[Axes, list[Artist]]:
     """Draw each column of Z against C, and give the artists that the legend is to list."""
+    symbol = "z" if is_mapped(svm) else "w"
+    default = [style.subscripted(f"{symbol}{j + 1}") for j in range(Z.shape[1])]
+    labels = style.names(feature_names, default, "feature_names")
     named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])
-    ax = style.axes(ax, "C", f"weight {_symbol(svm)}")
+    ax = style.axes(ax, "C", f"weight {symbol}")
     others = ax.plot(Cs, np.delete(Z, named, axis=1), color="0.8", lw=0.8, label="the others")
+    return ax, [*_draw_curves(ax, Cs, Z.T[named], [labels[j] for j in named]), *others[:1]]
+
+
+def _draw_curves(ax: Axes, Cs: np.ndarray, curves: np.ndarray, labels: list[str]) -> list[Artist]:
+    """Each against a logarithmic C, with about a dozen markers."""
     handles: list[Artist] = []
-    for k, j in enumerate(named):
-        handles += ax.plot(
-            Cs, Z[:, j], label=labels[j], markevery=len(Cs) // 12 + 1, **style.series(k)
-        )
+    for k, (curve, label) in enumerate(zip(curves, labels, strict=True)):
+        handles += ax.plot(Cs, curve, label=label, markevery=len(Cs) // 12 + 1, **style.series(k))
     ax.set_xscale("log")
-    return ax, [*handles, *others[:1]]
+    return handles
 
 
-def kind_names(svm: SVM) -> tuple[str, str, str]:
+def _kind_names(svm: SVM) -> tuple[str, str, str]:
     """The three kinds of row at a finite C, whatever the problem's own C is."""
     cap = "C" if svm.sample_weight is None else "Cs"
     return "none: α = 0", f"free: 0 < α < {cap}", f"bound: α = {cap}"
-
-
-def _symbol(svm: SVM) -> str:
-    return "z" if is_mapped(svm) else "w"
 
 
 def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Axes:
@@ -82,19 +93,9 @@ def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Ax
     """
     Cs = _ascending(Cs)
     kinds = np.array([solution.kinds for solution in path(svm, Cs)])
-    _, free, bound = kind_names(svm)
-    counted = {
-        "all: α > 0": kinds != "none",
-        free: kinds == "free",
-        bound: kinds == "bound",
-    }
+    counts = np.sum([kinds != "none", kinds == "free", kinds == "bound"], axis=2)
     ax = style.axes(ax, "C", "support vectors")
-    handles: list[Artist] = []
-    for k, (label, rows) in enumerate(counted.items()):
-        handles += ax.plot(
-            Cs, rows.sum(axis=1), label=label, markevery=len(Cs) // 12 + 1, **style.series(k)
-        )
-    ax.set_xscale("log")
+    handles = _draw_curves(ax, np.array(Cs), counts, ["all: α > 0", *_kind_names(svm)[1:]])
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     return style.legend(ax, handles)
 
@@ -104,3 +105,131 @@ def _ascending(Cs: Iterable[float]) -> list[float]:
     if values.ndim != 1 or not values.size:
         raise InputError("Cs must be a list of at least one value of C.")
     return sorted(values.tolist())
+
+
+def full_path(
+    path: FullPath,
+    *,
+    show: str = "w",
+    ax: Axes | None = None,
+    feature_names: Iterable[Any] | None = None,
+) -> Axes:
+    """Draw a full path against C, with a tick at each breakpoint.
+
+    Args:
+        path: What ``cvxsvm.full_path`` returned.
+        show: ``"w"`` for the weights on the inputs, which a kernel does not have. ``"alpha"`` for
+            each row's α as a share of its bound, ``"kinds"`` for each row's kind, or ``"nu"``.
+        ax: Where to draw. The default is a new figure.
+        feature_names: A name for each column of X, with ``"w"``.
+    """
+    if not isinstance(path, FullPath):
+        raise InputError(f"Expected cvxsvm.full_path(svm), but got a {type(path).__name__}.")
+    others = {"alpha": _alphas, "kinds": _kinds, "nu": _nu}
+    if not isinstance(show, str) or show not in ("w", *others):
+        raise InputError(f"show must be 'w', 'alpha', 'kinds' or 'nu', not {show!r}.")
+    Cs = _values_of_C(path)
+    ax, handles = _w(path, Cs, ax, feature_names) if show == "w" else others[show](path, Cs, ax)
+    ax.set(xscale="log", xlim=Cs[[0, -1]])
+    if path.breakpoints.size:
+        handles += ax.plot(
+            path.breakpoints,
+            np.ones_like(path.breakpoints),
+            "k",
+            linestyle="",
+            marker=2,  # a tick that points up, out of the axes
+            markeredgewidth=0.6,
+            transform=ax.get_xaxis_transform(),
+            clip_on=False,
+            label="breakpoints",
+        )
+    return style.legend(ax, handles)
+
+
+def _values_of_C(path: FullPath) -> np.ndarray:
+    high = path.max_C
+    if high == math.inf:
+        high = _BEYOND * (path.breakpoints.max(initial=0) or 1)
+    low = path.breakpoints.min(initial=high / _BEYOND) / _BEYOND
+    inside = knots(path)[(low < knots(path)) & (knots(path) < high)]
+    return np.union1d(np.geomspace(low, high, _STEPS), inside if len(inside) <= _STEPS else [])
+
+
+def _w(
+    path: FullPath, Cs: np.ndarray, ax: Axes | None, feature_names: Iterable[Any] | None
+) -> tuple[Axes, list[Artist]]:
+    if path.svm.kernel is not None:
+        raise NotApplicableError("With a kernel, w is not formed. Show 'alpha', 'kinds' or 'nu'.")
+    solved = Cs if len(path.breakpoints) > _STEPS else np.union1d(path.breakpoints, Cs[[0, -1]])
+    Z = np.array([path.at(C).z for C in solved])
+    Z = np.transpose([np.interp(Cs, solved, weight) for weight in Z.T])
+    return _draw_weights(path.svm, Cs, Z, feature_names, ax)
+
+
+def _share_of_cap(path: FullPath, Cs: np.ndarray) -> np.ndarray:
+    """α/(C·s), with a row for each row that has a weight, and a column for each C."""
+    rows = kept_rows(path.svm)
+    return np.transpose([alpha_over_C(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
+
+
+def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
+    """0 for none, 1 for free and 2 for bound, laid out as in ``_share_of_cap``.
+
+    A row's score moves by ‖φᵢ‖² for each unit of its α, so a tiny α matters on a far row. An α
+    counts as on a bound only if moving it there would also leave that score as it is.
+    """
+    svm, share = path.svm, _share_of_cap(path, Cs)
+    lengths = canonicalise(svm).programme.features.squared_lengths
+    effect = np.outer(weights(svm)[kept_rows(svm)] * lengths, Cs)
+    gaps = np.array([share, 1 - share])
+    none, bound = (gaps <= _ROUNDING * share.max(axis=0)) & (gaps * effect <= NEGLIGIBLE)
+    return 1 + bound - none
+
+
+def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    svm, share = path.svm, _share_of_cap(path, Cs)
+    ax = style.axes(ax, "C", "α / C" if svm.sample_weight is None else "α / (C·s)")
+    handles: list[Artist] = []
+    for k, (sign, label) in enumerate(zip((-1, 1), svm.classes.tolist(), strict=True)):
+        curves = [np.column_stack([Cs, row]) for row in share[svm.y[kept_rows(svm)] == sign]]
+        lines = LineCollection(curves, colors=style.COLOURS[k], linestyles=("-", "--")[k])
+        lines.set(label=f"class {label}", linewidth=np.clip(40 / len(share), 0.4, 1.5))
+        handles.append(ax.add_collection(lines))
+    ax.set_ylim(-0.04, 1.04)
+    return ax, handles
+
+
+def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    kinds = _kinds_at(path, np.sqrt(Cs[:-1]) * np.sqrt(Cs[1:]))
+    ax = style.axes(ax, "C", "rows, by how long they hold weight")
+    ax.pcolormesh(
+        Cs,
+        np.arange(len(kinds) + 1),
+        kinds[np.argsort(-kinds.sum(axis=1), kind="stable")],
+        cmap=ListedColormap(_KIND_COLOURS),
+        vmin=0,
+        vmax=2,
+        rasterized=True,
+        gid="kinds",
+    )
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    drawn = np.unique(kinds[:, np.diff(np.log(Cs)) > NEGLIGIBLE])  # a tie can leave a sliver
+    return ax, [Patch(facecolor=_KIND_COLOURS[k], label=_kind_names(path.svm)[k]) for k in drawn]
+
+
+def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
+    """ν, between the share of bound rows and the share of support vectors (theorem 18)."""
+    kinds, s = _kinds_at(path, Cs), weights(path.svm)[kept_rows(path.svm)]
+    curves = {
+        "support: α > 0": kinds > 0,
+        "ν = Σα / nC": _share_of_cap(path, Cs),
+        _kind_names(path.svm)[2]: kinds == 2,
+    }
+    ax = style.axes(ax, "C", "ν, and shares of the rows")
+    handles: list[Artist] = []
+    for (label, values), colour, line in zip(
+        curves.items(), (style.BLUE, "k", style.VERMILION), ("--", "-", ":"), strict=True
+    ):
+        handles += ax.plot(Cs, s @ values / s.sum(), line, color=colour, label=label)
+    ax.set_ylim(bottom=0)
+    return ax, handles

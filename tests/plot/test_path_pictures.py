@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from cvxsvm import SVM, InputError, NotApplicableError, full_path, plot
 from cvxsvm.kernels import RBF
-from cvxsvm.plot import whole_path
+from cvxsvm.plot import paths
 
 PATH = full_path(BASE)
 
@@ -31,7 +31,7 @@ def outer_and_inner(C):
 
 @pytest.mark.parametrize("steps", [400, 2])
 def test_w_and_the_breakpoints(ax, steps, monkeypatch):
-    monkeypatch.setattr(whole_path, "_STEPS", steps)
+    monkeypatch.setattr(paths, "_STEPS", steps)
     C, w = line(plot.full_path(PATH, ax=ax, feature_names=["$dose$"]), "$dose$")
     assert w == pytest.approx(np.interp(C, [0, 1 / 12, 1 / 4, 1 / 2], [0, 0.5, 0.5, 1]))
     assert line(ax, "breakpoints")[0] == pytest.approx([1 / 12, 1 / 4, 1 / 2])
@@ -95,8 +95,8 @@ def test_a_far_row_is_free_however_small_its_alpha(ax, far):
 
 
 def test_rounding_is_not_drawn_as_support(ax, monkeypatch):
-    exact = whole_path.alpha_over_C
-    monkeypatch.setattr(whole_path, "alpha_over_C", lambda path, C: exact(path, C) + 1e-16)
+    exact = paths.alpha_over_C
+    monkeypatch.setattr(paths, "alpha_over_C", lambda path, C: exact(path, C) + 1e-16)
     C, support = line(plot.full_path(PATH, show="nu", ax=ax), "support")
     assert np.all(support[C > 0.26] == 0.5)
 

@@ -1,4 +1,4 @@
-"""What a linear map A does to the margin (theorems 2 to 4)."""
+"""What a feature map does to the margin: a linear map A (theorems 2 to 4), and x ↦ (x, x²)."""
 
 import math
 from collections.abc import Iterable
@@ -7,19 +7,24 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm.kernels.rank import SVD
 from cvxsvm.models import base
+from cvxsvm.models.base import Classifier
 from cvxsvm.models.svm import SVM
-from cvxsvm.plot import lines, samples, style
-from cvxsvm.plot.feature_plane import FeaturePlane
-from cvxsvm.plot.levels import Pen, draw_levels
+from cvxsvm.plot import levels, lines, scatter, style
+from cvxsvm.plot.layers import Layer, layers_of
 from cvxsvm.plot.lines import NEGLIGIBLE
-from cvxsvm.plot.view import frame, in_sight
+from cvxsvm.plot.scatter import require_flat
+from cvxsvm.plot.style import fit_view, in_sight
 from cvxsvm.reference.optimum import optimum
+
+# In ``lift``, the inputs x are drawn this share of the range of x² below the parabola.
+_BELOW = 0.2
 
 
 def weighted_margin(
@@ -44,17 +49,17 @@ def weighted_margin(
     """
     if not isinstance(space, str) or space not in ("input", "feature"):
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
-    plane = _plane(svm, "weighted_margin")
-    classes, best = samples.class_labels(svm.classes, class_names), optimum(svm)
+    plane, labels = _plane(svm, "weighted_margin")
+    classes, best = scatter.class_labels(svm.classes, class_names), optimum(svm)
     X, y = svm.X[base.kept_rows(svm)], svm.y[base.kept_rows(svm)]
     f = best.decision_function(X)
     if np.ptp(f) <= NEGLIGIBLE:
         raise NotApplicableError("Here w = 0, so there is no margin to draw. Use plot.boundary.")
     if space == "input":
-        points, normal, metric, labels = X, best.z, plane.matrix, ("x₁", "x₂")
+        points, normal, metric, labels = X, best.z, plane, ("x₁", "x₂")
     else:
-        normal = np.linalg.lstsq(plane.matrix.T, best.z)[0]
-        points, metric, labels = X @ plane.matrix.T, np.eye(2), plane.labels
+        normal = np.linalg.lstsq(plane.T, best.z)[0]
+        points, metric = X @ plane.T, np.eye(2)
 
     miss = np.abs(y - f)
     touching = miss <= max(NEGLIGIBLE, miss[best.kinds[base.kept_rows(svm)] != "none"].min())
@@ -67,9 +72,10 @@ def weighted_margin(
 
     ax = style.axes(ax, *labels)
     held = np.vstack([points, centres - reach, centres + reach])
-    view = frame(ax, held, equal=True, traced=radii.max() < 10 * size)
+    view = fit_view(ax, held, equal=True, curved=radii.max() < 10 * size)
     line = replace(lines.of_optimum(svm, best), score=lambda P: (P - points[0]) @ normal + f[0])
-    levels = draw_levels(ax, view, line, points, Pen())
+    layer = Layer(ax, view, line)
+    levels.draw_levels(layer, line, points)
     look: dict[str, Any] = {
         "angle": math.degrees(math.atan2(directions[0, 1], directions[0, 0])),
         "facecolor": (style.PURPLE, 0.25),
@@ -77,7 +83,7 @@ def weighted_margin(
         "label": "‖A(x − xᵢ)‖ ≤ γ" if space == "input" else "‖φ − φᵢ‖ ≤ γ",
     }
     balls = [ax.add_patch(Ellipse(centre, *(2 * radii), **look)) for centre in centres]
-    handles = [*samples.draw_classes(ax, points, y, classes), *levels.handles]
+    handles = [*scatter.draw_samples(ax, svm, points, classes), *layer.keys.values()]
     return style.legend(ax, in_sight(ax, handles) + in_sight(ax, balls)[:1])
 
 
@@ -91,7 +97,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
         svm: A problem with two inputs, a finite C, no kernel, and an A of rank 1.
         ax: Where to draw. The default is a new figure.
     """
-    A = SVD.of(_plane(svm, "subspace").matrix)
+    A = SVD.of(_plane(svm, "subspace")[0])
     if A.rank != 1 or math.isinf(svm.C):
         raise NotApplicableError(
             f"plot.subspace needs A of rank 1 and a finite C, not rank {A.rank} and C = {svm.C:g}. "
@@ -101,7 +107,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
     typical = 1 / (np.ptp(svm.X[base.kept_rows(svm)], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
-    view = frame(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
+    view = fit_view(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
     Z = np.stack(np.meshgrid(*np.linspace(view[0], view[1], 120).T), axis=-1)
     value = (Z @ line / A.S[0]) ** 2 / 2 + np.array([_least_loss(svm, row) for row in Z])
 
@@ -120,13 +126,14 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
     return style.legend(ax, in_sight(ax, handles))
 
 
-def _plane(svm: SVM, picture: str) -> FeaturePlane:
+def _plane(svm: SVM, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
+    """``feature_plane``, for an SVM with two inputs."""
     if not isinstance(base.require_model(svm), SVM):
         raise NotApplicableError(
             f"plot.{picture} draws an SVM, and not the model {type(svm).__name__}. "
             "Use plot.boundary."
         )
-    plane = FeaturePlane.of(svm, picture)
+    plane = feature_plane(svm, picture)
     if svm.X.shape[1] != 2:
         raise InputError(f"plot.{picture} needs two inputs, not one. Use plot.boundary.")
     return plane
@@ -141,3 +148,88 @@ def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
         rows = np.arange(len(Z))
         residual = residual - residual[rows, order[rows, passed.argmax(axis=1)], None]
     return np.maximum(svm.y * residual, 0) @ cost
+
+
+def feature_plane(svm: base.Model, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
+    """A matrix P of two rows with ‖Px‖ = ‖Ax‖, and its axes' names. Flat data stay flat under A."""
+    d, mapped = require_flat(svm, picture), base.is_mapped(svm)
+    if svm.kernel is not None:
+        raise NotApplicableError(
+            f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
+        )
+    A = svm._samples.map.apply(np.eye(d)).T
+    labels = ("φ₁ = (Ax)₁", "φ₂ = (Ax)₂") if mapped else ("x₁", "x₂")
+    if len(A) == 1:
+        labels = ("φ = Ax" if mapped else "x", "no second feature")
+    elif len(A) > 2:
+        svd = SVD.of(A)
+        A = svd.V * svd.S @ svd.V.T  # (AᵀA)^½
+        labels = ("Ax, coordinate 1 in col(A)", "Ax, coordinate 2 in col(A)")
+    return np.pad(A, [(0, 2 - len(A)), (0, 0)]), labels
+
+
+def lift(
+    svm: Classifier,
+    *,
+    ax: Axes | None = None,
+    feature_names: Iterable[Any] | None = None,
+    class_names: Iterable[Any] | None = None,
+) -> Axes:
+    """Lift each sample x to (x, x²), and draw the optimum of the same problem there.
+
+    The samples as they were lie along the bottom. The straight boundary meets the parabola at the
+    values of x where the prediction changes, and these are marked among them.
+
+    Args:
+        svm: A problem of two classes with one input, and no A or kernel.
+        ax: Where to draw. The default is a new figure.
+        feature_names: The input's name.
+        class_names: Names for the two classes, in the order of ``svm.classes``.
+    """
+    if not isinstance(base.require_model(svm), Classifier):
+        raise NotApplicableError(
+            f"plot.lift parts two classes, and {type(svm).__name__} has none. Use plot.boundary."
+        )
+    if scatter.require_flat(svm, "lift") != 1:
+        raise InputError("plot.lift needs one input, not two. Keep one, or use plot.boundary.")
+    if svm.kernel is not None or base.is_mapped(svm):
+        raise NotApplicableError(
+            "plot.lift makes the features (x, x²) itself. Give it a problem with no A or kernel."
+        )
+    (name,) = scatter.column_labels(feature_names, svm._samples.names, 1)
+    classes = scatter.class_labels(svm.classes, class_names)
+    mapped = svm.replace(X=svm.X ** [1, 2])
+    line, points = lines.of_solution(mapped, None), scatter.kept_X(mapped)
+    x, y = points[:, 0], svm.y[base.kept_rows(svm)]
+    lowest = np.clip(0, x.min(), x.max()) ** 2
+    floor = lowest - _BELOW * (points[:, 1].max() - lowest or 1)
+    before = np.column_stack([x, np.full(len(x), floor)])
+
+    ax = style.axes(ax, name, f"{name}²" if name.isalnum() else f"({name})²")
+    view = fit_view(ax, np.vstack([points, before]), equal=False)
+    layer = Layer(ax, view, line, layers_of(ax))
+    layer.samples = scatter.draw_samples(ax, svm, points, classes)
+    levels.draw_line(layer, line, margins=True)
+
+    across = np.linspace(view[0, 0], view[1, 0], 200)
+    layer.marks += ax.plot(across, across**2, color="0.45", lw=1.3, label="parabola")
+    top = (floor + lowest) / 2  # the strip hides the plane, whose tints say nothing of it
+    bottom = min(view[0, 1], top)
+    layer.marks.append(ax.axhspan(bottom, top, fc="0.9", ec="k", zorder=6, label="before the lift"))
+    ax.spines[:].set_zorder(7)
+    risers = list(np.stack([before, points], axis=1))
+    width = scatter.area(len(y)) / 48
+    ax.add_collection(LineCollection(risers, colors="0.6", lw=width, linestyles=":", zorder=1))
+    for k in (0, 1):
+        scatter.draw_points(ax, before[(y > 0) == k], k, "_before", len(y)).set_zorder(7)
+    if "line" in layer.keys and line.z is not None:
+        roots = np.roots([*line.z[::-1], line.score(np.zeros((1, 2)))[0]])
+        cuts = roots[np.isreal(roots)].real
+        cuts = np.sort(cuts[(view[0, 0] < cuts) & (cuts < view[1, 0])])
+        if len(cuts):
+            digits = 3 + math.ceil(math.log10(max(1, np.abs(cuts).max() / np.ptp(view[:, 0]))))
+            label = "f = 0 at " + " and ".join(style.number(cut, digits) for cut in cuts)
+            look: dict[str, Any] = {"color": "black", "zorder": 7}
+            ax.vlines(cuts, floor, cuts**2, lw=1.2, linestyles=":", **look)
+            layer.marks += ax.plot(cuts, floor + 0 * cuts, "|", ms=16, mew=2.2, label=label, **look)
+    return layer.finish(named=False)

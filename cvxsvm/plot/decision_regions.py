@@ -1,4 +1,4 @@
-"""The regions of a fitted classifier, for any number of classes."""
+"""The decision regions of a fitted classifier, for any number of classes."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,8 +12,8 @@ from scipy import ndimage
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import Names, as_table, column_names, dense, listed
-from cvxsvm.plot import samples, style
-from cvxsvm.plot.view import comparable, frame, in_sight, inside
+from cvxsvm.plot import scatter, style
+from cvxsvm.plot.style import comparable, fit_view, in_sight, inside
 
 # Predictions are made on a grid of this many steps, and this many times as finely near a border.
 _STEPS, _FINER = 150, 5
@@ -45,25 +45,25 @@ def regions(
     """
     classes = _classes(classifier)
     table = as_table(X, "X")
-    d, table = samples.require_plane(table.shape[1], "regions"), dense(table)
+    d, table = scatter.require_plane(table.shape[1], "regions"), dense(table)
     predict, known = _predictor(classifier, X, d, classes)
-    columns = samples.column_labels(feature_names, known, d)
-    names = samples.class_labels(classes, class_names)
-    guessed = predict(table)
-    own = guessed if y is None else _codes(y, classes, len(table))
+    columns = scatter.column_labels(feature_names, known, d)
+    names = scatter.class_labels(classes, class_names)
+    predicted = predict(table)
+    own = predicted if y is None else _codes(y, classes, len(table))
     points = table if d == 2 else np.column_stack([table, own])
 
     ax = style.axes(ax, columns[0], columns[1] if d == 2 else "")
     if d == 1:
         ends = [[table[0, 0], -0.3], [table[0, 0], len(names) - 0.7]]
-        view = frame(ax, np.vstack([points, ends]), equal=False)
+        view = fit_view(ax, np.vstack([points, ends]), equal=False)
         ax.set_yticks(range(len(names)), names, **style.LITERAL)
     else:
-        view = frame(ax, points, equal=comparable(points))
-    grid, found = _map(view, lambda P: predict(P[:, :d]))
+        view = fit_view(ax, points, equal=comparable(points))
+    grid, found = _predicted_grid(view, lambda P: predict(P[:, :d]))
     for k in np.unique(found):
         share = ndimage.uniform_filter(1.0 * (found == k), 3)  # which smooths the grid's steps
-        tint = ax.contourf(*grid, share, [0.5, 2], colors=[samples.class_colour(k)], alpha=0.16)
+        tint = ax.contourf(*grid, share, [0.5, 2], colors=[scatter.class_colour(k)], alpha=0.16)
         tint.set(gid=f"region {k}", zorder=0)
         if share.min() < 0.5 < share.max():
             ax.contour(*grid, share, [0.5], colors="black", linewidths=1.5)
@@ -71,14 +71,14 @@ def regions(
 
     handles: list[Artist] = []
     if y is None:
-        handles.append(samples.draw_points(ax, points, 0, "samples", len(own)))
+        handles.append(scatter.draw_points(ax, points, 0, "samples", len(own)))
         handles[0].set(color="0.3")
     for k, name in enumerate(names):
-        marks = [] if y is None else [samples.draw_points(ax, points[own == k], k, name, len(own))]
-        key = Patch(color=samples.class_colour(k), alpha=0.3, lw=0, label=name)
+        marks = [] if y is None else [scatter.draw_points(ax, points[own == k], k, name, len(own))]
+        key = Patch(color=scatter.class_colour(k), alpha=0.3, lw=0, label=name)
         handles += in_sight(ax, marks) or [key] * (k in found)
-    if np.any(wrong := guessed != own):
-        size = 2.4 * samples.area(len(own))
+    if np.any(wrong := predicted != own):
+        size = 2.4 * scatter.area(len(own))
         look: dict[str, Any] = {"s": size, "c": "k", "marker": "x", "lw": min(1.2, size / 60)}
         handles.append(ax.scatter(*points[wrong].T, label="misclassified", zorder=3, **look))
     return style.legend(ax, in_sight(ax, handles))
@@ -148,7 +148,7 @@ def _predictor(
     return predict, names
 
 
-def _map(
+def _predicted_grid(
     view: np.ndarray, predict: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
     """A fine grid over the view, and the class at each of its points."""

@@ -1,20 +1,17 @@
-"""The samples of a problem: which can be drawn, and how."""
+"""The samples of a problem: which can be drawn, their names, and their markers."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import Names
+from cvxsvm.models import SVR
 from cvxsvm.models.base import Classifier, Model, kept_rows, require_model
-from cvxsvm.models.solution import Solution
 from cvxsvm.plot import style
-from cvxsvm.reference.exact import ExactSolution, exact
-from cvxsvm.reference.optimum import optimum
 
 # So many samples would hide whatever lay beneath them.
 CROWD = 2000
@@ -41,25 +38,6 @@ def require_plane(d: int, picture: str) -> int:
             "Keep two columns, or project the data on to a plane first."
         )
     return d
-
-
-def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
-    """The given solution, or else the optimum, which stands for an exact solution in floats."""
-    if solution is None:
-        return optimum(svm)
-    if isinstance(solution, ExactSolution):
-        if exact(svm) != solution:
-            raise InputError(
-                f"The exact solution is not that of {svm!r}. Pass this SVM's, or none."
-            )
-        return optimum(svm)
-    if not isinstance(solution, Solution):
-        raise InputError(
-            f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
-        )
-    if (len(solution.kinds), solution._n_inputs) != svm.X.shape:
-        raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
-    return solution
 
 
 def kept_X(svm: Model) -> np.ndarray:
@@ -97,40 +75,23 @@ def draw_points(ax: Axes, points: np.ndarray, k: int, label: str, crowd: int) ->
     return ax.scatter(*points.T, color=colour, marker=marker, label=label, **look)
 
 
-def draw_classes(
-    ax: Axes, points: np.ndarray, y: np.ndarray, labels: list[str]
-) -> list[PathCollection]:
-    """Blue discs for y = −1, and vermilion triangles for y = +1."""
-    return [draw_points(ax, points[(y > 0) == k], k, labels[k], len(y)) for k in (0, 1)]
-
-
 def draw_samples(
     ax: Axes, svm: Model, points: np.ndarray, classes: list[str]
 ) -> list[PathCollection]:
-    """A model's kept rows, at these points."""
-    if isinstance(svm, Classifier):
-        return draw_classes(ax, points, svm.y[kept_rows(svm)], classes)
-    return [draw_points(ax, points, 0, "samples", len(points))]
+    """The kept rows at these points: blue discs, but vermilion triangles for y = +1."""
+    if not isinstance(svm, Classifier):
+        return [draw_points(ax, points, 0, "samples", len(points))]
+    second = svm.y[kept_rows(svm)] > 0
+    return [draw_points(ax, points[second == k], k, classes[k], len(points)) for k in (0, 1)]
 
 
-def draw_kinds(
-    ax: Axes,
-    points: np.ndarray,
-    kinds: np.ndarray,
-    labels: tuple[str, str],
-    colour: str = "black",
-) -> list[Artist]:
-    """A ring around each free support vector and a square around each bound one."""
-    handles: list[Artist] = []
-    marks = [("free", "o", 4.6, 1.3), ("bound", "s", 3, 0.9)]
-    for (kind, marker, scale, width), label in zip(marks, labels, strict=True):
-        if kind in kinds:
-            size = scale * area(len(kinds))
-            look: dict[str, Any] = {"facecolors": "none", "edgecolors": colour, "zorder": 3}
-            look |= {"marker": marker, "lw": width * min(1, area(len(kinds)) / 25)}
-            look |= {"s": size, "label": f"{kind}: {label}"}
-            handles.append(ax.scatter(*points[kinds == kind].T, **look))
-    return handles
+def points_of(svm: Model) -> np.ndarray:
+    """Where the kept rows are drawn. One input leaves the height free for y, if there is one."""
+    X = kept_X(svm)
+    if X.shape[1] == 2:
+        return X
+    y = svm.y[kept_rows(svm)] if isinstance(svm, Classifier | SVR) else np.zeros(len(X))
+    return np.column_stack([X, y])
 
 
 def area(count: int) -> float:
