@@ -15,9 +15,11 @@ from cvxsvm._base.errors import InputError
 _OURS = {
     "model": rb'(?s)\s*\{.*"format"\s*:\s*"cvxsvm model"',
     "certificate": rb"\(\*\* A certificate written by cvxsvm",
-    "plot": rb"(?s).*Matplotlib (v|version ?)\d",
+    "plot": rb"(?s).*Matplotlib v\d",
     "table of marks": rb"(\xef\xbb\xbf)?file,result,",
 }
+# Most raster formats do not record what wrote them, so a plot replaces any file that is so named.
+_RASTER = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".gif", ".avif", ".rgba")
 
 
 def inert(cell: str) -> str:
@@ -49,6 +51,8 @@ def check_writable(path: Path, kind: str) -> None:
             )
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is a folder or a device. Give the name of a file.")
+        if kind == "plot" and path.resolve().suffix.lower() in _RASTER:
+            return
         size = path.stat().st_size if path.exists() else 0
         if size > limits.MODEL.most or (size and not re.match(_OURS[kind], path.read_bytes())):
             raise InputError(

@@ -32,7 +32,7 @@ def test_numbers_and_bare_signs_stay_as_they_are(run, command, labels):
     [
         "solve data.csv --save other.csv",
         "solve data.csv --coq proof.v",
-        *(f"solve data.csv --plot figure.{suffix}" for suffix in ("png", "pdf", "svg")),
+        *(f"solve data.csv --plot figure.{suffix}" for suffix in ("eps", "pdf", "svg")),
         "mark solver.py --csv roster.csv",
     ],
 )
@@ -48,6 +48,17 @@ def test_an_output_replaces_its_own_kind_and_nobodys_file(command, line):
     path.unlink()
     for _ in range(2):
         assert command(*arguments)[0] != 2
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.png", b"\x89PNG"), ("a.JPG", b"\xff\xd8"), ("a.tiff", b"II"), ("a.webp", b"RIFF")],
+)
+def test_a_raster_picture_is_replaced_by_a_plot_and_by_nothing_else(run, name, start):
+    Path(name).write_bytes(b"earlier")
+    assert run("solve", TABLE.format("no", "yes"), "--save", name)[0] == 2
+    assert run("solve", TABLE.format("no", "yes"), "--plot", name)[0] == 0
+    assert Path(name).read_bytes().startswith(start)
 
 
 @pytest.mark.parametrize(("few", "many"), [(1, 9), (1, 2), (2, 5), (3, 14)])
