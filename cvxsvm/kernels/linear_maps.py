@@ -6,10 +6,11 @@ they are w itself. A filter bank has far fewer coordinates than features.
 
 import math
 from functools import cached_property
+from inspect import getmembers
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, lsqr
 
 from cvxsvm._base import limits
@@ -19,8 +20,14 @@ from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, SVD, negligible
 
 # Past this order, a sparse A or an operator is never given a dense SVD unasked.
 _FACTORISED = 2000
+# An operator's norm is estimated from this many random vectors (Hutchinson's estimator).
 _PROBES = 4
-_REMEDY = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
+_NO_ROOT = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
+
+
+def _norm(values: np.ndarray) -> float:
+    """By BLAS, which unlike NumPy scales the entries so that their squares cannot overflow."""
+    return float(linalg.norm(values.ravel(), check_finite=False))
 
 
 class LinearMap:
@@ -32,9 +39,7 @@ class LinearMap:
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out what can be computed again."""
-        cached = [
-            name for name in vars(self) if isinstance(getattr(type(self), name, 0), cached_property)
-        ]
+        cached = {name for name, value in getmembers(type(self)) if type(value) is cached_property}
         return {name: value for name, value in vars(self).items() if name not in cached}
 
     @property
@@ -55,11 +60,7 @@ class LinearMap:
         if not (sparse.issparse(X) and sparse.issparse(self.A)):
             limits.DENSE.check(X.shape[0] * self.shape[0], "The table of features Ax")
         features = X @ self.A.T
-        return (
-            sparse.csr_array(features)
-            if sparse.issparse(features)
-            else np.ascontiguousarray(features)
-        )
+        return (sparse.csr_array if sparse.issparse(features) else np.ascontiguousarray)(features)
 
     def embed(self, X: Any) -> Any:
         """The coordinates of each row's features."""
@@ -77,7 +78,12 @@ class LinearMap:
 
     def error_in_z(self, u: np.ndarray, error: float) -> float:
         """The relative error in ``to_z(u)`` that an error of this size in u can cause."""
-        return error * float(np.sqrt((self.A**2).sum()) / (np.linalg.norm(self.to_z(u)) or np.inf))
+        return float(error) * (self._size / (_norm(self.to_z(u)) or math.inf))
+
+    @property
+    def _size(self) -> float:
+        """The Frobenius norm of A, which bounds ‖Aᵀu‖/‖u‖."""
+        return _norm(self.A.data if sparse.issparse(self.A) else self.A)
 
     def from_w(self, w: np.ndarray) -> np.ndarray:
         return w
@@ -109,18 +115,17 @@ class OperatorMap(LinearMap):
         typical = np.sqrt((X**2).mean(axis=1)) * self._size / math.sqrt(self.shape[0])
         return np.broadcast_to(typical[:, None], (X.shape[0], self.shape[0]))
 
-    def error_in_z(self, u: np.ndarray, error: float) -> float:
-        return error * float(self._size / (np.linalg.norm(self.to_z(u)) or np.inf))
-
     @cached_property
     def _size(self) -> float:
         """An estimate of the Frobenius norm of A, from its effect on random signs."""
         signs = np.random.default_rng(0).choice([-1.0, 1.0], (_PROBES, self.shape[1]))
-        return float(np.linalg.norm(self.apply(signs))) / math.sqrt(_PROBES)
+        return _norm(self.apply(signs)) / math.sqrt(_PROBES)
 
 
 class Identity(LinearMap):
     """φ(x) = x, held sparse and only on request, so that many features cost nothing."""
+
+    _size = 1.0  # as ‖Aᵀu‖ = ‖u‖
 
     def __init__(self, d: int) -> None:
         self.shape = d, d
@@ -145,9 +150,6 @@ class Identity(LinearMap):
     def from_z(self, z: np.ndarray) -> np.ndarray:
         return z
 
-    def error_in_z(self, u: np.ndarray, error: float) -> float:
-        return error / float(np.linalg.norm(u) or np.inf)
-
 
 class MetricMap(LinearMap):
     """Every A with AᵀA = M gives the same z. This one is a d × d root, formed on request."""
@@ -162,13 +164,13 @@ class MetricMap(LinearMap):
         limits.ROOT.check(self.shape[0], "The square root of the metric")
         M = self.M @ np.eye(self.shape[0]) if isinstance(self.M, LinearOperator) else dense(self.M)
         if not np.abs(M - M.T).max() <= self._rounding(np.linalg.norm(M)):
-            raise InputError(f"metric is not symmetric, {_REMEDY}")
+            raise InputError(f"metric is not symmetric, {_NO_ROOT}")
         # Scaled to a unit diagonal, so that an input in small units keeps its digits.
         sizes = np.sqrt(np.abs(M.diagonal()))
         sizes = np.where(sizes > 0, sizes, 1)
         values, vectors = np.linalg.eigh((M + M.T) / 2 / sizes / sizes[:, None])
         if values[0] < -self._rounding(values[-1]):
-            raise InputError(f"metric is not positive semidefinite, {_REMEDY}")
+            raise InputError(f"metric is not positive semidefinite, {_NO_ROOT}")
         values[values <= negligible(values[-1], len(M))] = 0
         return frozen(vectors * np.sqrt(values) @ vectors.T * sizes)
 

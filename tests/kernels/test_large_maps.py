@@ -1,6 +1,7 @@
 """A as a sparse matrix or an operator, and the metric AᵀA in its place. Each gives the same z."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -122,3 +123,14 @@ def test_a_float32_metric_of_low_rank_is_judged_at_its_own_precision(d):
     for invalid in ((A.T @ A).astype(float), A.T @ A - np.float32(1e-3 / d) * np.eye(d, dtype="f")):
         with pytest.raises(InputError, match="not positive semidefinite"):
             optimum(SVM(X, y, metric=invalid))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, aslinearoperator])
+def test_a_huge_map_leaks_no_warning_of_overflow(form):
+    """The suite makes an error of any RuntimeWarning. A times s is as C times s²."""
+    y = np.repeat([-1, 1], 6)
+    X = np.random.default_rng(0).normal(size=(12, 3)) + np.outer(y, [1, 0.7, 0])
+    A = np.array([[0.9, 0.2, 0.1], [0, 0.5, -0.3]])
+    with warnings.catch_warnings(action="ignore", category=cvxsvm.InaccurateWarning):
+        best = optimum(SVM(X, y, A=form(1e149 * A)))
+    assert not best.certified or best.z == pytest.approx(optimum(SVM(X, y, A=A, C=1e9)).z)
