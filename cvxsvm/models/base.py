@@ -87,7 +87,8 @@ class Model(Printable):
             parts.append("bias=False")
         return f"{type(self).__name__}({', '.join(parts)})"
 
-    _SHOWN: ClassVar[tuple[str, ...]]
+    _NUMBERS: ClassVar[dict[str, Callable[[Any, str], float]]]  # C, nu or epsilon, with its check
+    _BIAS: ClassVar[bool] = True  # unless it takes ``bias`` as an argument
     _COPIES: ClassVar[int] = 1  # how many rows of the programme each sample has
     _EASIER: ClassVar[str] = "lower C"  # what to do when float64 runs out of digits
     _AT_ZERO: ClassVar[str] = ""  # what an optimum of 0 means, if it can have one
@@ -96,19 +97,26 @@ class Model(Printable):
         A = None if samples.given_A is None else samples.map.A
         metric = samples.map.M if isinstance(samples.map, MetricMap) else None
         vars(self).update(A=A, metric=metric, kernel=samples.kernel, _samples=samples)
-        attributes, kept = self._checked(**terms)
-        vars(self).update(attributes, _terms=kept)
+        s = terms["sample_weight"]
+        checked = {name: check(terms[name], name) for name, check in self._NUMBERS.items()}
+        vars(self).update(_terms=terms, bias=self._BIAS)
+        self._keep(sample_weight=None if s is None else as_weights(s, len(samples)), **checked)
+        self._check()
 
-    def _checked(self, *_: Any, **terms: Any) -> tuple[Terms, Terms]:
-        """The attributes for these terms, and the terms in a form that is safe to keep."""
-        raise NotImplementedError
+    def _keep(self, **checked: Any) -> None:
+        """Set these attributes, and swap the caller's terms for copies that keep any fractions."""
+        vars(self).update(checked)
+        self._terms.update({name: unrounded(self._terms[name], checked[name]) for name in checked})
+
+    def _check(self) -> None:
+        """Check and keep the terms other than the weights and ``_NUMBERS``."""
 
     def _programme(self, space: Space, term: Term) -> Programme:
         """The programme on the kept rows. ``term`` gives an attribute in the space's numbers."""
         raise NotImplementedError
 
     def _level(self, term: Term) -> Number:
-        """What the programme took from every target, and so is missing from its bias."""
+        """A constant that the programme subtracts from every target, and so from b."""
         return 0
 
     def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray | None, float]:
@@ -117,11 +125,6 @@ class Model(Printable):
         ``edge`` gives the rounding in the score of a row on the margin.
         """
         return None, 0.0
-
-    def _weighed(self, sample_weight: Any) -> tuple[Terms, Terms]:
-        """``_checked``, for the weights."""
-        s = None if sample_weight is None else as_weights(sample_weight, len(self._samples))
-        return {"sample_weight": s}, {"sample_weight": unrounded(sample_weight, s)}
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -134,18 +137,18 @@ class Classifier(Model):
     def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
         return self.classes, 0.0
 
-    def _labelled(self, y: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        """``_checked``, for the labels, the bias and the weights."""
-        classes, signs = as_labels(y, len(self._samples))
-        if not isinstance(bias, bool | np.bool_):
+    def _check(self) -> None:
+        classes, signs = as_labels(self._terms["y"], len(self._samples))
+        if not isinstance(bias := self._terms.get("bias", True), bool | np.bool_):
             raise InputError(f"bias must be True or False, not {bias!r}.")
-        attributes, terms = self._weighed(sample_weight)
-        if sample_weight is not None and np.ptp(signs[attributes["sample_weight"] > 0]) == 0:
+        if np.ptp(signs[kept_rows(self)]) == 0:
             raise InputError(
                 "sample_weight leaves only one class. Give a row of each a positive weight."
             )
-        attributes |= {"y": signs, "classes": classes, "bias": bool(bias)}
-        return attributes, terms | {"y": frozen(classes[(signs > 0).astype(np.int8)])}
+        vars(self).update(y=signs, classes=classes, bias=bool(bias))
+        self._terms["y"] = frozen(classes[(signs > 0).astype(np.int8)])
+        if "bias" in self._terms:
+            self._terms["bias"] = self.bias
 
 
 def require_model(model: Kind) -> Kind:
@@ -186,13 +189,13 @@ def kept_rows(model: Model) -> np.ndarray:
 
 
 def signs(model: Model) -> np.ndarray:
-    """Those of w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1."""
+    """The signs in w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1."""
     return model.y if isinstance(model, Classifier) else np.ones(len(model._samples))
 
 
 def parameters(model: Model) -> dict[str, float]:
     """Those of C, nu and epsilon that it has."""
-    return {name: getattr(model, name) for name in model._SHOWN}
+    return {name: getattr(model, name) for name in model._NUMBERS}
 
 
 def programme_of(
@@ -206,7 +209,7 @@ def programme_of(
 
 
 def level_of(model: Model, read: Any = None, *, as_written: bool = False) -> Number:
-    """What that programme's bias falls short of b by."""
+    """b less that programme's bias."""
     return model._level(_reader(model, read, as_written))
 
 

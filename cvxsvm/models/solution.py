@@ -58,9 +58,8 @@ class PolynomialPlane:
 
     def __call__(self, X: Any) -> np.ndarray:
         def scores(rows: Any) -> np.ndarray:
-            return (
-                monomials.features(self.kernel, dense(self.inputs(rows))) - self.origin
-            ) @ self.u
+            features = monomials.features(self.kernel, dense(self.inputs(rows)))
+            return (features - self.origin) @ self.u
 
         return _in_blocks(scores, X, len(self.u)) + self.offset
 
@@ -82,8 +81,9 @@ class Expansion:
         def scores(rows: Any) -> np.ndarray:
             return products.times(self.kernel, self.inputs(rows), self.support, self.beta)
 
-        thin = sparse.issparse(X) and sparse.issparse(self.support)
-        return (scores(X) if thin else _in_blocks(scores, X, self.support.shape[1])) + self.offset
+        width = self.support.shape[1]
+        both_sparse = sparse.issparse(X) and sparse.issparse(self.support)
+        return self.offset + (scores(X) if both_sparse else _in_blocks(scores, X, width))
 
 
 def _in_blocks(scores: Callable[[Any], np.ndarray], X: Any, width: int = 1) -> np.ndarray:
@@ -234,24 +234,24 @@ def predictions(scores: np.ndarray, classes: np.ndarray | None, threshold: float
     return scores if classes is None else classes[(scores > threshold).astype(int)]
 
 
-_HEARD: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 @contextmanager
 def inaccuracies() -> Iterator[list[str]]:
     """List this thread's messages of inaccuracy, in place of warnings. Other threads still warn."""
-    heard: list[str] = []
-    token = _HEARD.set(heard)
+    messages: list[str] = []
+    token = _COLLECTED.set(messages)
     try:
-        yield heard
+        yield messages
     finally:
-        _HEARD.reset(token)
+        _COLLECTED.reset(token)
 
 
 def warn_inaccurate(message: str) -> None:
     """Issue an ``InaccurateWarning`` that points at the first caller outside the package."""
-    if (heard := _HEARD.get()) is not None:
-        heard.append(message)
+    if (messages := _COLLECTED.get()) is not None:
+        messages.append(message)
         return
     package, frame, level = Path(__file__).parents[1], inspect.currentframe(), 1
     while frame and Path(frame.f_code.co_filename).is_relative_to(package):

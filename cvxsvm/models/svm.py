@@ -3,21 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError
-from cvxsvm._base.validation import (
-    as_positive,
-    as_share,
-    as_vector,
-    frozen,
-    starts_with_text,
-    unrounded,
-)
+from cvxsvm._base.validation import as_positive, as_share, as_vector, frozen, starts_with_text
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Classifier, Model, Term, Terms, kept_rows, require_model
+from cvxsvm.models.base import Classifier, Model, Term, kept_rows, require_model, weights
 from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.protocol import Number, Space
@@ -51,69 +45,7 @@ class SVM(Classifier):
     """
 
     C: float
-    _SHOWN = ("C",)
-
-    def __init__(
-        self,
-        X: Any,
-        y: Any,
-        *,
-        C: float = 1.0,
-        A: Any = None,
-        kernel: Callable[..., Any] | str | None = None,
-        bias: bool = True,
-        sample_weight: Any = None,
-        metric: Any = None,
-    ) -> None:
-        self._set(
-            as_samples(X, A, kernel, metric), y=y, C=C, bias=bias, sample_weight=sample_weight
-        )
-
-    def _checked(self, y: Any, C: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        attributes, terms = self._labelled(y, bias, sample_weight)
-        price = as_positive(C, "C", infinite=True)
-        return attributes | {"C": price}, terms | {"C": unrounded(C, price), "bias": bool(bias)}
-
-    def _programme(self, space: Space, term: Term) -> Programme:
-        """The dual in β = yα: the targets are y, and β lies between 0 and y·C·s."""
-        y = term("y")
-        cost = (
-            np.full(len(y), math.inf) if math.inf == self.C else term("C") * term("sample_weight")
-        )
-        zero = y - y
-        return Programme(
-            features=space,
-            targets=y,
-            lower=np.where(y > 0, zero, -cost),
-            upper=np.where(y > 0, cost, zero),
-            totals=zero[: int(self.bias)],
-        )
-
-
-def require_svm(svm: Any) -> SVM:
-    if not isinstance(require_model(svm), SVM):
-        raise NotApplicableError(
-            f"This takes a cvxsvm.SVM, and not the model {type(svm).__name__}. Use optimum, exact, "
-            "certify, diagnose or compare, which take every model."
-        )
-    return svm
-
-
-def is_hard(model: Any) -> bool:
-    """Whether it is an SVM with C = ∞."""
-    return isinstance(model, SVM) and math.isinf(model.C)
-
-
-@dataclass(frozen=True, eq=False, init=False, repr=False)
-class SquaredHingeSVM(Classifier):
-    """The problem min ½‖w‖² + C Σᵢ sᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b))².
-
-    The arguments are those of ``SVM``, but C is finite. At the optimum αᵢ = 2Csᵢξᵢ, where ξᵢ is the
-    slack. So α has no cap, and every support vector is ``"free"`` and lies inside its margin.
-    """
-
-    C: float
-    _SHOWN = ("C",)
+    _NUMBERS = {"C": partial(as_positive, infinite=True)}
 
     def __init__(
         self,
@@ -130,15 +62,40 @@ class SquaredHingeSVM(Classifier):
         found = as_samples(X, A, kernel, metric)
         self._set(found, y=y, C=C, bias=bias, sample_weight=sample_weight)
 
-    def _checked(self, y: Any, C: Any, bias: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        attributes, terms = self._labelled(y, bias, sample_weight)
-        price, s = as_positive(C, "C"), attributes["sample_weight"]
-        if s is not None and (small := (s > 0) & (price * s < _LEAST_COST)).any():
+    def _programme(self, space: Space, term: Term) -> Programme:
+        """The dual in β = yα: the targets are y, and β lies between 0 and y·C·s."""
+        y = term("y")
+        cost = math.inf if is_hard(self) else term("C") * term("sample_weight")
+        zero = y - y
+        return Programme(
+            features=space,
+            targets=y,
+            lower=np.where(y > 0, zero, -cost),
+            upper=np.where(y > 0, cost, zero),
+            totals=zero[: int(self.bias)],
+        )
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class SquaredHingeSVM(Classifier):
+    """The problem min ½‖w‖² + C Σᵢ sᵢ max(0, 1 − yᵢ(wᵀφ(xᵢ) + b))².
+
+    The arguments are those of ``SVM``, but C is finite. At the optimum αᵢ = 2Csᵢξᵢ, where ξᵢ is the
+    slack. So α has no cap, and every support vector is ``"free"`` and lies inside its margin.
+    """
+
+    C: float
+    _NUMBERS = {"C": as_positive}
+
+    __init__ = SVM.__init__
+
+    def _check(self) -> None:
+        super()._check()
+        if (small := (weights(self) > 0) & (self.C * weights(self) < _LEAST_COST)).any():
             raise InputError(
                 f"C × sample_weight[{small.argmax()}] is below {_LEAST_COST:g}, too small for the "
                 "squared hinge in float64. Raise that weight, or use 0 to remove the row."
             )
-        return attributes | {"C": price}, terms | {"C": unrounded(C, price), "bias": bool(bias)}
 
     def _programme(self, space: Space, term: Term) -> Programme:
         """The hard margin's programme, with the ridge 1/(2Cs)."""
@@ -167,7 +124,7 @@ class NuSVM(Classifier):
     """
 
     nu: float
-    _SHOWN = ("nu",)
+    _NUMBERS = {"nu": as_share}
     _EASIER = "raise nu"
     _AT_ZERO = "The reduced hulls meet, so w = 0 and every score is 0. Raise nu to part them."
 
@@ -184,19 +141,17 @@ class NuSVM(Classifier):
     ) -> None:
         self._set(as_samples(X, A, kernel, metric), y=y, nu=nu, sample_weight=sample_weight)
 
-    def _checked(self, y: Any, nu: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        attributes, terms = self._labelled(y, True, sample_weight)
-        share = as_share(nu, "nu")
-        sizes = np.bincount(attributes["y"] > 0, attributes["sample_weight"])
-        least, total = float(sizes.min()), float(sizes.sum())
-        if share > 2 * least / total + negligible(share, 0):
-            smaller = attributes["classes"].tolist()[sizes.argmin()]
+    def _check(self) -> None:
+        super()._check()
+        sizes = np.bincount(self.y > 0, self.sample_weight)
+        nu, least, total = self.nu, float(sizes.min()), float(sizes.sum())
+        if nu > 2 * least / total + negligible(nu, 0):
+            smaller = self.classes.tolist()[sizes.argmin()]
             raise InputError(
-                f"nu={share!r} is infeasible. Use a nu of at most {2 * least / total!r}, or add to "
+                f"nu={nu!r} is infeasible. Use a nu of at most {2 * least / total!r}, or add to "
                 f"the smaller class. Each must carry ν/2 of the weight, and class {smaller!r} has "
                 f"{least:g} of {total:g}, which allows at most {2 * least:.17g}/{total:.17g}."
             )
-        return attributes | {"nu": share}, terms | {"nu": unrounded(nu, share)}
 
     def _programme(self, space: Space, term: Term) -> Programme:
         """The dual in β = yα: no targets, and each class is a group with Σα = ν/2."""
@@ -230,7 +185,7 @@ class SVR(Model):
     y: np.ndarray
     C: float
     epsilon: float
-    _SHOWN = ("C", "epsilon")
+    _NUMBERS = {"C": as_positive, "epsilon": partial(as_positive, zero=True)}
     _COPIES = 2
     _AT_ZERO = "A flat tube holds every sample, so w = 0. Lower epsilon for a fit."
 
@@ -249,18 +204,10 @@ class SVR(Model):
         found = as_samples(X, A, kernel, metric)
         self._set(found, y=y, C=C, epsilon=epsilon, sample_weight=sample_weight)
 
-    def _checked(self, y: Any, C: Any, epsilon: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        if starts_with_text(y):
+    def _check(self) -> None:
+        if starts_with_text(self._terms["y"]):
             raise InputError("y holds text, but SVR fits numbers. For classes, use cvxsvm.SVM.")
-        attributes, terms = self._weighed(sample_weight)
-        given = {"y": y, "C": C, "epsilon": epsilon}
-        checked = {
-            "y": as_vector(y, "y", len(self._samples)),
-            "C": as_positive(C, "C"),
-            "epsilon": as_positive(epsilon, "epsilon", zero=True),
-        }
-        terms |= {name: unrounded(given[name], value) for name, value in checked.items()}
-        return attributes | checked | {"bias": True}, terms
+        self._keep(y=as_vector(self._terms["y"], "y", len(self._samples)))
 
     def _programme(self, space: Space, term: Term) -> Programme:
         """Each sample twice: with β ≥ 0 for the target y − ε, and with β ≤ 0 for y + ε."""
@@ -296,7 +243,8 @@ class OneClass(Model):
     """
 
     nu: float
-    _SHOWN = ("nu",)
+    _NUMBERS = {"nu": as_share}
+    _BIAS = False
     _EASIER = "raise nu"
     _AT_ZERO = (
         "The samples' reduced hull holds the origin, so w = 0 and every point counts as inside. "
@@ -315,10 +263,6 @@ class OneClass(Model):
     ) -> None:
         self._set(as_samples(X, A, kernel, metric), nu=nu, sample_weight=sample_weight)
 
-    def _checked(self, nu: Any, sample_weight: Any) -> tuple[Terms, Terms]:
-        (attributes, terms), share = self._weighed(sample_weight), as_share(nu, "nu")
-        return attributes | {"nu": share, "bias": False}, terms | {"nu": unrounded(nu, share)}
-
     def _programme(self, space: Space, term: Term) -> Programme:
         """The dual in β = α: no targets, and Σα = 1. The programme's bias is −ρ."""
         s = term("sample_weight")
@@ -328,3 +272,17 @@ class OneClass(Model):
     def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
         """Free rows lie on the region's edge but for rounding, and count as inside."""
         return frozen(np.array([-1, 1])), math.nextafter(-edge(), -math.inf)
+
+
+def require_svm(svm: Any) -> SVM:
+    if not isinstance(require_model(svm), SVM):
+        raise NotApplicableError(
+            f"This takes a cvxsvm.SVM, and not the model {type(svm).__name__}. Use optimum, exact, "
+            "certify, diagnose or compare, which take every model."
+        )
+    return svm
+
+
+def is_hard(model: Any) -> bool:
+    """Whether it is an SVM with C = ∞."""
+    return isinstance(model, SVM) and math.isinf(model.C)

@@ -12,7 +12,7 @@ from common import BASE, ROOT, blobs, matrix
 import cvxsvm
 from cvxsvm import SVM, InputError, load_model, optimum, save_model
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.models.stored import envelope
+from cvxsvm.models.stored import file_format
 
 X, Y = blobs()
 NEW = blobs(seed=5)[0]
@@ -151,14 +151,14 @@ def test_a_tool_may_reformat_the_file(path):
 
 
 def test_a_newer_file_says_so(path):
-    path.write_text(json.dumps({"format": "cvxsvm model", "version": envelope.VERSION + 1}))
+    path.write_text(json.dumps({"format": "cvxsvm model", "version": file_format.VERSION + 1}))
     with pytest.raises(InputError, match="newer cvxsvm"):
         load_model(path)
 
 
 @pytest.mark.parametrize("change", [{"rule": {}}, {"columns": ["a", "b", "c"]}, {"classes": [1]}])
 def test_fields_that_do_not_fit_are_refused_whatever_the_checksum(path, change):
-    envelope.write(path, envelope.read(path) | change, 1)
+    file_format.write(path, file_format.read(path) | change, 1)
     with pytest.raises(InputError, match="damaged"):
         load_model(path)
 

@@ -12,14 +12,8 @@ from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_path, as_table, as_vector, frozen
 from cvxsvm.kernels.algebra import RBF, Linear, diagonal
 from cvxsvm.kernels.linear_maps import Identity
-from cvxsvm.models.solution import (
-    Expansion,
-    Rule,
-    Solution,
-    predictions,
-    warn_inaccurate,
-)
-from cvxsvm.models.stored import envelope, rules
+from cvxsvm.models.solution import Expansion, Rule, Solution, predictions, warn_inaccurate
+from cvxsvm.models.stored import file_format
 from cvxsvm.models.stored.layout import Layout
 from cvxsvm.models.stored.scaling import Scaling
 
@@ -91,14 +85,14 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
     Raises:
         InputError: If the file is missing or damaged, or a newer cvxsvm wrote it.
     """
-    document = envelope.read(as_path(path))
+    document = file_format.read(as_path(path))
     try:
         layout = Layout(columns=document["columns"], **document["layout"])
         d, units = len(layout.columns), document["standardisation"]
         classes = document["classes"]
         model = Predictor(
             classes=None if classes is None else frozen(np.array(classes).reshape(2)),
-            _rule=rules.decode(document, d),
+            _rule=file_format.decode(document, d),
             _scaling=units and _as_scaling(units["centre"], units["scale"], d),
             _layout=layout,
             _certified=document["certified"],
@@ -106,7 +100,7 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
         )
         model.decision_function(np.zeros((1, d))).reshape(1)  # fails unless the shapes fit
     except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise envelope.damaged(Path(path), repr(error)) from None
+        raise file_format.damaged(Path(path), repr(error)) from None
     if not model._certified:
         warn_inaccurate(f"{path} was saved from an answer that is not certified.")
     return model
@@ -119,7 +113,7 @@ def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling |
         _rule=solution._model,
         _scaling=scaling,
         _layout=layout,
-        _certified=bool(solution.certified),  # an older pickle may hold a NumPy bool
+        _certified=bool(solution.certified),  # a pickle of version 0.1 may hold a NumPy bool
         _threshold=solution._threshold,
     )
 
@@ -133,12 +127,10 @@ def save(model: Predictor, path: Path) -> None:
         "certified": model._certified,
         "standardisation": units and {name: v.tolist() for name, v in asdict(units).items()},
     }
-    if has_labels(model):  # a classifier needs nothing of version 2, so an older cvxsvm reads it
-        envelope.write(path, fields | rules.encode(model._rule), 1)
-    else:
-        envelope.write(
-            path, fields | {"threshold": model._threshold} | rules.encode(model._rule), 2
-        )
+    version = 1 if has_labels(model) else 2  # so that an older cvxsvm still reads a classifier
+    if version == 2:
+        fields["threshold"] = model._threshold
+    file_format.write(path, fields | file_format.encode(model._rule), version)
 
 
 def _plain(classes: np.ndarray) -> list[Any]:
@@ -167,12 +159,12 @@ def scores(model: Predictor, X: Any, unseen: Any) -> np.ndarray:
     Those add nothing to an inner product. They add to a distance, and RBF has that as a factor.
     """
     found, rule = model.decision_function(X), model._rule
-    is_rbf = isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)
-    if not (unseen.shape[1] and is_rbf and isinstance(rules.feature_map(rule), Identity)):
+    if not (unseen.shape[1] and isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)):
         return found
-    assert isinstance(rule, Expansion)
-    fading = np.exp(-rule.kernel.gamma * diagonal(Linear(), as_table(unseen, "X")))
-    return rule.offset + fading * (found - rule.offset)
+    if not isinstance(file_format.feature_map(rule), Identity):
+        return found
+    factor = np.exp(-rule.kernel.gamma * diagonal(Linear(), as_table(unseen, "X")))
+    return rule.offset + factor * (found - rule.offset)
 
 
 def _as_scaling(centre: Any, scale: Any, d: int) -> Scaling | None:

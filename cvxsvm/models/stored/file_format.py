@@ -1,20 +1,28 @@
-"""A decision rule, with its kernel and its A, as plain JSON values and back."""
+"""The model file: JSON with a version and a checksum, which holds a rule, its kernel and its A."""
 
+import hashlib
+import json
 import math
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.errors import NotApplicableError
+from cvxsvm._base.contents import parsing
+from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array, dense
+from cvxsvm._base.writing import write_whole
 from cvxsvm.kernels.algebra import RBF, Constant, Linear, Polynomial, Product, Sum
 from cvxsvm.kernels.filter_bank import FilterBank, FourierMap
 from cvxsvm.kernels.linear_maps import Identity, LinearMap
 from cvxsvm.models.samples import as_feature_map
 from cvxsvm.models.solution import Centred, Expansion, Plane, PolynomialPlane, Rule
 
+FORMAT, VERSION = "cvxsvm model", 2
+
+_AGAIN = "Write it again with cvxsvm solve --save, or cvxsvm.save_model."
 # These names are the file's, and stay whatever the classes come to be called.
 _KERNELS: dict[str, Any] = {
     "linear": Linear,
@@ -27,6 +35,49 @@ _KERNELS: dict[str, Any] = {
 
 # No float is written in fewer bytes than "0.0, ".
 _LEAST_BYTES = 5
+
+
+def write(path: Path, fields: dict[str, Any], version: int) -> None:
+    document = {"format": FORMAT, "version": version} | fields
+    lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in document.items()]
+    lines.append(f' "sha256": "{_checksum(document)}"')
+    data = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    limits.MODEL.check(len(data), str(path))
+    write_whole(path, data, "model")
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The fields, exactly as they were written."""
+    with parsing(path, "a model", "Name a file that cvxsvm solve --save or save_model wrote."):
+        limits.MODEL.check(path.stat().st_size, str(path))
+        data = path.read_bytes()
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path} is damaged, or is no cvxsvm model: it is not JSON ({error}). {_AGAIN}"
+        ) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{path} is JSON, but is no cvxsvm model. {_AGAIN}")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"{path} has version {version} of the model format, and this cvxsvm reads up to "
+            f"version {VERSION}. A newer cvxsvm wrote it, so upgrade."
+        )
+    if document.pop("sha256", None) != _checksum(document):
+        raise damaged(path, "its checksum does not match")
+    return document
+
+
+def damaged(path: Path, cause: object) -> InputError:
+    return InputError(f"{path} is damaged, or was edited: {cause}. {_AGAIN}")
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    """Of the values alone, so that a tool may indent the file, sort it, or write 1.0 as 1."""
+    values = json.loads(json.dumps(document), parse_int=float)
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
 def encode(rule: Rule) -> dict[str, Any]:
