@@ -1,4 +1,7 @@
-"""The kernel trick beyond the SVM: ridge and logistic regression, PCA and density estimation."""
+"""The kernel trick beyond the SVM: ridge and logistic regression, PCA and Parzen densities.
+
+Each regression is solved in w or in β. By theorem 14 the two forms agree.
+"""
 
 import math
 from collections.abc import Callable
@@ -27,7 +30,7 @@ from cvxsvm.equivalence import solvers
 from cvxsvm.kernels.algebra import evaluate
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.kernels.rank import gram_factor, negligible
-from cvxsvm.models.solution import warn_inaccurate
+from cvxsvm.models.solution import predictions, warn_inaccurate
 from cvxsvm.qp.bounds import CERTIFIED
 
 __all__ = ["Components", "Density", "Fit", "density", "logistic", "pca", "ridge"]
@@ -63,8 +66,7 @@ class Fit:
 
     def predict(self, X: Any) -> np.ndarray:
         """f(x) in ridge regression, and the more likely label in logistic regression."""
-        f = self.decision_function(X)
-        return f if self._classes is None else self._classes[(f > 0).astype(int)]
+        return predictions(self.decision_function(X), self._classes, 0)
 
     def __repr__(self) -> str:
         return f"Fit(objective={self.objective:.10g}, gap={self.gap:.1e})"

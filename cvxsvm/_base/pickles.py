@@ -16,7 +16,7 @@ MOVED = {
     "diagnosis": "analysis.diagnosis",
     "diagnosis.result": "analysis.diagnosis",
     "errors": "_base.errors",
-    "estimators:_Unproven": "estimators.svc:_Unproven",
+    "estimators:_Unproven": "kernels.algebra:Indefinite",
     "features": "kernels",
     "features.filter_bank": "kernels.filter_bank",
     "features.maps": "kernels.linear_maps",

@@ -49,16 +49,16 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     pinned = not svm.bias or programme.is_free(best.beta).any()
     # Leaving a row out never lowers its loss, so a misclassified row stays wrong. With α = 0 it
     # leaves w where it is, and b too if a free row pins b.
-    lost = margins < -_TIE
-    doubtful = np.flatnonzero(~lost & ((best.beta != 0) | (not pinned)))
-    for i in track(doubtful.tolist(), "Leaving one out"):
-        lost[i] = _is_lost(svm, solved, scores, i)
-    unbound = len(lost) - np.count_nonzero(solution.kinds == "bound")
+    wrong = margins < -_TIE
+    undecided = np.flatnonzero(~wrong & ((best.beta != 0) | (not pinned)))
+    for i in track(undecided.tolist(), "Leaving one out"):
+        wrong[i] = _is_misclassified(svm, solved, scores, i)
+    unbound = len(wrong) - np.count_nonzero(solution.kinds == "bound")
     tie = svm.bias and not best.squared_norm and unbound == 1
-    return LeaveOneOut(errors=int(lost.sum()), bound=len(lost) if tie else len(solution.support))
+    return LeaveOneOut(errors=int(wrong.sum()), bound=len(wrong) if tie else len(solution.support))
 
 
-def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
+def _is_misclassified(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
     """Whether the optimum without the i-th kept row misclassifies it."""
     programme, beta = solved.canonical.programme, solved.best.beta
     y, others = programme.targets, np.delete(np.arange(len(beta)), i)
@@ -78,7 +78,7 @@ def _is_lost(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -> bool:
         score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
         error = _SAFETY_FACTOR * refit.error_estimate.scores
         trusted = refit.gap <= CERTIFIED and error <= abs(score)
-    if not alone and (abs(score) <= _TIE or not trusted):  # settle it as the user's refit would
+    if not alone and (abs(score) <= _TIE or not trusted):  # too close to call: refit in full
         row, s = kept_rows(svm)[i], weights(svm).copy()
         s[row] = 0
         score = optimum(svm.replace(sample_weight=s)).decision_function(svm._samples.X[[row]])[0]

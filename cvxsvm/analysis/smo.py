@@ -1,12 +1,15 @@
-"""Sequential minimal optimisation (SMO): the dual, climbed two multipliers at a time."""
+"""Sequential minimal optimisation (SMO): the dual, climbed two multipliers at a time.
+
+Each pair is chosen by second-order working set selection, as in LIBSVM.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.validation import as_count, as_positive, frozen
-from cvxsvm.analysis.subgradients import Descent, Trace
+from cvxsvm._base.validation import as_count, as_positive
+from cvxsvm.analysis.subgradients import Descent, History
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.models.solution import warn_inaccurate
 from cvxsvm.models.svm import SVM, require_svm
@@ -75,11 +78,11 @@ def smo(svm: SVM, *, tol: float = 1e-3, steps: int | None = None) -> Descent:
         K, y = np.pad(K, (0, 1)), np.append(y, 0)
         lower, upper = np.append(lower, -np.inf), np.append(upper, np.inf)
 
-    trace = Trace(len(svm.y))
+    history = History(len(svm.y))
     for step, (beta, value, violation) in enumerate(pair_steps(K, y, lower, upper)):
         alpha = per_user_row(svm, np.abs(beta[: len(dual)]))
         if step:
-            trace.add(value, alpha)
+            history.add(value, alpha)
         if violation <= tol or step == steps:
             break
     if violation > tol:
@@ -88,9 +91,5 @@ def smo(svm: SVM, *, tol: float = 1e-3, steps: int | None = None) -> Descent:
             "steps, standardise the features, or use optimum."
         )
     judged = judge(svm, alpha=alpha)
-    return Descent(
-        solution=judged.solution(svm, judged.value, "SMO"),
-        history=frozen(np.array(trace.values)),
-        iterates=frozen(np.reshape(trace.iterates, (-1, len(svm.y)))),
-        stride=trace.stride,
-    )
+    solution = judged.solution(svm, judged.value, "SMO")
+    return history.descent(solution, np.reshape(history.iterates, (-1, len(svm.y))))

@@ -1,4 +1,7 @@
-"""Subgradients of the primal objective (theorem 16), and the subgradient method."""
+"""Subgradients of the primal objective (theorem 16), and the subgradient method.
+
+Its steps join the 1/t of Pegasos to the running norm of AdaGrad.
+"""
 
 import math
 from array import array
@@ -40,7 +43,7 @@ class Descent:
         history: The objective after each step. In subgradient descent it need not fall at every
             one. In SMO it is the dual's, and never falls.
         iterates: A row for each step: w followed by b in subgradient descent, and α in SMO. It is
-            None in a run that was stored by release 0.1.0.
+            None in a run that version 0.1 stored.
         stride: Row k of ``iterates`` goes with ``history[k * stride]``. It is 1 unless keeping
             every step would take more than 80 MB.
     """
@@ -61,8 +64,8 @@ def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
     if b and not svm.bias:
         raise InputError(f"b must be 0 when bias=False, not {b!r}.")
     Phi = svm._samples.map.apply(svm.X)
-    pull = _pull(svm.y, svm.C * weights(svm), Phi @ w + b)
-    return Subgradient(w=frozen(w - pull @ Phi), b=-float(pull.sum()) if svm.bias else 0.0)
+    beta = _hinge_beta(svm.y, svm.C * weights(svm), Phi @ w + b)
+    return Subgradient(w=frozen(w - beta @ Phi), b=-float(beta.sum()) if svm.bias else 0.0)
 
 
 def subgradient_descent(
@@ -93,34 +96,29 @@ def subgradient_descent(
     n, random = len(y), np.random.default_rng(seed)
     size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
     spread = float(np.average(np.square(F).mean(axis=1), weights=cost))
-    w, b, trace = np.zeros(F.shape[1]), 0.0, Trace(max(F.shape[1], feature_map.shape[0]) + 1)
-    best, seen_w, seen_b = (math.inf, w), 0.0, 0.0
+    w, b, history = np.zeros(F.shape[1]), 0.0, History(max(F.shape[1], feature_map.shape[0]) + 1)
+    best, squares_w, squares_b = (math.inf, w), 0.0, 0.0
     for t in track(range(steps), "Descending"):
         batch = slice(None) if size == n else random.choice(n, size, replace=False)
-        pull = _pull(y[batch], cost[batch], F[batch] @ w + b) * n / size
-        g_w, g_b = w - pull @ F[batch], -pull.sum() if svm.bias else 0.0
-        seen_w, seen_b = seen_w + g_w @ g_w, seen_b + g_b**2
-        w = w - g_w / (t + 1 + math.sqrt(spread * seen_w))
-        b = b - g_b / (math.sqrt(seen_b) or 1)
+        beta = _hinge_beta(y[batch], cost[batch], F[batch] @ w + b) * n / size
+        g_w, g_b = w - beta @ F[batch], -beta.sum() if svm.bias else 0.0
+        squares_w, squares_b = squares_w + g_w @ g_w, squares_b + g_b**2
+        w = w - g_w / (t + 1 + math.sqrt(spread * squares_w))
+        b = b - g_b / (math.sqrt(squares_b) or 1)
         value = w @ w / 2 + cost @ np.maximum(1 - y * (F @ w + b), 0)
-        trace.add(value, np.append(w, b - canonical.origin @ w))
+        history.add(value, np.append(w, b - canonical.origin @ w))
         if value < best[0]:
             best = value, w
     judged = judge(svm, w=feature_map.to_w(best[1]))
     solution = judged.solution(svm, judged.value, "subgradient descent")
     if not solution.certified:
         warn_inaccurate(f"After {steps} steps the gap is {solution.gap:.1e}, so not certified.")
-    iterates = [np.append(feature_map.to_w(row[:-1]), row[-1]) for row in trace.iterates]
-    return Descent(
-        solution=solution,
-        history=frozen(np.array(trace.values)),
-        iterates=frozen(np.array(iterates)),
-        stride=trace.stride,
-    )
+    iterates = [np.append(feature_map.to_w(row[:-1]), row[-1]) for row in history.iterates]
+    return history.descent(solution, np.array(iterates))
 
 
-def _pull(y: np.ndarray, cost: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """cost·y for the rows inside the margin, and 0 for the rest."""
+def _hinge_beta(y: np.ndarray, cost: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The β for which −Σβφ is a subgradient of the loss: cost·y inside the margin, and else 0."""
     return cost * y * (y * scores < 1)
 
 
@@ -131,7 +129,7 @@ def _require_explicit_and_soft(svm: SVM) -> None:
         )
 
 
-class Trace:
+class History:
     """Every value of a run, and every ``stride``-th iterate. The stride doubles to save memory."""
 
     def __init__(self, width: int) -> None:
@@ -146,3 +144,8 @@ class Trace:
         self.values.append(value)
         if len(self.iterates) > self._room:
             self.iterates, self.stride = self.iterates[::2], 2 * self.stride
+
+    def descent(self, solution: Solution, iterates: np.ndarray) -> Descent:
+        """The run as users see it, given the iterates in their terms."""
+        values, rows = frozen(np.array(self.values)), frozen(iterates)
+        return Descent(solution=solution, history=values, iterates=rows, stride=self.stride)

@@ -1,4 +1,4 @@
-"""Many classes as one SVM for each pair of them, with the work that the pairs can share."""
+"""One-vs-one classification: an SVM for each pair of classes, with the work that they share."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -17,32 +17,29 @@ from cvxsvm.reference.optimum import optimum, reported, solve_model
 
 Pair = tuple[int, int, np.ndarray, Solution]
 
-# The shared start takes at most this many of LIBSVM's steps for each row of a pair.
+# The shared warm start takes at most this many of LIBSVM's steps for each row of a pair.
 _STEPS = 5
 
 
-def solve_pairs(
+def one_vs_one(
     X: Any, codes: np.ndarray, weights: np.ndarray, *, A: Any, kernel: Any, **terms: Any
 ) -> list[Pair]:
     """Each pair of classes, with its rows and its optimum. A row with the code −1 is in none."""
     count = codes.max() + 1
     if count > 2 and is_built_in(kernel) and len(codes) <= limits.HELD:
         with process.one_blas_thread():
-            return list(_sharing(X, codes, weights, A, kernel, terms))
+            return list(_on_one_gram_matrix(X, codes, weights, A, kernel, terms))
     solved = []
     for first, second in combinations(range(count), 2):
         rows = np.flatnonzero((codes == first) | (codes == second))
-        own = (
-            X
-            if len(rows) == len(codes)
-            else X[np.ix_(rows, rows) if isinstance(kernel, str) else rows]
-        )
+        index = np.ix_(rows, rows) if isinstance(kernel, str) else rows
+        own = X if len(rows) == len(codes) else X[index]
         svm = SVM(own, codes[rows], A=A, kernel=kernel, sample_weight=weights[rows], **terms)
         solved.append((first, second, rows, optimum(svm)))
     return solved
 
 
-def _sharing(
+def _on_one_gram_matrix(
     X: Any, codes: np.ndarray, weights: np.ndarray, A: Any, kernel: Any, terms: dict[str, Any]
 ) -> Iterator[Pair]:
     """Small pairs are mostly overhead. So K is formed once, and one call of LIBSVM starts all."""
@@ -58,12 +55,11 @@ def _sharing(
         svm = on_samples(
             SVM, shared.subset(runs), y=codes[rows], sample_weight=weights[rows], **terms
         )
-        warm = (
-            None if starts is None else svm.y * np.abs(starts[layout(svm.y, first, second), rows])
-        )
+        entries = dual_coef_row(svm.y, first, second), rows
+        warm = None if starts is None else svm.y * np.abs(starts[entries])
         yield first, second, order[rows], reported(svm, solve_model(svm, warm))
 
 
-def layout(y: np.ndarray, first: int, second: int) -> np.ndarray:
+def dual_coef_row(y: np.ndarray, first: int, second: int) -> np.ndarray:
     """Where ``SVC`` keeps a coefficient against class j: row j, or j − 1 past its own class."""
     return np.where(y < 0, second - 1, first)

@@ -12,7 +12,6 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from cvxsvm import kernels
 from cvxsvm._base import process
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import (
@@ -25,12 +24,10 @@ from cvxsvm._base.validation import (
     dense,
     is_large_and_sparse,
 )
-from cvxsvm.estimators.one_vs_one import layout, solve_pairs
+from cvxsvm.estimators.one_vs_one import dual_coef_row, one_vs_one
+from cvxsvm.kernels.algebra import libsvm_kernel
 from cvxsvm.models.samples import as_feature_map
-from cvxsvm.models.solution import (
-    ROUGH_ALPHA,
-    warn_inaccurate,
-)
+from cvxsvm.models.solution import ROUGH_ALPHA, warn_inaccurate
 
 
 class CertifiedSVC(ClassifierMixin, BaseEstimator):
@@ -112,7 +109,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         self.probability = probability
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """An estimator that was stored before it had some argument takes that one's default."""
+        """Any argument that a pickle lacks takes its default."""
         super().__setstate__(CertifiedSVC().get_params() | state)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "CertifiedSVC":
@@ -145,9 +142,7 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             raise InputError("y has only one class with any weight. Add rows of another.")
         if self.kernel == "precomputed":
             as_matrix(X[:1], "A precomputed Gram matrix", columns=len(X))
-            X = X.astype(
-                narrow, copy=False
-            )  # so that Mercer's condition is judged at that precision
+            X = X.astype(narrow, copy=False)  # Mercer's condition is judged at that precision
         codes = np.where(kept, np.searchsorted(self.classes_, y), -1)
         kernel = self._kernel(X, weights)
         weights = weights * self.class_weight_[codes]
@@ -155,11 +150,11 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         table = np.zeros((len(self.classes_) - 1, len(y)))
         terms = {"C": as_positive(self.C, "C", infinite=True), "bias": self.fit_intercept}
         self._fits = []
-        for first, second, rows, solution in solve_pairs(
+        for first, second, rows, solution in one_vs_one(
             X, codes, weights, A=self.A, kernel=kernel, **terms
         ):
             signs = np.where(codes[rows] == first, -1, 1)
-            table[layout(signs, first, second), rows] = signs * solution._alpha
+            table[dual_coef_row(signs, first, second), rows] = signs * solution._alpha
             self._fits.append((solution, rows if kernel == "precomputed" else slice(None)))
 
         support = np.flatnonzero(table.any(axis=0))
@@ -199,15 +194,14 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         if len(self.classes_) == 2:
             return scores[:, 0]
-        return -scores if self.decision_function_shape == "ovo" else self._ranks(scores)
+        return -scores if self.decision_function_shape == "ovo" else self._ovr_scores(scores)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class with the most votes. A tie goes to the first, unless ``break_ties``."""
         scores = self._scores(X)
-        ranked = self.break_ties and len(self.classes_) > 2
-        return self.classes_[
-            (self._ranks(scores) if ranked else self._votes(scores >= 0)).argmax(axis=1)
-        ]
+        if self.break_ties and len(self.classes_) > 2:
+            return self.classes_[self._ovr_scores(scores).argmax(axis=1)]
+        return self.classes_[self._votes(scores >= 0).argmax(axis=1)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -224,12 +218,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
                 f"not {self.kernel!r}."
             )
         gamma, coef0 = self._gamma(X, weights), float(as_vector(self.coef0, "coef0", 1)[0])
-        if self.kernel == "rbf":
-            return kernels.RBF(gamma)
-        if self.kernel == "poly" and coef0 >= 0:
-            return kernels.Polynomial(self.degree, gamma, coef0)
-        degree = as_count(self.degree, "degree") if self.kernel == "poly" else None
-        return _Unproven(gamma, coef0, degree)
+        degree = as_count(self.degree, "degree") if self.kernel == "poly" else 0
+        return libsvm_kernel(self.kernel, gamma=gamma, degree=degree, coef0=coef0)
 
     def _gamma(self, X: Any, weights: np.ndarray) -> float:
         if not (isinstance(self.gamma, str) and self.gamma in ("scale", "auto")):
@@ -261,8 +251,8 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
             return as_matrix(X, "X", gram=self.kernel == "precomputed")
         return as_table(X, "X")
 
-    def _ranks(self, scores: np.ndarray) -> np.ndarray:
-        confidence = scores @ self._incidence()  # squeezed, so that it only ranks equal votes
+    def _ovr_scores(self, scores: np.ndarray) -> np.ndarray:
+        confidence = scores @ self._incidence()  # scaled below 1/3, so it only breaks ties
         # In ``SVC`` a score of 0 votes for the first class here, and for the second in ``predict``.
         return self._votes(scores > 0) + confidence / (3 * (1 + np.abs(confidence)))
 
@@ -270,28 +260,14 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         wins = np.where(second_wins, 1, -1) @ self._incidence()
         return (wins + len(self.classes_) - 1) / 2
 
-    def _pairs(self) -> list[tuple[int, int]]:
-        return list(combinations(range(len(self.classes_)), 2))
-
     def _incidence(self) -> np.ndarray:
         """For each pair, −1 at its first class and +1 at its second."""
         unit = np.eye(len(self.classes_))
-        return np.array([unit[second] - unit[first] for first, second in self._pairs()])
+        return np.array([second - first for first, second in combinations(unit, 2)])
 
     def _sign(self) -> int:
         """``SVC`` counts the second class as positive if there are two, and otherwise the first."""
         return 1 if len(self.classes_) == 2 else -1
-
-
-class _Unproven:
-    """(γxᵀx′ + c)ᵖ with c < 0, or tanh(γxᵀx′ + c). Each is a kernel on some data only."""
-
-    def __init__(self, gamma: float, coef0: float, degree: int | None) -> None:
-        self.gamma, self.coef0, self.degree = gamma, coef0, degree
-
-    def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        inner = self.gamma * X @ Z.T + self.coef0
-        return np.tanh(inner) if self.degree is None else inner**self.degree
 
 
 @contextmanager

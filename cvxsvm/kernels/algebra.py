@@ -19,9 +19,10 @@ from cvxsvm._base.validation import as_count, as_matrix, as_positive, as_table, 
 TWO_TABLES = "kernel must be a callable k(X, Z) from two tables of rows to a matrix, as RBF(1.0) is"
 _WRAP = "For an f of two vectors, pass lambda X, Z: np.array([[f(x, z) for z in Z] for x in X])."
 
-# Up to this many inputs, differences are as quick as the expansion ‖x‖² − 2xᵀz + ‖z‖². That loses
-# γ‖x‖² roundings, so it is not used past the second constant.
-_FEW_INPUTS, _SAFE_TO_EXPAND = 4, 16
+# Up to this many inputs, differences are as quick as the expansion ‖x‖² − 2xᵀz + ‖z‖².
+_FEW_INPUTS = 4
+# The expansion's error is about γ‖x‖² roundings, so it is used only while that is below this.
+_SAFE_TO_EXPAND = 16
 # In a sparse table, differences are taken in just the columns where γx² is past this.
 HEAVY = 1000
 # Any other kernel's diagonal is read off square blocks of this many rows.
@@ -62,7 +63,7 @@ class Linear(Kernel):
     """k(x, x′) = xᵀx′."""
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        return _inner(X, Z)
+        return dense(X @ Z.T)
 
     def features(self, X: Any) -> np.ndarray:
         """φ(x) = x for each row."""
@@ -83,7 +84,7 @@ class Polynomial(Kernel):
         as_positive(self.coef0, "coef0", zero=True)
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        return self._of(_inner(X, Z))
+        return self._of(dense(X @ Z.T))
 
     def _of(self, inner: np.ndarray) -> np.ndarray:
         """The kernel's values, in place of these inner products."""
@@ -180,15 +181,39 @@ def _sparse_exponents(X: Any, Z: Any, gamma: float) -> np.ndarray:
         sparse.csr_array((T.data * ~np.isin(T.indices, heavy), T.indices, T.indptr), T.shape)
         for T in (X, Z)
     )
-    return K + gamma * (2 * _inner(X, Z) - np.add.outer(_squared_lengths(X), _squared_lengths(Z)))
-
-
-def _inner(X: Any, Z: Any) -> np.ndarray:
-    return dense(X @ Z.T)
+    return K + gamma * (2 * dense(X @ Z.T) - np.add.outer(_squared_lengths(X), _squared_lengths(Z)))
 
 
 def _squared_lengths(X: Any) -> np.ndarray:
     return X.power(2).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
+
+
+@dataclass(frozen=True)
+class Indefinite:
+    """(γxᵀx′ + c)ᵖ with c < 0, or with no degree tanh(γxᵀx′ + c): kernels on some data only."""
+
+    gamma: float
+    coef0: float
+    degree: int | None
+
+    def __call__(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        inner = self.gamma * X @ Z.T + self.coef0
+        return np.tanh(inner) if self.degree is None else inner**self.degree
+
+
+def libsvm_kernel(name: str, *, gamma: float, degree: int, coef0: float) -> Any:
+    """One of LIBSVM's five kernels, as the ``kernel`` of an ``SVM``."""
+    if name in ("linear", "precomputed"):
+        return None if name == "linear" else name
+    if name == "rbf":
+        return RBF(gamma)
+    if name == "sigmoid":
+        return Indefinite(gamma, coef0, None)
+    if name not in ("poly", "polynomial"):
+        raise InputError(f"LIBSVM has no kernel {name!r}. Use linear, polynomial or rbf.")
+    if coef0 >= 0 and degree > 0:
+        return Polynomial(degree, gamma, coef0)
+    return Indefinite(gamma, coef0, degree)
 
 
 @dataclass(frozen=True)
@@ -232,11 +257,17 @@ def _operand(value: Any) -> Callable[..., Any]:
     return Constant(unrounded(value, as_positive(value, "A constant in a kernel")))
 
 
+def fold(kernel: Any, own: Callable[[Any], Any], plus: Any, times: Any) -> Any:
+    """``own`` of each part, put together by ``plus`` and ``times`` as the kernel is."""
+    if not isinstance(kernel, Sum | Product):
+        return own(kernel)
+    left, right = (fold(side, own, plus, times) for side in (kernel.left, kernel.right))
+    return plus(left, right) if isinstance(kernel, Sum) else times(left, right)
+
+
 def parts(kernel: Any) -> list[Any]:
     """The kernels that this one is summed and multiplied from."""
-    return (
-        parts(kernel.left) + parts(kernel.right) if isinstance(kernel, Sum | Product) else [kernel]
-    )
+    return fold(kernel, lambda part: [part], list.__add__, list.__add__)
 
 
 def made_of(kernel: Any, *types: type) -> bool:
@@ -260,8 +291,7 @@ def separates_all(kernel: Any) -> bool:
 def diagonal(kernel: Any, X: Any) -> np.ndarray:
     """k(x, x) for each row."""
     if isinstance(kernel, Sum | Product):
-        left, right = diagonal(kernel.left, X), diagonal(kernel.right, X)
-        return left + right if isinstance(kernel, Sum) else left * right
+        return fold(kernel, lambda part: diagonal(part, X), np.add, np.multiply)
     if type(kernel) is RBF:
         return np.ones(X.shape[0])
     if type(kernel) is Linear:

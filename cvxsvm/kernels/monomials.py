@@ -1,21 +1,12 @@
 """Explicit features for a kernel that is a polynomial: any sum or product of such kernels."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from cvxsvm.kernels.algebra import (
-    Constant,
-    Linear,
-    Polynomial,
-    Product,
-    Sum,
-    made_of,
-    monomials,
-    n_monomials,
-)
+from cvxsvm.kernels import algebra
+from cvxsvm.kernels.algebra import Constant, Linear, Polynomial, fold, made_of, monomials
 
 
 def is_polynomial(kernel: Any) -> bool:
@@ -26,16 +17,16 @@ def n_features(kernel: Any, d: int) -> int:
     """How many features it has on d inputs."""
 
     def count(part: Any) -> int:
-        return {Constant: 1, Linear: d}.get(type(part)) or n_monomials(part, d)
+        return {Constant: 1, Linear: d}.get(type(part)) or algebra.n_monomials(part, d)
 
-    return _folded(kernel, count, int.__add__, int.__mul__)
+    return fold(kernel, count, int.__add__, int.__mul__)
 
 
 def degree(kernel: Any) -> int:
     def own(part: Any) -> int:
         return int(getattr(part, "degree", isinstance(part, Linear)))
 
-    return _folded(kernel, own, max, int.__add__)
+    return fold(kernel, own, max, int.__add__)
 
 
 def features(kernel: Any, X: np.ndarray) -> np.ndarray:
@@ -46,7 +37,7 @@ def features(kernel: Any, X: np.ndarray) -> np.ndarray:
             return np.full((len(X), 1), math.sqrt(part.value))
         return part.features(X)
 
-    return _folded(kernel, own, _side_by_side, _pairwise)
+    return fold(kernel, own, _side_by_side, _pairwise)
 
 
 def exact_features(kernel: Any, X: np.ndarray, read: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -54,7 +45,7 @@ def exact_features(kernel: Any, X: np.ndarray, read: Any) -> tuple[np.ndarray, n
     ones = read(np.ones((len(X), 1)))
 
     def own(part: Any) -> np.ndarray:
-        """c above M, as the weights combine just as the features do."""
+        """M with c as its first row, since weights combine in the same way as features."""
         if isinstance(part, Constant):
             return np.vstack([[read(part.value)], ones])
         if isinstance(part, Linear):
@@ -67,7 +58,7 @@ def exact_features(kernel: Any, X: np.ndarray, read: Any) -> tuple[np.ndarray, n
         table[0] *= np.array(counts, dtype=object)
         return table
 
-    table = _folded(kernel, own, _side_by_side, _pairwise)
+    table = fold(kernel, own, _side_by_side, _pairwise)
     return table[1:], table[0]
 
 
@@ -79,15 +70,7 @@ def exact_gram(kernel: Any, inner: np.ndarray, read: Any) -> np.ndarray:
             return (inner * read(part.gamma) + read(part.coef0)) ** int(part.degree)
         return inner if isinstance(part, Linear) else np.full(inner.shape, read(part.value))
 
-    return _folded(kernel, own, np.add, np.multiply)
-
-
-def _folded(kernel: Any, own: Callable[[Any], Any], plus: Any, times: Any) -> Any:
-    """``own`` of each part, put together by ``plus`` and ``times`` as the kernel is."""
-    if not isinstance(kernel, Sum | Product):
-        return own(kernel)
-    left, right = (_folded(side, own, plus, times) for side in (kernel.left, kernel.right))
-    return plus(left, right) if isinstance(kernel, Sum) else times(left, right)
+    return fold(kernel, own, np.add, np.multiply)
 
 
 def _side_by_side(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -95,4 +78,5 @@ def _side_by_side(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 def _pairwise(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The Kronecker product of each pair of rows."""
     return (left[:, :, None] * right[:, None, :]).reshape(len(left), -1)

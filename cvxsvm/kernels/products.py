@@ -9,9 +9,9 @@ import numpy as np
 from cvxsvm._base import process, progress
 from cvxsvm.kernels.algebra import evaluate, is_built_in
 
-# A tile has about this many entries, which amortises a call and still fits a cache. It is at most
-# the second constant wide.
-_TILE, _WIDEST = 2**18, 1024
+# A tile has about this many entries, which amortises a call and still fits a cache.
+_TILE = 2**18
+_WIDEST = 1024  # the most columns in a tile
 
 
 def times(kernel: Callable[..., Any], X: Any, Z: Any, beta: np.ndarray) -> np.ndarray:

@@ -34,18 +34,18 @@ class Scores:
         slopes: wᵀφ(x) for each row. If b is free their mean is moved into the level, so that
             nothing depends on where the origin is.
         level: What is added to every row.
-        play: How far the level may move either way, as the best b can be an interval.
+        leeway: How far the level may move either way, as the best b can be an interval.
     """
 
     slopes: np.ndarray
     level: float
-    play: float = 0.0
+    leeway: float = 0.0
 
     @classmethod
-    def of(cls, svm: SVM, products: np.ndarray, b: float, play: float = 0.0) -> "Scores":
+    def of(cls, svm: SVM, products: np.ndarray, b: float, leeway: float = 0.0) -> "Scores":
         """From wᵀφ(x) on the rows that count."""
         mean = float(products.mean()) if svm.bias else 0.0
-        return cls(products - mean, mean + b, play)
+        return cls(products - mean, mean + b, leeway)
 
     @property
     def values(self) -> np.ndarray:
@@ -56,7 +56,7 @@ class Scores:
         return rms(self.slopes)
 
     def nearest_level(self, level: float) -> float:
-        return float(np.clip(level, self.level - self.play, self.level + self.play))
+        return float(np.clip(level, self.level - self.leeway, self.level + self.leeway))
 
     def w_distance(self, target: "Scores", unit: float) -> float:
         """From 0 to 2. If the target has w = 0, it is measured in ``unit``."""
@@ -64,7 +64,7 @@ class Scores:
 
     def b_distance(self, target: "Scores") -> float:
         """Against the size of the target's scores, or the margin of 1 if that is larger."""
-        miss = abs(self.level - target.level) - self.play - target.play
+        miss = abs(self.level - target.level) - self.leeway - target.leeway
         return max(miss, 0.0) / max(rms(target.values), 1.0)
 
 
@@ -115,14 +115,15 @@ class Answer:
     def weights(self) -> np.ndarray:
         return weights(self.svm)
 
+    @property
+    def caps(self) -> np.ndarray:
+        """C·s, the bound on α, for the rows that count."""
+        return self.svm.C * self.weights[self.rows]
+
     @cached_property
     def features(self) -> np.ndarray:
         """φ(x) of every row, if there is no kernel."""
         return self.svm._samples.map.embed(self.svm.X)
-
-    @cached_property
-    def gram(self) -> np.ndarray:
-        return self.svm._samples.gram
 
     @cached_property
     def solution(self) -> Solution:
@@ -183,9 +184,13 @@ class Answer:
         assert self.judged.own_beta is not None
         if is_rounded_optimum(reference(self.svm), self.judged.own_beta):
             return self.solution.decision_function(self.svm.X)[self.rows] - self.solution.b
-        beta = self.svm.y * self.alpha
+        return self.products(self.alpha, centred=centred)
+
+    def products(self, alpha: np.ndarray, *, centred: bool = False) -> np.ndarray:
+        """The same for any α."""
+        beta = self.svm.y * alpha
         if self.svm.kernel is not None:
-            return (self.gram @ beta)[self.rows]
+            return (self.svm._samples.gram @ beta)[self.rows]
         origin = self.features[self.rows].mean(axis=0) if centred and self.svm.bias else 0
         return (self.features @ (beta @ (self.features - origin)))[self.rows]
 

@@ -21,6 +21,7 @@ from cvxsvm.analysis.diagnosis.verdict import (
     is_within,
     optimal,
 )
+from cvxsvm.kernels.algebra import libsvm_kernel
 from cvxsvm.kernels.products import times
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.models.base import Classifier, Model, kept_rows, signs, weights
@@ -109,7 +110,7 @@ def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
         d, variance = data.X.shape[1], float(data.X.var())
         gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
         settings = {"degree": model.degree, "coef0": model.coef0}
-        kernel = fitted.libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
+        kernel = libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
     problem, note = data.replace(kernel=kernel), ""
     if isinstance(data, SVM):
         by_class = model.class_weight_[(data.y > 0).astype(int)]

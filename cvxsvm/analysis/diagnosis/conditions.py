@@ -1,4 +1,4 @@
-"""The conditions that an optimal answer meets, and which of them this one breaks."""
+"""The KKT conditions, which an optimal answer meets, and which of them this one breaks."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, Scores, percent
 # First-order solvers meet constraints to an absolute tolerance. This is twice OSQP's default.
 _SOLVER_TOLERANCE = 2e-3
 
-# That excuses no miss of more than this share of the largest α, however small the α are.
+# A miss of this share of the largest α is gross even if it is within that tolerance.
 _MOST_OF_ALPHA = 0.5
 
 # Σαyφ(x) magnifies small errors in α, so it must be this far from w to be another vector.
@@ -46,10 +46,9 @@ def broken_rows(answer: Answer, tol: float) -> str | None:
     """
     svm, rows = answer.svm, answer.rows
     alpha = (answer.solution._alpha if answer.alpha is None else answer.alpha)[rows]
-    cost = svm.C * answer.weights[rows]
     excess = svm.y[rows] * answer.scores.values - 1
     room = math.sqrt(tol) * np.abs(alpha).max()
-    miss = np.maximum(excess * (alpha > room), -excess * (alpha < cost - room))
+    miss = np.maximum(excess * (alpha > room), -excess * (alpha < answer.caps - room))
     worst = np.argsort(-miss, kind="stable")[: np.count_nonzero(miss > tol)]
     if not len(worst):
         return None
@@ -72,7 +71,7 @@ def _fixed_bias(answer: Answer, tol: float) -> Breach | None:
 
 def _box(answer: Answer, alpha: np.ndarray, tol: float) -> Breach | None:
     cost = np.zeros(len(alpha))
-    cost[answer.rows] = answer.svm.C * answer.weights[answer.rows]
+    cost[answer.rows] = answer.caps
     beyond, scale = np.maximum(-alpha, alpha - cost), answer.solution._alpha.max()
     i, outside = beyond.argmax(), np.flatnonzero(beyond > tol * scale)
     if not len(outside):

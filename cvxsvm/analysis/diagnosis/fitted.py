@@ -1,11 +1,9 @@
 """Reading a fitted scikit-learn model, through its public attributes."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from cvxsvm import kernels
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import as_array
 
@@ -50,20 +48,3 @@ def other_data(evidence: str) -> InputError:
         f"The model was not fitted on these data. {evidence}. Pass the X, y and sample_weight "
         "that it was given, in the same order and with the same scaling."
     )
-
-
-def libsvm_kernel(
-    name: str, *, gamma: float, degree: int, coef0: float
-) -> Callable[..., Any] | str | None:
-    """One of LIBSVM's five kernels, as the ``kernel`` of an ``SVM``."""
-    if name in ("linear", "precomputed"):
-        return None if name == "linear" else name
-    if name == "rbf":
-        return kernels.RBF(gamma)
-    if name == "sigmoid":  # this and the last are kernels on some data only, which `SVM` tests
-        return lambda X, Z: np.tanh(gamma * X @ Z.T + coef0)
-    if name not in ("poly", "polynomial"):
-        raise InputError(f"LIBSVM has no kernel {name!r}. Use linear, polynomial or rbf.")
-    if coef0 >= 0 and degree > 0:
-        return kernels.Polynomial(degree, gamma, coef0)
-    return lambda X, Z: (gamma * X @ Z.T + coef0) ** degree

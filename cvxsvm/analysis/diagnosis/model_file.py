@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError
-from cvxsvm.analysis.diagnosis.fitted import libsvm_kernel, other_data
+from cvxsvm.analysis.diagnosis.fitted import other_data
+from cvxsvm.kernels.algebra import libsvm_kernel
 
 # The training file may have held only the six digits of printf's %g.
 _SAME_NUMBER = 1e-5

@@ -35,14 +35,14 @@ class Neighbour:
     Attributes:
         seen: The answer's own scores, if the slip changes them, as another kernel does.
         fitted: The number, if any, that was chosen to suit the answer.
-        telling: Whether a match is evidence of this slip, and not as much of something else.
+        conclusive: Whether a match is evidence of this slip, and not as much of something else.
     """
 
     scores: Scores
     sentence: str
     seen: Scores | None = None
     fitted: float | None = None
-    telling: bool = True
+    conclusive: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,18 +116,14 @@ def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
         problem = problem.replace(C=problem.C / answer.weights.sum())
     if "missing_half" in causes:
         problem = problem.replace(C=problem.C / 2)
-    return Neighbour(
-        answer.optimum_of(problem),
-        " ".join(_SENTENCES[cause] for cause in causes),
-        telling=not (
-            "no_bias" in causes and answer.b
-        ),  # a b that is merely small may be on its way
-    )
+    sentence = " ".join(_SENTENCES[cause] for cause in causes)
+    has_small_b = "no_bias" in causes and answer.b  # which a right solver may still be raising
+    return Neighbour(answer.optimum_of(problem), sentence, conclusive=not has_small_b)
 
 
 def _flipped(answer: Answer) -> Neighbour:
     best = answer.optimal
-    return Neighbour(Scores(-best.slopes, -best.level, best.play), _FLIPPED)
+    return Neighbour(Scores(-best.slopes, -best.level, best.leeway), _FLIPPED)
 
 
 def _flipped_in_dual(answer: Answer) -> Neighbour | None:
@@ -142,25 +138,20 @@ def _zero_one(answer: Answer) -> Neighbour | None:
     svm, second = answer.svm, answer.svm.y > 0
     if svm.bias:  # one class alone is fitted by w = 0 and any b ≥ 1
         flat = Scores(np.zeros(len(answer.rows)), max(answer.scores.level, 1))
-        if answer.alpha is not None:
-            return Neighbour(flat, _ZERO_ONE, seen=flat) if _is_dual_of_zero_one(answer) else None
-        return None if answer.b is None else Neighbour(flat, _ZERO_ONE)
+        if answer.alpha is None:
+            return None if answer.b is None else Neighbour(flat, _ZERO_ONE)
+        # In that dual Σyα = 0 holds the second class at α = 0, and nothing holds the first below C.
+        fits = np.allclose(answer.alpha[answer.rows] / answer.caps, ~second[answer.rows], 0, 1e-2)
+        return Neighbour(flat, _ZERO_ONE, seen=flat) if fits else None
     if math.isinf(svm.C):
         return None
     if svm.kernel is None:
-        problem = _on_features(answer, answer.features * second[:, None])
+        problem = svm.replace(X=answer.features * second[:, None], A=None)
     else:
-        problem = _on_gram(answer, answer.gram * np.outer(second, second))
-    products = _products(answer, second * solved(problem)._alpha)
+        K = svm._samples.gram * np.outer(second, second)
+        problem = svm.replace(X=K, A=None, kernel="precomputed")
+    products = answer.products(second * solved(problem)._alpha)
     return Neighbour(Scores.of(svm, products, 0.0), _ZERO_ONE)
-
-
-def _is_dual_of_zero_one(answer: Answer) -> bool:
-    """There Σyα = 0 holds the second class at α = 0, and nothing holds the first below C."""
-    assert answer.alpha is not None
-    cost = answer.svm.C * answer.weights[answer.rows]
-    shares = answer.alpha[answer.rows] / cost
-    return bool(np.allclose(shares, answer.svm.y[answer.rows] < 0, rtol=0, atol=1e-2))
 
 
 def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
@@ -168,8 +159,8 @@ def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
     if answer.alpha is None and answer.freedom == 1:
         return None  # one weight that happens to be halved is no evidence
     doubled = answer.optimum_of(answer.svm.replace(C=2 * answer.svm.C))
-    play = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ
-    return Neighbour(Scores(doubled.slopes / 2, doubled.level / 2, play), _HALF_DUAL)
+    leeway = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ
+    return Neighbour(Scores(doubled.slopes / 2, doubled.level / 2, leeway), _HALF_DUAL)
 
 
 def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
@@ -181,26 +172,10 @@ def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> N
 
 def _with_penalised_bias(answer: Answer) -> SVM:
     """Then b is one more weight, on a constant feature."""
-    if answer.svm.kernel is not None:
-        return _on_gram(answer, answer.gram + 1).replace(bias=False)
-    constant = np.ones(len(answer.features))
-    return _on_features(answer, np.column_stack([answer.features, constant])).replace(bias=False)
-
-
-def _products(answer: Answer, alpha: np.ndarray) -> np.ndarray:
-    """wᵀφ(x) for w = Σαyφ(x)."""
-    beta = answer.svm.y * alpha
-    if answer.svm.kernel is None:
-        return answer.features[answer.rows] @ (beta @ answer.features)
-    return answer.gram[answer.rows] @ beta
-
-
-def _on_features(answer: Answer, features: np.ndarray) -> SVM:
-    return answer.svm.replace(X=features, A=None)
-
-
-def _on_gram(answer: Answer, gram: np.ndarray) -> SVM:
-    return answer.svm.replace(X=gram, A=None, kernel="precomputed")
+    svm = answer.svm
+    if svm.kernel is not None:
+        return svm.replace(X=svm._samples.gram + 1, A=None, kernel="precomputed", bias=False)
+    return svm.replace(X=np.c_[answer.features, np.ones(len(svm.y))], A=None, bias=False)
 
 
 def could_be_early_or_other_C(answer: Answer) -> bool:
@@ -212,15 +187,13 @@ def could_be_early_or_other_C(answer: Answer) -> bool:
     if answer.alpha is not None:
         shares = answer.alpha[answer.rows] / answer.weights[answer.rows]
         return bool(shares.min() > (1 - SLIGHT) * shares.max())
-    first_step = answer.features[answer.rows] @ (answer.svm.y * answer.weights @ answer.features)
-    slopes = [answer.optimal.slopes, Scores.of(answer.svm, first_step, 0.0).slopes]
-    return any(_parallel(answer.scores.slopes, other) for other in slopes)
-
-
-def _parallel(first: np.ndarray, second: np.ndarray) -> bool:
-    if not (first.any() and second.any()):
-        return False
-    return rms(first / rms(first) - second / rms(second)) < _SAME
+    first_step = answer.products(answer.weights)
+    own, others = answer.scores, [answer.optimal, Scores.of(answer.svm, first_step, 0.0)]
+    return any(
+        rms(own.slopes / own.size - other.slopes / other.size) < _SAME
+        for other in others
+        if own.size and other.size
+    )
 
 
 def _other_C(answer: Answer) -> Neighbour | None:
@@ -242,18 +215,18 @@ def _other_C(answer: Answer) -> Neighbour | None:
 
     stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
     sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
-    telling = not could_be_early_or_other_C(answer)
+    conclusive = not could_be_early_or_other_C(answer)
     if answer.alpha is None and svm.C / 2 < C < svm.C:
         # Gradient steps from 0 build each α up to C, so a late stop is nearly a C a little less.
-        telling &= answer.scores.w_distance(scores, answer.unit) < _SAME
+        conclusive &= answer.scores.w_distance(scores, answer.unit) < _SAME
     if answer.alpha is not None:
         if C > svm.C and "bound" not in solved(svm.replace(C=2 * C)).kinds:
-            telling = False  # α may have no upper bound at all, which is `outside_box`
+            conclusive = False  # α may have no upper bound at all, which is `outside_box`
     elif "bound" not in solved(above).kinds:
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
     elif is_shared_with(above) or is_shared_with(below):
         sentence += " On these data a range of C gives that answer, so the value may be another."
-    return Neighbour(scores, sentence, fitted=C, telling=telling)
+    return Neighbour(scores, sentence, fitted=C, conclusive=conclusive)
 
 
 def _C_of_same_norm(answer: Answer) -> float:
@@ -308,11 +281,10 @@ def _kkt_residual(answer: Answer) -> float:
     """How far one projected gradient step moves α. It is 0 at the optimum, and needs no solve."""
     svm, rows = answer.svm, answer.rows
     y, alpha = svm.y[rows], np.asarray(answer.alpha)[rows]
-    cost = svm.C * answer.weights[rows]
     products, b = answer.products_from_alpha(centred=False), answer.b or 0.0
-    room = np.maximum(np.minimum(alpha, cost - alpha), 0)
+    room = np.maximum(np.minimum(alpha, answer.caps - alpha), 0)
     if svm.bias and answer.b is None and room.any():
         b = np.average(y - products, weights=room)
     # Misses count against the spread of the scores, or else a flat kernel would excuse any α.
     step = np.abs(alpha).max() / (products.std() or 1)
-    return rms(alpha - np.clip(alpha + step * (1 - y * (products + b)), 0, cost))
+    return rms(alpha - np.clip(alpha + step * (1 - y * (products + b)), 0, answer.caps))

@@ -1,4 +1,8 @@
-"""Naming a slip: the simplest neighbour that answers are much nearer to than to their optimum."""
+"""Naming a slip, by model selection with a penalty for each assumption.
+
+Each slip solves a neighbouring problem. The one that is named is the simplest whose optimum is
+much nearer to the answers than the stated problem's is.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,28 +14,27 @@ from cvxsvm.analysis.diagnosis import neighbours
 from cvxsvm.analysis.diagnosis.answer import Answer
 from cvxsvm.analysis.diagnosis.neighbours import Neighbour, Suspect
 
-# "Much nearer", as a share of the distance to the optimum, after no guess, one and two. A right
-# solver can pass near a neighbour of one problem on its way, but hardly near that of each of
-# several. The nearest that one came was 0.44, or 0.28 with no b, where stopping early mimics a
-# smaller C.
+# "Much nearer", as a share of the distance to the optimum, for a slip with 0, 1 and 2 guesses. A
+# right solver can pass near a neighbour of one problem, but on several it stays beyond about 0.44,
+# or 0.28 with no b, where stopping early mimics a smaller C.
 _NEARER_ON_ONE = (0.08, 0.02, 0.005)
 _NEARER_ON_SEVERAL = {True: (0.3, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
 _SEVERAL = 3
 
-# An answer falls within a share t of the distance, in each of k numbers, with a chance near tᵏ.
+# The most chance of a false match. Matching k numbers within a share t has a chance near tᵏ.
 _CHANCE = 3e-4
 
-# An answer that is farther from the optimum than this earns no more room around a neighbour.
+# The distance to the optimum is capped here, so that a wild answer does not match everything.
 _FAR = 0.6
 
 # Each guess makes a chance match likelier, so it must fit this much better than a simpler one.
-_PRICE_OF_A_GUESS = 10.0
+_PENALTY = 10.0
 
 # Guesses are spent only on scores that are off by more than a solver's usual tolerance explains.
 _VISIBLE = 0.01
 
 # Distances below this are rounding, and rank no neighbour above another.
-_NOISE = 1e-4
+_ROUNDING = 1e-4
 
 # Fits within this factor of each other are as good as each other.
 _TIE = 1.5
@@ -49,8 +52,8 @@ class Slip:
     guesses: int
 
     @property
-    def doubt(self) -> float:
-        return max(self.distance, _NOISE) * _PRICE_OF_A_GUESS**self.guesses
+    def penalised_distance(self) -> float:
+        return max(self.distance, _ROUNDING) * _PENALTY**self.guesses
 
 
 def named(answers: Sequence[Answer]) -> list[Slip]:
@@ -61,17 +64,20 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
     suspects = [stated, *neighbours.suspects(svm)]
     slips: list[Slip] = []
     for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
-        least = min((slip.doubt for slip in slips), default=math.inf)
-        to_beat = least / _PRICE_OF_A_GUESS**suspect.guesses
-        if not suspect.guesses or (visible and to_beat > _TIE * _NOISE):
+        least = min((slip.penalised_distance for slip in slips), default=math.inf)
+        to_beat = least / _PENALTY**suspect.guesses
+        if not suspect.guesses or (visible and to_beat > _TIE * _ROUNDING):
             fits = _fits(suspect, answers, _TIE * to_beat)
             slips += (slip for slip in fits if visible or not slip.guesses)
     if not slips:
         return []
-    best = min(slips, key=lambda slip: slip.doubt)
+    best = min(slips, key=lambda slip: slip.penalised_distance)
     rivals = {best.causes: best}
     for slip in slips:
-        if slip.guesses == best.guesses and slip.doubt <= _TIE * best.doubt:
+        if (
+            slip.guesses == best.guesses
+            and slip.penalised_distance <= _TIE * best.penalised_distance
+        ):
             rivals.setdefault(slip.causes, slip)
     return list(rivals.values())
 
@@ -89,11 +95,11 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
 
     # A match in few numbers is easily chance, so the fewer there are the closer it must be.
     numbers_in_w = sum(answer.freedom - (found[0].fitted is not None) for answer in answers)
-    tests_b = bias and math.isfinite(found[0].scores.play + answers[0].scores.play)
+    tests_b = bias and math.isfinite(found[0].scores.leeway + answers[0].scores.leeway)
     numbers = numbers_in_w + tests_b * len(answers)
 
     def fitting(slip: Slip, to_optimum: float, numbers: float) -> list[Slip]:
-        guesses = slip.guesses if any(neighbour.telling for neighbour in found) else -1
+        guesses = slip.guesses if any(neighbour.conclusive for neighbour in found) else -1
         share = min(nearer[guesses], _CHANCE ** (1 / max(numbers, 1)))
         return [slip] if slip.distance < share * to_optimum else []
 
@@ -104,7 +110,7 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
     causes = suspect.causes
     if causes:
         yield from fitting(slip(causes, as_given, 0), error if tests_b else w_error, numbers)
-    if as_given > _TIE * max(negated, _NOISE):
+    if as_given > _TIE * max(negated, _ROUNDING):
         both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
         yield from fitting(both, error, numbers)
     if not causes:
@@ -132,15 +138,15 @@ def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> lis
         if total > room * len(answers):
             return []
         found.append(neighbour)
-    return found if found[0].fitted is None or _has_witnesses(answers, found) else []
+    return found if found[0].fitted is None or _is_corroborated(answers, found) else []
 
 
-def _has_witnesses(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
+def _is_corroborated(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
     """A number fitted to each answer would explain a mere stall, so several must need it."""
     numbers = [
         neighbour.fitted
         for answer, neighbour in zip(answers, found, strict=True)
-        if neighbour.fitted and neighbour.telling and answer.score_error > _VISIBLE
+        if neighbour.fitted and neighbour.conclusive and answer.score_error > _VISIBLE
     ]
     if len(numbers) < min(len(answers), _SEVERAL):
         return False

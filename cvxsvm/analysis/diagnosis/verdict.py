@@ -65,7 +65,7 @@ class Diagnosis:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        if "verdict" not in state:  # stored by version 0.1, which kept no answer to judge again
+        if "verdict" not in state:  # a pickle of version 0.1 has only its causes and its gap
             close = self.causes == NO_SLIP and self.certificate.gap <= SMALL_GAP
             vars(self)["verdict"] = "close" if close else "wrong" if self.causes else "optimal"
 
@@ -95,10 +95,7 @@ def diagnose(
     """
     tol = as_tolerance(tol)
     parts = {"w": w, "z": z, "b": b, "alpha": alpha}
-    if isinstance(svm, SVM):
-        found = _diagnosed(Answer.read(svm, **parts), tol)
-    else:
-        found = _of_other_model(svm, parts, tol)
+    found = _of_svm(svm, parts, tol) if isinstance(svm, SVM) else _of_other_model(svm, parts, tol)
     solved = reference(svm)
     if solved.may_be_zero:
         warn_of_zero(svm)
@@ -107,25 +104,22 @@ def diagnose(
     return found
 
 
-def _diagnosed(answer: Answer, tol: float) -> Diagnosis:
-    if _is_optimal(answer, tol):
-        warn_of_roundoff(answer.svm)
-        return optimal(answer.judged.certificate)
-    return explained(answer, slips.named([answer]), 0, tol)
-
-
 def as_tolerance(tol: Any) -> float:
     if as_positive(tol, "tol") >= 1:
         raise InputError(f"tol is a relative gap, so it must be below 1, not {tol!r}. Try 1e-3.")
     return float(tol)
 
 
-def _is_optimal(answer: Answer, tol: float) -> bool:
-    return (
+def _of_svm(svm: SVM, parts: dict[str, Any], tol: float) -> Diagnosis:
+    answer = Answer.read(svm, **parts)
+    if (
         is_within(answer.judged.certificate, tol)
         and answer.scores.b_distance(answer.optimal) <= math.sqrt(tol)
         and not conditions.gross_breaches(answer)
-    )
+    ):
+        warn_of_roundoff(svm)
+        return optimal(answer.judged.certificate)
+    return explained(answer, slips.named([answer]), 0, tol)
 
 
 def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: float) -> Diagnosis:
@@ -168,8 +162,8 @@ def _causes(found: Sequence[slips.Slip], breaches: list[conditions.Breach]) -> t
 
 def _is_close(answer: Answer) -> bool:
     certificate, best = answer.judged.certificate, answer.solution.objective
-    hidden = answer.judged.w_error > 1 and certificate.gap > _LAGGING  # from the rows' scores
-    if hidden or answer.judged.defect > SLIGHT:
+    far = answer.judged.w_error > 1 and certificate.gap > _LAGGING  # though scores may not show it
+    if far or answer.judged.defect > SLIGHT:
         return False
     if answer.score_error <= CLOSE:
         return True
@@ -195,10 +189,15 @@ def _headline(answer: Answer, tol: float) -> str:
         return "The answer is not optimal, though these data let it come near the optimal value."
     if {"outside_box", "unbalanced"} & {b.cause for b in conditions.gross_breaches(answer)}:
         return "The answer is not feasible: its α breaks a constraint of the dual."
-    dual = "" if answer.alpha is None else f" and its α {certificate.lower:.7g} in the dual"
+    return _shortfall(answer.svm, judged)
+
+
+def _shortfall(model: Model, judged: Judgement) -> str:
+    lower = judged.certificate.lower
+    dual = "" if judged.own_beta is None else f" and its α {lower:.7g} in the dual"
     return (
         f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
-        f"{answer.solution.objective:.7g}."
+        f"{reference(model).best.value:.7g}."
     )
 
 
@@ -234,10 +233,8 @@ def _of_other_model(model: Model, answer: dict[str, Any], tol: float) -> Diagnos
         return optimal(certificate, model._AT_ZERO if reference(model).best.value == 0 else "")
     feasible = _is_feasible(model, judged.own_beta)
     close = in_scores <= CLOSE and judged.defect <= tol and feasible
-    dual = "" if judged.own_beta is None else f" and its α {certificate.lower:.7g} in the dual"
     lines = [
-        f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
-        f"{reference(model).best.value:.7g}.",
+        _shortfall(model, judged),
         f"Its w is off by {percent(judged.w_error)}, and its scores by {percent(in_scores)}.",
         "Its α breaks the constraints of the dual." * (not feasible),
         "It breaks z = Aᵀw, z ∈ col(Aᵀ) or b = 0." * (judged.defect > tol),
