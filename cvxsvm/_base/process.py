@@ -51,24 +51,19 @@ _limiting, _blas_threads = threading.Lock(), [1]  # the count is as it was befor
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
+def one_blas_thread() -> Iterator[int]:
     """NumPy's BLAS threads and SciPy's get in each other's way, which can quadruple a solve's time.
 
     threadpoolctl lets only the thread that set a limit undo it. So while one thread holds the
-    limit, any other just goes ahead.
+    limit, any other just goes ahead. Each is given the number of threads that BLAS had.
     """
     if not _limiting.acquire(blocking=False):
-        yield
+        yield _blas_threads[0]
         return
     try:
         pools = _thread_pools()
         _blas_threads[0] = max((pool.num_threads for pool in pools.lib_controllers), default=1)
         with pools.limit(limits=1):
-            yield
+            yield _blas_threads[0]
     finally:
         _limiting.release()
-
-
-def cores() -> int:
-    """Inside ``one_blas_thread``, how many threads BLAS had, and so how many the user allows."""
-    return _blas_threads[0]

@@ -21,8 +21,7 @@ from cvxsvm.reference.canonical import as_alpha, as_beta, canonicalise, prove_in
 from cvxsvm.reference.exact import as_text, exact
 
 _WHAT = "A Coq certificate"
-# Coq reads a number of k digits in the time of this many times k² products of two digits,
-# by `coqc -time` on the breast cancer data.
+# Reading a number of k digits costs Coq as much as this × k² products of digits (`coqc -time`).
 _READING = 5
 # The fields of a record of Claims.v. Each is a fraction, an array of them, a flag or None.
 Record = dict[str, Any]
@@ -116,7 +115,8 @@ def with_names(model: Model, classes: Sequence[Any] | None, columns: Sequence[st
     problem, answer = _problem(svm), _answer(svm)
     longest = max(map(_digits, answer.values()))
     limits.COQ_DIGITS.check(longest, _WHAT)
-    text = written(problem, answer, classes or svm.classes.tolist(), columns or svm._samples.names)
+    classes, columns = classes or svm.classes.tolist(), columns or svm._samples.names
+    text = _file_text(problem, answer, classes, columns)
     reading = _READING * sum(len(number) ** 2 for number in re.findall(r"[\d.]+", text))
     limits.COQ_WORK.check(reading + entries * longest * _digits(problem["X"]), _WHAT)
     return text
@@ -156,22 +156,19 @@ def _problem(svm: SVM) -> Record:
 
 
 def _answer(svm: SVM) -> Record:
-    try:
-        best = exact(svm)
-    except NotSeparableError as error:  # its weights are rounded, but make a start that is close
-        return {"mu": _witness(svm, as_beta(svm, svm.y * error.weights))}
-    return {"w": best.w, "b": best.b, "value": best.objective, "alpha": best.alpha}
-
-
-def _witness(svm: Model, guess: np.ndarray) -> tuple[Fraction, ...]:
-    """Weights μ with Σ μᵢyᵢφᵢ = 0 exactly, on the scale of ``NotSeparableError.weights``."""
+    """The optimum, or else μ with Σ μᵢyᵢφᵢ = 0 exactly, scaled as ``NotSeparableError.weights``."""
     from cvxsvm.qp.spaces.rational import as_fractions
 
+    try:
+        best = exact(svm)
+        return {"w": best.w, "b": best.b, "value": best.objective, "alpha": best.alpha}
+    except NotSeparableError as error:
+        guess = as_beta(svm, svm.y * error.weights)  # they are rounded, but make a good warm start
     try:
         prove_in_fractions(svm, canonicalise(svm), guess, as_written=True)
     except Unbounded as unbounded:
         mu = as_fractions(as_alpha(svm, unbounded.ray))
-        return tuple(mu / mu.sum() * (2 if svm.bias else 1))
+        return {"mu": tuple(mu / mu.sum() * (2 if svm.bias else 1))}
     raise SolveError("The data were found both separable and not. Use a finite C.")
 
 
@@ -185,7 +182,7 @@ def _digits(numbers: Any) -> int:
     return len(str(common * (1 + int(max(map(abs, flat))))))
 
 
-def written(
+def _file_text(
     problem: Record, answer: Record, classes: Sequence[Any], columns: Sequence[str] | None
 ) -> str:
     """The whole file. The answer is a witness if it has ``mu``, and a C of None is infinite."""

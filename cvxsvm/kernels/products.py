@@ -55,7 +55,7 @@ def _for_each_band(kernel: Any, fill: Callable[[slice], None], height: int, widt
             progress.step()
             fill(band)
         return
-    with process.one_blas_thread(), ThreadPoolExecutor(process.cores()) as pool:
+    with process.one_blas_thread() as cores, ThreadPoolExecutor(cores) as pool:
         try:
             for _ in pool.map(fill, bands):
                 progress.step()

@@ -105,7 +105,7 @@ def boundary(
     levels.draw_line(layer, line, margins=margins)
     _draw_arrows(layer, line, shown)
     for i, text in texts.items():
-        colour = layer.pen.colour if "alpha" in shown else "black"
+        colour = layer.colour if "alpha" in shown else "black"
         labels.write(ax, text, points[i], gid="sample", color=colour)
     if "alpha" in shown and len(points) > _FEW and not np.all(line.alpha):
         layer.marks.append(style.note("α = 0 where not given"))
@@ -154,7 +154,7 @@ def _view(ax: Axes, line: Line, points: np.ndarray, shown: list[str]) -> np.ndar
 
 def _draw_arrows(layer: Layer, line: Line, shown: list[str]) -> None:
     """The width across a tube or between straight margins, and the normal of a boundary."""
-    ax, view, colour = layer.ax, layer.view, layer.pen.colour
+    ax, view, colour = layer.ax, layer.view, layer.colour
 
     def draw_width(middles: np.ndarray, half: np.ndarray, text: str) -> None:
         ends = labels.arrow(ax, view, middles - half, middles + half, "<|-|>", colour)

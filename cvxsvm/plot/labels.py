@@ -78,28 +78,21 @@ class _Placer(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         ax, pixels = self.axes, float(np.squeeze(renderer.points_to_pixels(1)))
-        page, leaders = _Page(ax, pixels), []
+        self.unit, leaders = pixels * style.zoom() ** 0.5, []  # gaps grow as the markers do
+        self.marks, self.strokes = _obstacles(ax, pixels)
+        self.placed = np.empty((0, 4))
         for label in sorted(self.labels, key=lambda label: -len(label.get_text())):
             point = ax.transData.transform(label.xy)
             if label.axes and ax.bbox.contains(*point):
                 size = np.array(label.get_window_extent(renderer).size)
-                centre, leader = page.place(point, size, is_sample=label.get_gid() == "sample")
+                centre, leader = self._place(point, size, is_sample=label.get_gid() == "sample")
                 label.xyann = tuple((centre - point) / pixels)
                 leaders += leader
         lines = LineCollection(leaders, colors="0.2", linewidths=0.8, transform=IdentityTransform())
         lines.set_figure(ax.figure)
         lines.draw(renderer)
 
-
-class _Page:
-    """What a label should keep clear of, as boxes in pixels."""
-
-    def __init__(self, ax: Axes, pixels: float) -> None:
-        self.frame, self.unit = ax.bbox, pixels * style.zoom() ** 0.5  # as the markers grow
-        self.marks, self.strokes = _obstacles(ax, pixels)
-        self.placed = np.empty((0, 4))
-
-    def place(
+    def _place(
         self, point: np.ndarray, size: np.ndarray, *, is_sample: bool
     ) -> tuple[np.ndarray, list[np.ndarray]]:
         """Take the cheapest place for a label. Return its centre, and its leader if it has one."""
@@ -110,7 +103,8 @@ class _Page:
         middles = (self.marks[:, :2] + self.marks[:, 2:]) / 2
         rivals = self.marks[np.abs(middles - point).max(axis=1) > self.unit]
 
-        outside = ((boxes[:, :2] < self.frame.min) | (boxes[:, 2:] > self.frame.max)).any(axis=1)
+        frame = self.axes.bbox
+        outside = ((boxes[:, :2] < frame.min) | (boxes[:, 2:] > frame.max)).any(axis=1)
         cost = _GAPS + _OVER_A_LABEL * (_overlaps(boxes, self.placed) + outside)
         cost += _OVER_A_MARK * np.minimum(_overlaps(boxes, self.marks), 3)
         cost += _OVER_A_LINE * (_overlaps(boxes, self.strokes) > 0)
@@ -128,7 +122,7 @@ class _Page:
 
 
 def _obstacles(ax: Axes, pixels: float) -> tuple[np.ndarray, np.ndarray]:
-    """The boxes of the markers and arrows, and the points of the lines as boxes of no size."""
+    """In pixels, the boxes of the markers and arrows, and the lines' points as empty boxes."""
     to_page, marks, strokes = ax.transData.transform, [np.empty((0, 4))], [np.empty((0, 2))]
     for found in ax.collections:
         if isinstance(found, PathCollection) and len(found.get_sizes()):

@@ -1,7 +1,6 @@
-"""Several lines on one axes: the pen of each, and the legend that they share."""
+"""Several lines on one axes: the look of each, and the legend that they share."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -15,34 +14,13 @@ from cvxsvm.plot import style
 from cvxsvm.plot.lines import Line
 from cvxsvm.plot.style import in_sight
 
-# Dark enough for a projector, and unlike the classes' colours. With the dashes they make 20 pens.
+# Dark enough for a projector, and unlike the classes' colours. With the dashes they make 20 looks.
 _COLOURS = ("black", "#882255", "#117733", "#665500")
 _DASHES = ((2, 2.5), (5, 1.2, 1, 1.2), (1, 1), (7, 1.5), (3, 1, 1, 1, 1, 1))
-
-
-@dataclass(frozen=True)
-class Pen:
-    """How one line looks. Its dashes repeat what its colour says."""
-
-    colour: str = "black"
-    dashes: Any = "-"
-
-    @property
-    def thick(self) -> dict[str, Any]:
-        return {"color": self.colour, "linestyle": self.dashes, "linewidth": 2.2}
-
-    @property
-    def thin(self) -> dict[str, Any]:
-        dashes = "--" if self.dashes == "-" else self.dashes
-        return {"color": self.colour, "linestyle": dashes, "linewidth": 1.1}
-
-    @property
-    def faint(self) -> dict[str, Any]:
-        return self.thick | {"linewidth": 1.6, "alpha": 0.55}
-
-    @property
-    def band(self) -> tuple[str, float]:
-        return (style.GREEN, 0.3) if self.colour == "black" else (self.colour, 0.18)
+# The looks of the first optimum's boundary, margins and graph. Other lines change the dashes.
+_THICK: dict[str, Any] = {"linestyle": "-", "linewidth": 2.2}
+_THIN: dict[str, Any] = {"linestyle": "--", "linewidth": 1.1}
+_FAINT: dict[str, Any] = {"linestyle": "-", "linewidth": 1.6, "alpha": 0.55}
 
 
 class Layer(Artist):
@@ -50,7 +28,7 @@ class Layer(Artist):
 
     Attributes:
         earlier: The layers that the axes held before it.
-        pen: The first that is unused. The solid one is kept for an optimum.
+        number: The first that is unused. It sets the look, and 0, solid, is kept for an optimum.
         samples: The marks of the samples, unless a later layer has drawn the same.
         kinds: The marks of its support vectors.
         keys: The legend's keys to those parts of the line that are in view, in order: its
@@ -62,8 +40,6 @@ class Layer(Artist):
         marks: Whatever else the legend lists as its own.
     """
 
-    number: int
-
     def __init__(
         self, ax: Axes, view: np.ndarray, line: Line, earlier: Sequence["Layer"] = ()
     ) -> None:
@@ -71,8 +47,14 @@ class Layer(Artist):
         self.ax, self.view, self.earlier = ax, view, earlier
         self.name, self.optimal = line.name, line.optimal
         used = {layer.number for layer in earlier}
-        k = self.number = next(k for k in count(0 if line.optimal else 1) if k not in used)
-        self.pen = Pen(_COLOURS[k % len(_COLOURS)], (0, _DASHES[k % len(_DASHES)]) if k else "-")
+        k: int = next(k for k in count(0 if line.optimal else 1) if k not in used)
+        self.number: int = k
+        self.colour = _COLOURS[k % len(_COLOURS)]
+        dashes: dict[str, Any] = {"linestyle": (0, _DASHES[k % len(_DASHES)])} if k else {}
+        self.thick, self.thin, self.faint = (
+            look | dashes | {"color": self.colour} for look in (_THICK, _THIN, _FAINT)
+        )
+        self.band = (style.GREEN, 0.3) if self.colour == "black" else (self.colour, 0.18)
         self.samples: list[PathCollection] = []
         self.kinds: list[Artist] = []
         self.keys: dict[str, Artist] = {}
@@ -152,9 +134,9 @@ def _shared(ax: Axes, layers: list[Layer]) -> Iterator[tuple[Artist, str]]:
             yield handle, _text(handle)
     if margins := [layer.keys["margins"] for layer in layers if "margins" in layer.keys]:
         what = "tubes" if _text(margins[0]).startswith("tube") else "margins"
-        yield Line2D([], [], **Pen("0.3").thin), f"thin: their {what}"
+        yield Line2D([], [], color="0.3", **_THIN), f"thin: their {what}"
     if any(in_sight(ax, layer.graph) for layer in layers):
-        yield Line2D([], [], **Pen().faint), "faint: their scores"
+        yield Line2D([], [], color="black", **_FAINT), "faint: their scores"
 
 
 def _text(handle: Artist) -> str:

@@ -1,6 +1,6 @@
 """Drawing one line: its level sets f = 0 and f = ±1 or its tube, its best biases and its slacks.
 
-Each function draws with a layer's pen, and records in the layer what it drew.
+Each function draws in a layer's look, and records in the layer what it drew.
 """
 
 from typing import Any
@@ -32,7 +32,7 @@ def draw_line(layer: Layer, line: Line, *, margins: bool) -> None:
         if line.svm.X.shape[1] == 1:
             label = "score f(x)" if line.scale == 1 else "score f(x)/ρ"
             graph = line.graph(_steps(layer.view, points))
-            layer.graph += layer.ax.plot(*graph.T, label=label, **layer.pen.faint)
+            layer.graph += layer.ax.plot(*graph.T, label=label, **layer.faint)
     if margins:
         draw_kinds(layer, line, points)
         _draw_slacks(layer, line, points)
@@ -40,7 +40,7 @@ def draw_line(layer: Layer, line: Line, *, margins: bool) -> None:
 
 def draw_levels(layer: Layer, line: Line, points: np.ndarray, *, margins: bool = True) -> None:
     """Whichever levels cross the view. Each side has its class's tint, or one class its region."""
-    ax, view, pen, keys, d = layer.ax, layer.view, layer.pen, layer.keys, line.svm.X.shape[1]
+    ax, view, keys, d = layer.ax, layer.view, layer.keys, line.svm.X.shape[1]
     grid = np.meshgrid(_steps(view, points), _steps(view[:, ::-1], points[:, ::-1]))
     f = line.score(np.stack(grid, axis=-1).reshape(-1, 2)[:, :d]).reshape(grid[0].shape)
     rise = np.ptp(np.append(f, line.score(points[:, :d])))
@@ -55,25 +55,25 @@ def draw_levels(layer: Layer, line: Line, points: np.ndarray, *, margins: bool =
 
     for side in (-1, 0, 1) if margins and abs(line.half_width) > line.rounding else (0,):
         if f.min() + line.rounding < side * line.half_width < f.max() - line.rounding:
-            colour, dashes, width = (pen.thin if side else pen.thick).values()
+            dashes, width, colour = (layer.thin if side else layer.thick).values()
             curve = ax.contour(*grid, f, [side * line.half_width], colors=colour, linewidths=width)
             on_top = side == 0 or len(points) > scatter.CROWD
             curve.set(gid=f"f={side}", linestyle=[dashes], zorder=5 if on_top else 2)
             layer.curves[side] = np.asarray(curve.get_paths()[0].vertices)
     if 0 in layer.curves:
-        keys["line"] = Line2D([], [], label="boundary: f = 0", **pen.thick)
+        keys["line"] = Line2D([], [], label="boundary: f = 0", **layer.thick)
     if sides := tuple(side for side in layer.curves if side):
         start = {(-1, 1): "margins: f = ±", (1,): "margin: f = +", (-1,): "margin: f = −"}[sides]
         level = f"ρ, ρ = {style.number(line.rho)}" if isinstance(line.svm, NuSVM) else "1"
-        keys["margins"] = Line2D([], [], label=start + level, **pen.thin)
+        keys["margins"] = Line2D([], [], label=start + level, **layer.thin)
     if region and f.max() > line.rounding:
         keys["region"] = Patch(color=_REGION, lw=0, label="region: f ≥ 0")
 
     low, high = max(-line.shifts[1], f.min()), min(-line.shifts[0], f.max())
     if high - low > line.rounding:
-        layer.tints.append(ax.contourf(*grid, f, [low, high], colors=[pen.band], zorder=1))
+        layer.tints.append(ax.contourf(*grid, f, [low, high], colors=[layer.band], zorder=1))
         layer.tints[-1].set_gid("biases")
-        keys["band"] = Patch(color=pen.band, lw=0, label="every best b")
+        keys["band"] = Patch(color=layer.band, lw=0, label="every best b")
         on_line = sum(np.count_nonzero(np.diff(f > 0, axis=axis)) for axis in (0, 1))
         if np.count_nonzero((low <= f) & (f <= high)) < 2 * on_line:
             keys["band"] = style.note(_HIDDEN_BAND)
@@ -83,18 +83,18 @@ def draw_levels(layer: Layer, line: Line, points: np.ndarray, *, margins: bool =
 
 def _draw_tube(layer: Layer, line: Line, points: np.ndarray, *, margins: bool) -> None:
     """A regression's f, the edges f ± ε with a tint between them, and the fit of every best b."""
-    ax, pen, epsilon, (low, high) = layer.ax, layer.pen, line.half_width, line.shifts
+    ax, epsilon, (low, high) = layer.ax, line.half_width, line.shifts
     x, f = line.graph(_steps(layer.view, points)).T
     parts: dict[str, list[Any]] = {"line": [], "margins": [], "band": []}
-    parts["line"] += ax.plot(x, f, label="fit f(x)", gid="f=0", zorder=5, **pen.thick)
+    parts["line"] += ax.plot(x, f, label="fit f(x)", gid="f=0", zorder=5, **layer.thick)
     if margins and epsilon:
-        look: dict[str, Any] = {"label": f"tube: f ± ε, ε = {style.number(epsilon)}"} | pen.thin
+        look: dict[str, Any] = {"label": f"tube: f ± ε, ε = {style.number(epsilon)}"} | layer.thin
         for side in (-1, 1):
             parts["margins"] += ax.plot(x, f + side * epsilon, gid=f"f={side}", **look)
         tint = ax.fill_between(x, f - epsilon, f + epsilon, color=(style.BLUE, 0.1), lw=0)
         layer.tints.append(tint)
     if high - low > line.rounding:
-        band = ax.fill_between(x, f + low, f + high, color=pen.band, lw=0, label="every best b")
+        band = ax.fill_between(x, f + low, f + high, color=layer.band, lw=0, label="every best b")
         band.set_gid("biases")
         layer.tints.append(band)
         is_visible = high - low > np.ptp(layer.view[:, 1]) / 100
@@ -113,7 +113,7 @@ def draw_kinds(layer: Layer, line: Line, points: np.ndarray) -> None:
     marks = [("free", "o", 4.6, 1.3), ("bound", "s", 3, 0.9)]
     for (kind, marker, scale, width), label in zip(marks, labels, strict=True):
         if line.kinds is not None and kind in line.kinds:
-            look: dict[str, Any] = {"facecolors": "none", "edgecolors": layer.pen.colour}
+            look: dict[str, Any] = {"facecolors": "none", "edgecolors": layer.colour}
             look |= {"marker": marker, "s": scale * area, "lw": width * min(1, area / 25)}
             x, y = points[line.kinds == kind].T
             layer.kinds.append(layer.ax.scatter(x, y, label=f"{kind}: {label}", zorder=3, **look))

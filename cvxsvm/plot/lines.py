@@ -194,8 +194,11 @@ def of_optimum(svm: Model, best: Solution) -> Line:
 def of_solution(svm: Model, given: Solution | ExactSolution | None) -> Line:
     """A solution that is not this problem's optimum has its kinds from its own margins."""
     solution = solved(svm, given)
-    if isinstance(given, ExactSolution):
-        return _with_alpha(svm, of_optimum(svm, solution), given)
+    if isinstance(given, ExactSolution):  # its w and b are the reference's, but its α need not be
+        alpha, dual = np.array(given.alpha)[base.kept_rows(svm)], reference(svm).canonical.programme
+        size, cap = np.abs(alpha.astype(float)), (dual.upper - dual.lower)[: len(alpha)]
+        kinds = KINDS[(size > 0) * (1 + (size >= cap - negligible(size, 0)))]
+        return replace(of_optimum(svm, solution), alpha=alpha, kinds=kinds)
     if solution.certified and (given is None or _solves(svm, solution)):
         return of_optimum(svm, solution)
     name = "another problem's optimum" if solution.certified else f"{solution.solver}, uncertified"
@@ -224,15 +227,6 @@ def of_weights(svm: Model, w: Any, z: Any, b: Any) -> Line:
     apart = float(np.mean(best.score(X) - line.score(X)))  # b may be any of the best
     shifts = (best.shifts[0] + apart, best.shifts[1] + apart) if np.ptp(best.shifts) else (0, 0)
     return replace(best, name=name, score=line.score, z=slope, rho=rho, shifts=shifts)
-
-
-def _with_alpha(svm: Model, line: Line, proven: ExactSolution) -> Line:
-    """The optimal w and b are the reference's, but α need not be."""
-    alpha = np.array(proven.alpha)[base.kept_rows(svm)]
-    programme = reference(svm).canonical.programme
-    size, cap = np.abs(alpha.astype(float)), (programme.upper - programme.lower)[: len(alpha)]
-    bound = size >= cap - negligible(size, 0)
-    return replace(line, alpha=alpha, kinds=KINDS[(size > 0) * (1 + bound)])
 
 
 def _solves(svm: Model, solution: Solution) -> bool:

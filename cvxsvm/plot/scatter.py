@@ -22,13 +22,12 @@ _MARKERS = (*style.MARKERS, "<", "p", ">", "d", "h")
 
 def require_flat(svm: Model, picture: str) -> int:
     """The number of inputs, which must be one or two."""
-    d = require_model(svm)._samples.X.shape[1]
-    if isinstance(svm.kernel, str):
+    if isinstance(require_model(svm).kernel, str):
         raise InputError(
             f"plot.{picture} needs the samples' coordinates, which a precomputed kernel lacks. "
             "Pass the samples as X, with the kernel as a callable."
         )
-    return require_plane(d, picture)
+    return require_plane(svm._samples.X.shape[1], picture)
 
 
 def require_plane(d: int, picture: str) -> int:
