@@ -145,9 +145,8 @@ class RBF(Kernel):
         as_positive(self.gamma, "gamma")
 
     def _matrix(self, X: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        gamma = float(self.gamma)
-        thin = sparse.issparse(X) or sparse.issparse(Z)
-        K = (_sparse_exponents if thin else _exponents)(X, Z, gamma)
+        is_sparse = sparse.issparse(X) or sparse.issparse(Z)
+        K = (_sparse_exponents if is_sparse else _exponents)(X, Z, float(self.gamma))
         if X is Z:
             np.fill_diagonal(K, 0)
         return np.exp(K, out=K)

@@ -40,12 +40,12 @@ class FilterBank:
     spectrum: np.ndarray
 
     def __init__(self, filters: Iterable[Any], shape: Sequence[int]) -> None:
-        shape = as_image_shape(shape)
+        shape = _as_image_shape(shape)
         given = list(filters) if isinstance(filters, Iterable) else []
         if not given:
             raise InputError("filters must be a list of at least one 2-D array.")
         limits.DENSE.check(len(given) * math.prod(shape), "The filter bank")
-        stack = np.array([wrapped(_as_filter(g, j), shape) for j, g in enumerate(given)])
+        stack = np.array([_wrapped(_as_filter(g, j), shape) for j, g in enumerate(given)])
         if not any(np.iscomplexobj(g) for g in given):
             stack = stack.real.copy()
         power = np.sum(np.abs(fft.fft2(stack)) ** 2, axis=0)
@@ -127,13 +127,13 @@ class FourierMap(LinearMap):
         return fft.irfft2(transforms, self.A.shape).reshape(-1, self.shape[1])
 
 
-def as_image_shape(shape: Any) -> tuple[int, int]:
+def _as_image_shape(shape: Any) -> tuple[int, int]:
     if not isinstance(shape, Sequence | np.ndarray) or len(shape) != 2:
         raise InputError(f"shape must be (height, width), not {shape!r}. A signal is (1, length).")
     return as_count(shape[0], "The height"), as_count(shape[1], "The width")
 
 
-def wrapped(g: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+def _wrapped(g: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """The filter laid on a torus of the given shape, with overlapping entries added."""
     image = np.zeros(shape, dtype=g.dtype)
     rows, columns = np.indices(g.shape)
@@ -183,7 +183,7 @@ def gabor_bank(
         zero_mean: Subtract a multiple of the envelope so that each filter sums to zero. The bank
             then ignores brightness, and A is rank-deficient.
     """
-    shape = as_image_shape(shape)
+    shape = _as_image_shape(shape)
     scales = as_count(scales, "scales") if frequencies is None else np.size(frequencies)
     orientations = as_count(orientations, "orientations")
     limits.DENSE.check(scales * orientations * math.prod(shape), "The filter bank")
@@ -210,4 +210,4 @@ def _gabor(
     g = envelope * np.exp(2j * np.pi * frequency * (x * cos + y * sin))
     if zero_mean:
         g -= envelope * g.sum() / envelope.sum()
-    return np.roll(wrapped(g, shape), -reach, axis=(0, 1))
+    return np.roll(_wrapped(g, shape), -reach, axis=(0, 1))

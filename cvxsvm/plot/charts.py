@@ -15,7 +15,6 @@ from cvxsvm.kernels.filter_bank import FilterBank
 from cvxsvm.models.base import Model, require_model
 from cvxsvm.models.solution import Solution
 from cvxsvm.plot import lines, style
-from cvxsvm.plot.style import fit_view, in_sight
 
 # Each keeps its look whichever others are drawn, so that a picture can be built up over slides.
 _LOSSES: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray], dict[str, Any]]] = {
@@ -73,7 +72,7 @@ def losses(
     if not names:
         raise InputError("show must name at least one loss, such as 'hinge'.")
     ax = style.axes(ax, "yf(x)", "loss")
-    left, right = fit_view(ax, np.array([[-2, 0.1], [2.5, 3.6]]), equal=False)[:, 0]
+    left, right = style.fit_view(ax, np.array([[-2, 0.1], [2.5, 3.6]]), equal=False)[:, 0]
     corners = np.clip([0, np.finfo(float).tiny, 1], left, right)
     t = np.union1d(np.linspace(left, right, 400), corners)
     handles: list[Artist] = []
@@ -83,7 +82,7 @@ def losses(
         handles += ax.plot(t, loss(t), label=label, gid=name, **look)
     ax.grid(color="0.9")
     ax.set_axisbelow(True)
-    return style.legend(ax, in_sight(ax, handles))
+    return style.legend(ax, style.in_sight(ax, handles))
 
 
 def errors(comparison: Comparison, *, ax: Axes | None = None) -> Axes:

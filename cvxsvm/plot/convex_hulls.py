@@ -17,7 +17,6 @@ from cvxsvm.models.base import Classifier, Model
 from cvxsvm.models.svm import SVM
 from cvxsvm.plot import scatter, style
 from cvxsvm.plot.feature_maps import feature_plane
-from cvxsvm.plot.style import comparable, fit_view, in_sight
 from cvxsvm.reference.optimum import optimum
 
 # The names of a shared point and of nearest points, by whether the hulls are reduced and are two.
@@ -64,7 +63,7 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
 
     ax = style.axes(ax, *labels)
     # Only the nearest points need true angles. A shared point is shared at any scales.
-    fit_view(ax, np.vstack([points, ends]), equal=apart or comparable(points))
+    style.fit_view(ax, np.vstack([points, ends]), equal=apart or style.comparable(points))
     handles: list[Artist] = [*scatter.draw_samples(ax, svm, points, classes)]
     if isinstance(svm, NuSVM | OneClass):
         s = base.weights(svm)[rows]
@@ -79,7 +78,7 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
         handles += ax.plot(*ends.T, "k-D", ms=5, lw=2, zorder=5, label=words)
     else:
         handles += ax.plot(*ends[0], "k*", ms=14, zorder=5, label=words)
-    return style.legend(ax, in_sight(ax, handles))
+    return style.legend(ax, style.in_sight(ax, handles))
 
 
 def _nearest(svm: Model) -> tuple[np.ndarray, bool]:
@@ -120,7 +119,7 @@ def _draw_reduced(
         (areas, Patch(fc="0.8", ec="0.3", lw=2, label="reduced hull")),
         (dots, dot),
     ]
-    return [key for drawn, key in keys if in_sight(ax, drawn)]
+    return [key for drawn, key in keys if style.in_sight(ax, drawn)]
 
 
 def _corners(points: np.ndarray) -> np.ndarray:

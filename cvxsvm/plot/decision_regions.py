@@ -13,7 +13,6 @@ from scipy import ndimage
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import Names, as_table, column_names, dense, listed
 from cvxsvm.plot import scatter, style
-from cvxsvm.plot.style import comparable, fit_view, in_sight, inside
 
 # Predictions are made on a grid of this many steps, and this many times as finely near a border.
 _STEPS, _FINER = 150, 5
@@ -56,10 +55,10 @@ def regions(
     ax = style.axes(ax, columns[0], columns[1] if d == 2 else "")
     if d == 1:
         ends = [[table[0, 0], -0.3], [table[0, 0], len(names) - 0.7]]
-        view = fit_view(ax, np.vstack([points, ends]), equal=False)
+        view = style.fit_view(ax, np.vstack([points, ends]), equal=False)
         ax.set_yticks(range(len(names)), names, **style.LITERAL)
     else:
-        view = fit_view(ax, points, equal=comparable(points))
+        view = style.fit_view(ax, points, equal=style.comparable(points))
     grid, found = _predicted_grid(view, lambda P: predict(P[:, :d]))
     for k in np.unique(found):
         share = ndimage.uniform_filter(1.0 * (found == k), 3)  # which smooths the grid's steps
@@ -76,12 +75,12 @@ def regions(
     for k, name in enumerate(names):
         marks = [] if y is None else [scatter.draw_points(ax, points[own == k], k, name, len(own))]
         key = Patch(color=scatter.class_colour(k), alpha=0.3, lw=0, label=name)
-        handles += in_sight(ax, marks) or [key] * (k in found)
+        handles += style.in_sight(ax, marks) or [key] * (k in found)
     if np.any(wrong := predicted != own):
         size = 2.4 * scatter.area(len(own))
         look: dict[str, Any] = {"s": size, "c": "k", "marker": "x", "lw": min(1.2, size / 60)}
         handles.append(ax.scatter(*points[wrong].T, label="misclassified", zorder=3, **look))
-    return style.legend(ax, in_sight(ax, handles))
+    return style.legend(ax, style.in_sight(ax, handles))
 
 
 def _classes(classifier: Any) -> list[Any]:
@@ -168,7 +167,7 @@ def _write_name(
 ) -> None:
     """Name a region where it has most room, as tints alone are all one in greyscale."""
     free, span = region[::_FINER, ::_FINER].copy(), view[1] - view[0]
-    cells = np.rint((points[inside(view, points)] - view[0]) / span * _STEPS).astype(int)
+    cells = np.rint((points[style.inside(view, points)] - view[0]) / span * _STEPS).astype(int)
     free[cells[:, 1], cells[:, 0]] = False
     stretch = max(1, len(name) / 3)  # a name is wider than it is tall
     room = ndimage.distance_transform_edt(np.pad(free, 1), (1, 1 / stretch))[1:-1, 1:-1]

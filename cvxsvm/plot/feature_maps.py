@@ -19,8 +19,6 @@ from cvxsvm.models.svm import SVM
 from cvxsvm.plot import levels, lines, scatter, style
 from cvxsvm.plot.layers import Layer, layers_of
 from cvxsvm.plot.lines import NEGLIGIBLE
-from cvxsvm.plot.scatter import require_flat
-from cvxsvm.plot.style import fit_view, in_sight
 from cvxsvm.reference.optimum import optimum
 
 # In ``lift``, the inputs x are drawn this share of the range of x² below the parabola.
@@ -72,7 +70,7 @@ def weighted_margin(
 
     ax = style.axes(ax, *labels)
     held = np.vstack([points, centres - reach, centres + reach])
-    view = fit_view(ax, held, equal=True, curved=radii.max() < 10 * size)
+    view = style.fit_view(ax, held, equal=True, curved=radii.max() < 10 * size)
     line = replace(lines.of_optimum(svm, best), score=lambda P: (P - points[0]) @ normal + f[0])
     layer = Layer(ax, view, line)
     levels.draw_levels(layer, line, points)
@@ -84,7 +82,7 @@ def weighted_margin(
     }
     balls = [ax.add_patch(Ellipse(centre, *(2 * radii), **look)) for centre in centres]
     handles = [*scatter.draw_samples(ax, svm, points, classes), *layer.keys.values()]
-    return style.legend(ax, in_sight(ax, handles) + in_sight(ax, balls)[:1])
+    return style.legend(ax, style.in_sight(ax, handles) + style.in_sight(ax, balls)[:1])
 
 
 def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
@@ -107,7 +105,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
     typical = 1 / (np.ptp(svm.X[base.kept_rows(svm)], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
-    view = fit_view(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
+    view = style.fit_view(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
     Z = np.stack(np.meshgrid(*np.linspace(view[0], view[1], 120).T), axis=-1)
     value = (Z @ line / A.S[0]) ** 2 / 2 + np.array([_least_loss(svm, row) for row in Z])
 
@@ -123,7 +121,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
     ends = np.outer(line, [-2, 2]) * np.abs(view).max()
     handles += ax.plot(*ends, color=style.BLUE, lw=2.2, label="col(Aᵀ)")
     handles += ax.plot(*best.z, "*", color=style.VERMILION, ms=13, label="optimum z")
-    return style.legend(ax, in_sight(ax, handles))
+    return style.legend(ax, style.in_sight(ax, handles))
 
 
 def _plane(svm: SVM, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
@@ -152,7 +150,7 @@ def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
 
 def feature_plane(svm: base.Model, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
     """A matrix P of two rows with ‖Px‖ = ‖Ax‖, and its axes' names. Flat data stay flat under A."""
-    d, mapped = require_flat(svm, picture), base.is_mapped(svm)
+    d, mapped = scatter.require_flat(svm, picture), base.is_mapped(svm)
     if svm.kernel is not None:
         raise NotApplicableError(
             f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
@@ -206,7 +204,7 @@ def lift(
     before = np.column_stack([x, np.full(len(x), floor)])
 
     ax = style.axes(ax, name, f"{name}²" if name.isalnum() else f"({name})²")
-    view = fit_view(ax, np.vstack([points, before]), equal=False)
+    view = style.fit_view(ax, np.vstack([points, before]), equal=False)
     layer = Layer(ax, view, line, layers_of(ax))
     layer.samples = scatter.draw_samples(ax, svm, points, classes)
     levels.draw_line(layer, line, margins=True)

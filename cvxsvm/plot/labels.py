@@ -13,7 +13,6 @@ from matplotlib.transforms import IdentityTransform
 from scipy.spatial import KDTree
 
 from cvxsvm.plot import style
-from cvxsvm.plot.style import inside, page_unit
 
 # An arrow gains by room up to this share of the view, and loses at this rate away from the middle.
 _CLEAR, _TO_THE_MIDDLE = 0.1, 0.12
@@ -31,14 +30,14 @@ def arrow(
     ax: Axes, view: np.ndarray, tails: np.ndarray, tips: np.ndarray, heads: str, colour: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """Of these arrows, draw the one that is most in view and clear of samples and other arrows."""
-    unit, along = page_unit(ax, view), np.linspace(tails, tips, 9, axis=1)
+    unit, along = style.page_unit(ax, view), np.linspace(tails, tips, 9, axis=1)
     taken = [np.asarray(c.get_offsets()) for c in ax.collections if isinstance(c, PathCollection)]
     taken += [np.linspace(tip, tail, 9) for tip, tail in _arrows_on(ax)]
     room = KDTree(np.vstack(taken) / unit).query(along / unit)[0].min(axis=1)
     to_edge = (np.minimum(along - view[0], view[1] - along) / unit).min(axis=(1, 2))
     off_centre = np.linalg.norm((along[:, 4] - view.mean(axis=0)) / unit, axis=1)
     merit = np.minimum(np.minimum(room, to_edge), _CLEAR) - _TO_THE_MIDDLE * off_centre
-    best = np.argmax(merit + inside(view, along).sum(axis=1))
+    best = np.argmax(merit + style.inside(view, along).sum(axis=1))
     look = {"arrowstyle": heads, "color": colour, "lw": 1.8, "shrinkA": 0, "shrinkB": 0}
     drawn = ax.annotate("", tips[best], tails[best], arrowprops=look, annotation_clip=False)
     drawn.set(zorder=6, in_layout=False, gid="width" if "<" in heads else "w")

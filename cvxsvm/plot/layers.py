@@ -12,7 +12,6 @@ from matplotlib.lines import Line2D
 
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import Line
-from cvxsvm.plot.style import in_sight
 
 # Dark enough for a projector, and unlike the classes' colours. With the dashes they make 20 looks.
 _COLOURS = ("black", "#882255", "#117733", "#665500")
@@ -51,9 +50,8 @@ class Layer(Artist):
         self.number: int = k
         self.colour = _COLOURS[k % len(_COLOURS)]
         dashes: dict[str, Any] = {"linestyle": (0, _DASHES[k % len(_DASHES)])} if k else {}
-        self.thick, self.thin, self.faint = (
-            look | dashes | {"color": self.colour} for look in (_THICK, _THIN, _FAINT)
-        )
+        own: dict[str, Any] = dashes | {"color": self.colour}
+        self.thick, self.thin, self.faint = _THICK | own, _THIN | own, _FAINT | own
         self.band = (style.GREEN, 0.3) if self.colour == "black" else (self.colour, 0.18)
         self.samples: list[PathCollection] = []
         self.kinds: list[Artist] = []
@@ -83,7 +81,7 @@ class Layer(Artist):
             (k, _text(mark)): mark
             for layer in layers
             for k, mark in enumerate(layer.samples)
-            if in_sight(ax, [mark])
+            if style.in_sight(ax, [mark])
         }
         entries = [(mark, text) for (_, text), mark in keys.items()]
         if self.earlier:
@@ -92,7 +90,7 @@ class Layer(Artist):
         else:
             parts = [*self.kinds, *self.keys.values(), *self.graph, *self.slacks, *self.marks]
             own = self.keys.get("line") if named else None
-            entries += [(h, self.name if h is own else _text(h)) for h in in_sight(ax, parts)]
+            entries += [(h, self.name if h is own else _text(h)) for h in style.in_sight(ax, parts)]
         listed = {handle: text for handle, text in entries if text}
         return style.legend(ax, list(listed), list(listed.values()))
 
@@ -128,14 +126,14 @@ def _shared(ax: Axes, layers: list[Layer]) -> Iterator[tuple[Artist, str]]:
             yield layer.keys["line"], layer.name
         elif layer.name:
             yield layer.keys["absence"], f"{layer.name}: {_text(layer.keys['absence'])}"
-        for handle in in_sight(ax, layer.kinds):
+        for handle in style.in_sight(ax, layer.kinds):
             yield handle, _text(handle) + (f" ({layer.name})" if several and layer.name else "")
-        for handle in in_sight(ax, layer.marks):
+        for handle in style.in_sight(ax, layer.marks):
             yield handle, _text(handle)
     if margins := [layer.keys["margins"] for layer in layers if "margins" in layer.keys]:
         what = "tubes" if _text(margins[0]).startswith("tube") else "margins"
         yield Line2D([], [], color="0.3", **_THIN), f"thin: their {what}"
-    if any(in_sight(ax, layer.graph) for layer in layers):
+    if any(style.in_sight(ax, layer.graph) for layer in layers):
         yield Line2D([], [], color="black", **_FAINT), "faint: their scores"
 
 

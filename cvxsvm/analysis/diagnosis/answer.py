@@ -13,11 +13,10 @@ import numpy as np
 
 from cvxsvm._base.validation import as_vector
 from cvxsvm.models.base import Model, kept_rows, weights
-from cvxsvm.models.solution import Solution
+from cvxsvm.models.solution import Solution, inaccuracies
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.answers import Judgement, is_rounded_optimum, judge
-from cvxsvm.reference.optimum import reference
-from cvxsvm.reference.report import as_solution
+from cvxsvm.reference.optimum import optimum, reference
 
 # The share by which α may miss its constraints and still count as a solver's tolerance.
 SLIGHT = 0.02
@@ -78,8 +77,8 @@ def percent(share: float) -> str:
 
 def solved(svm: Model) -> Solution:
     """``optimum``, without its warnings, which would be about a problem that no one stated."""
-    found = reference(svm)
-    return as_solution(svm, found.canonical, found.best, found.solver, z=found.z)
+    with inaccuracies():
+        return optimum(svm)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ _MOST_SOLVES = 9
 # Scores that differ by less than this share are those of one answer.
 _SAME = 1e-3
 
-# If C times or over this gives the same answer, then the answer does not tell C.
+# If C multiplied or divided by this gives the same answer, then the answer does not determine C.
 _NEARBY = 1.1
 
 
@@ -117,7 +117,7 @@ def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
     if "missing_half" in causes:
         problem = problem.replace(C=problem.C / 2)
     sentence = " ".join(_SENTENCES[cause] for cause in causes)
-    has_small_b = "no_bias" in causes and answer.b  # which a right solver may still be raising
+    has_small_b = "no_bias" in causes and answer.b  # which a right solver may not have finished
     return Neighbour(answer.optimum_of(problem), sentence, conclusive=not has_small_b)
 
 
@@ -141,7 +141,8 @@ def _zero_one(answer: Answer) -> Neighbour | None:
         if answer.alpha is None:
             return None if answer.b is None else Neighbour(flat, _ZERO_ONE)
         # In that dual Σyα = 0 holds the second class at α = 0, and nothing holds the first below C.
-        fits = np.allclose(answer.alpha[answer.rows] / answer.caps, ~second[answer.rows], 0, 1e-2)
+        shares = answer.alpha[answer.rows] / answer.caps
+        fits = np.allclose(shares, ~second[answer.rows], rtol=0, atol=1e-2)
         return Neighbour(flat, _ZERO_ONE, seen=flat) if fits else None
     if math.isinf(svm.C):
         return None
