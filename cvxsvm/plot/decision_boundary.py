@@ -11,8 +11,7 @@ from matplotlib.axes import Axes
 from cvxsvm._base.errors import InputError, NotApplicableError, TooLargeError
 from cvxsvm.models import SVR, NuSVM, OneClass, base
 from cvxsvm.models.solution import Solution
-from cvxsvm.plot import labels, levels, lines, scatter, style
-from cvxsvm.plot.layers import Layer, layers_of
+from cvxsvm.plot import labels, layers, lines, scatter, style
 from cvxsvm.plot.lines import Line
 from cvxsvm.reference.exact import ExactSolution
 
@@ -93,16 +92,16 @@ def boundary(
     _check(line, shown)
     texts = _sample_labels(line, shown)
 
-    earlier = layers_of(ax) if isinstance(ax, Axes) else []
+    earlier = layers.layers_of(ax) if isinstance(ax, Axes) else []
     titles = [*columns, lines.words_of(svm).height][:2]
     if earlier and feature_names is None:
         titles = [earlier[0].ax.get_xlabel(), earlier[0].ax.get_ylabel()]
     ax, points = style.axes(ax, *titles), scatter.points_of(svm)
-    layer = Layer(ax, _view(ax, line, points, shown), line, earlier)
+    layer = layers.Layer(ax, _view(ax, line, points, shown), line, earlier)
     layer.name = line.name if label is None else str(label)
     layer.samples = scatter.draw_samples(ax, svm, points, classes)
     layer.take_over_samples(renamed=class_names is not None)
-    levels.draw_line(layer, line, margins=margins)
+    layers.draw_line(layer, line, margins=margins)
     _draw_arrows(layer, line, shown)
     for i, text in texts.items():
         colour = layer.colour if "alpha" in shown else "black"
@@ -152,7 +151,7 @@ def _view(ax: Axes, line: Line, points: np.ndarray, shown: list[str]) -> np.ndar
     return style.fit_view(ax, np.vstack(held), equal=equal, curved=not {"w", "width"} & set(shown))
 
 
-def _draw_arrows(layer: Layer, line: Line, shown: list[str]) -> None:
+def _draw_arrows(layer: layers.Layer, line: Line, shown: list[str]) -> None:
     """The width across a tube or between straight margins, and the normal of a boundary."""
     ax, view, colour = layer.ax, layer.view, layer.colour
 

@@ -16,8 +16,7 @@ from cvxsvm.kernels.rank import SVD
 from cvxsvm.models import base
 from cvxsvm.models.base import Classifier
 from cvxsvm.models.svm import SVM
-from cvxsvm.plot import levels, lines, scatter, style
-from cvxsvm.plot.layers import Layer, layers_of
+from cvxsvm.plot import layers, lines, scatter, style
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.reference.optimum import optimum
 
@@ -72,8 +71,8 @@ def weighted_margin(
     held = np.vstack([points, centres - reach, centres + reach])
     view = style.fit_view(ax, held, equal=True, curved=radii.max() < 10 * size)
     line = replace(lines.of_optimum(svm, best), score=lambda P: (P - points[0]) @ normal + f[0])
-    layer = Layer(ax, view, line)
-    levels.draw_levels(layer, line, points)
+    layer = layers.Layer(ax, view, line)
+    layers.draw_levels(layer, line, points)
     look: dict[str, Any] = {
         "angle": math.degrees(math.atan2(directions[0, 1], directions[0, 0])),
         "facecolor": (style.PURPLE, 0.25),
@@ -205,9 +204,9 @@ def lift(
 
     ax = style.axes(ax, name, f"{name}²" if name.isalnum() else f"({name})²")
     view = style.fit_view(ax, np.vstack([points, before]), equal=False)
-    layer = Layer(ax, view, line, layers_of(ax))
+    layer = layers.Layer(ax, view, line, layers.layers_of(ax))
     layer.samples = scatter.draw_samples(ax, svm, points, classes)
-    levels.draw_line(layer, line, margins=True)
+    layers.draw_line(layer, line, margins=True)
 
     across = np.linspace(view[0, 0], view[1, 0], 200)
     layer.marks += ax.plot(across, across**2, color="0.45", lw=1.3, label="parabola")

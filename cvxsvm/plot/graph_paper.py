@@ -11,8 +11,7 @@ from matplotlib.image import imsave
 
 from cvxsvm.models.solution import Solution
 from cvxsvm.models.svm import SVM
-from cvxsvm.plot import levels, lines, scatter, style
-from cvxsvm.plot.layers import Layer
+from cvxsvm.plot import layers, lines, scatter, style
 
 _BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}  # over any line
 _QUICK_PNG = {"compress_level": 2}  # twice as quick as the default, for somewhat larger files
@@ -41,9 +40,9 @@ class GraphPaper:
         handles: list[Artist] = [*scatter.draw_samples(ax, svm, svm.X, ["y = −1", "y = +1"])]
         if solution is not None:
             line = lines.of_optimum(svm, solution)
-            layer = Layer(ax, self._view, line)
-            levels.draw_kinds(layer, line, svm.X)
-            levels.draw_levels(layer, line, svm.X)
+            layer = layers.Layer(ax, self._view, line)
+            layers.draw_kinds(layer, line, svm.X)
+            layers.draw_levels(layer, line, svm.X)
             handles += [*layer.kinds, *layer.keys.values()]
         for i, (u, v) in enumerate(svm.X):
             ax.text(u + 0.4, v + 0.35, style.subscripted(f"x{i + 1}"), bbox=_BACKING, zorder=6)
