@@ -12,6 +12,8 @@ from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
+from cvxsvm.qp.spaces.on_demand import hold
+from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.reference.optimum import Reference, optimum, reference
 
 # A score this close to zero could fall on either side by rounding.
@@ -42,8 +44,8 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     """
     solution, solved = optimum(require_svm(svm)), reference(svm)
     programme, best = solved.canonical.programme, solved.best
-    if programme.space.coordinates is None and len(programme) <= limits.HELD:
-        programme.space.gram()  # which it keeps for every refit
+    if len(programme) <= limits.HELD:
+        hold(programme.space)
     scores = programme.space.scores(best.point)
     margins = programme.targets * (scores + midpoints(best.biases).sum())
     pinned = not svm.bias or programme.is_free(best.beta).any()
@@ -74,7 +76,7 @@ def _is_misclassified(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -
         refit = solve(programme.subset(others), beta[others])
         if refit is None:
             raise SolveError("A refit did not settle. Standardise the features, or lower C.")
-        point = programme.space.lift(refit.point, others)
+        point = lift(programme.space, refit.point, others)
         score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
         error = _SAFETY_FACTOR * refit.error_estimate.scores
         trusted = refit.gap <= CERTIFIED and error <= abs(score)

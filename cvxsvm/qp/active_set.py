@@ -1,8 +1,8 @@
-"""The polish: a pivoting active-set method, in floats or in fractions. See docs/method.md.
+"""The polish: a primal active-set method for the programme, in floats or in fractions.
 
-β stays feasible throughout. The basis is held at a zero residual while every other β stands still.
-If that would push a β past a bound, its row leaves. Otherwise the row whose residual most wants
-it to move enters, and when there is none, β is optimal.
+β stays feasible. Each pivot solves the KKT system on the basis, with every other β fixed. If a β
+meets a bound on the way to that solution, its row leaves the basis. Otherwise the row with the
+largest KKT violation enters, and when there is none, β is optimal. See docs/method.md.
 """
 
 from dataclasses import dataclass
@@ -13,20 +13,19 @@ from cvxsvm._base import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
-# Free rows outside the basis are sent to a bound, for a sparser β, when there are this few.
-# Each costs a factorisation, so the basis must be as small.
-_FEW = 200
-# A β this near to a bound, relatively, may be on it but for rounding.
-_HAIR = 1e-10
-# A residual counts once it is this many times its estimated rounding error.
-_SIGNIFICANT = 4
+# Up to this many free rows are pivoted to a vertex, for a sparser β. Each costs a factorisation.
+_MAX_CROSSOVER_ROWS = 200
+# A β this near to a bound, relatively, may be on it but for roundoff.
+_SNAP_DISTANCE = 1e-10
+# A residual is a KKT violation once it is this many times its estimated roundoff.
+_MIN_VIOLATION = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
-    """An optimal β and its w. Σβφ loses digits, so the point is also refined on the basis.
+    """An optimal β and its w, which iterative refinement makes more accurate than Σβφ.
 
-    One with no basis is a β that was never pivoted, and has only its gap to vouch for it.
+    If there is no basis, β is a warm start that was never polished, and may not be optimal.
     """
 
     beta: np.ndarray
@@ -47,7 +46,7 @@ def polish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
     vertex = _pivot(programme, guess, max_pivots)
     if vertex is None or not programme.space.precision:
         return vertex
-    # A β a hair from a bound may belong on it. Put it there, and let the residuals decide.
+    # A β very near a bound may belong on it. Put it there, and let the residuals decide.
     moved = snapped(programme, vertex.beta)
     if np.array_equal(moved, vertex.beta):
         return vertex
@@ -55,11 +54,13 @@ def polish(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
 
 
 def snapped(programme: Programme, beta: np.ndarray) -> np.ndarray:
-    """β, with each entry that is a hair from a bound put on it."""
+    """β, with each entry that is very near a bound put on it."""
     free, moved = np.flatnonzero(programme.is_free(beta)), beta.copy()
     size = np.minimum(programme.upper[free] - programme.lower[free], np.abs(beta).max())
     for bound in (bounds[free] for bounds in programme.finite_bounds):
-        near = np.abs(beta[free] - bound) < _HAIR * np.where(bound == 0, size, np.abs(bound))
+        near = np.abs(beta[free] - bound) < _SNAP_DISTANCE * np.where(
+            bound == 0, size, np.abs(bound)
+        )
         moved[free[near]] = bound[near]
     return moved
 
@@ -74,9 +75,9 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
             raise Unbounded(beta)
         if _is_at_zero(programme, beta):
             return Vertex(beta, programme.space.combine(beta), basis, pivots)
-        settled, point = basis.solve_kkt(beta)
+        solved, point = basis.solve_kkt(beta)
         rows = basis.movable
-        leaving = _move(programme, beta, rows, settled[rows] - beta[rows], whole=True)
+        leaving = _ratio_test(programme, beta, rows, solved[rows] - beta[rows], whole=True)
         if leaving is not None:
             basis = Basis(programme, basis.rows[basis.rows != leaving])
             continue
@@ -89,9 +90,9 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
         if len(larger.rows) == len(rows):
             basis = larger
             continue
-        # The row depends on the basis, so its β can trade with theirs and leave w unchanged.
+        # The row depends on the basis, so there is a ray along which β moves and w does not.
         ray = basis.ray(entering, step)
-        leaving = _move(programme, beta, rows, ray[rows], whole=False)
+        leaving = _ratio_test(programme, beta, rows, ray[rows], whole=False)
         if leaving is None:
             raise Unbounded(ray)
         if leaving != entering:
@@ -100,9 +101,10 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
 
 
 def _is_at_zero(programme: Programme, beta: np.ndarray) -> bool:
-    """With no targets nothing beats w = 0, and pivots on many free rows would chase rounding."""
-    crowded = not np.any(programme.targets != 0) and programme.is_free(beta).sum() > _FEW
-    return crowded and programme.space.vanishes(beta)
+    """Whether t = 0 and w = 0, which is optimal, with too many free rows to pivot to a vertex."""
+    if np.any(programme.targets != 0):
+        return False
+    return programme.is_free(beta).sum() > _MAX_CROSSOVER_ROWS and programme.space.vanishes(beta)
 
 
 def _entering(
@@ -113,39 +115,41 @@ def _entering(
     can_rise, can_fall = beta != programme.upper, beta != programme.lower
     rows = np.flatnonzero((residuals > 0) & can_rise | (residuals < 0) & can_fall)
     if programme.space.precision and rows.size:
-        # A row that keeps coming back is chasing rounding errors, so it must do more each time.
-        needed = _SIGNIFICANT * _residual_roundoff(basis, beta, point, rows) * 2.0 ** entries[rows]
-        rows = rows[np.abs(residuals[rows]) > needed]
+        # Against cycling on roundoff, a row's threshold doubles each time that it enters.
+        roundoff = _residual_roundoff(basis, beta, point, rows)
+        rows = rows[np.abs(residuals[rows]) > _MIN_VIOLATION * roundoff * 2.0 ** entries[rows]]
     if rows.size:
         worst = int(rows[np.argmax(np.abs(residuals[rows]))])
         return worst, 1 if residuals[worst] > 0 else -1
-    loose = can_rise & can_fall & (entries == 0)
-    loose[basis.rows] = False
-    if not 0 < np.count_nonzero(loose) <= _FEW or len(basis.rows) > _FEW:
+    # β is optimal. Crossover: push each free row outside the basis towards its bound nearest zero.
+    superbasic = can_rise & can_fall & (entries == 0)
+    superbasic[basis.rows] = False
+    if (
+        not 0 < np.count_nonzero(superbasic) <= _MAX_CROSSOVER_ROWS
+        or len(basis.rows) > _MAX_CROSSOVER_ROWS
+    ):
         return None, 0
-    first = int(loose.argmax())
-    return first, -1 if programme.rises[first] else 1
+    first = int(superbasic.argmax())
+    return first, -int(programme.signs[first])
 
 
 def _residual_roundoff(
     basis: Basis, beta: np.ndarray, point: np.ndarray, rows: np.ndarray
 ) -> np.ndarray:
-    """Rounding in the rows' scores, in the basis's, and in the terms that cancelled to make w."""
+    """The roundoff in the rows' scores, in the basis's, and in the terms of Σβφ that cancel."""
     space = basis.space
     terms = beta**2 @ space.squared_lengths / (np.abs(beta).max() or 1)
-    cancelled = (space.precision + space.resolution) * min(
-        terms, np.abs(basis.programme.targets).max() or terms
-    )
+    terms = min(terms, np.abs(basis.programme.targets).max() or terms)
     own, of_basis = space.score_roundoff(point, rows), space.score_roundoff(point, basis.rows)
-    return cancelled + own + of_basis.max(initial=0)
+    return (space.precision + space.tolerance) * terms + own + of_basis.max(initial=0)
 
 
-def _move(
+def _ratio_test(
     programme: Programme, beta: np.ndarray, rows: np.ndarray, direction: np.ndarray, *, whole: bool
 ) -> int | None:
-    """Move β in place until a row meets a bound, and name it. With ``whole``, stop at one step."""
+    """Move β in place until a row meets a bound, and return that row. ``whole`` stops at step 1."""
     falls = direction < 0
-    blocks = falls & programme.floored[rows] | (direction > 0) & programme.capped[rows]
+    blocks = falls & programme.has_lower[rows] | (direction > 0) & programme.has_upper[rows]
     bounds = np.where(falls, programme.lower[rows], programme.upper[rows])[blocks]
     steps = (bounds - beta[rows[blocks]]) / direction[blocks]
     if not steps.size or (whole and steps.min() >= 1):

@@ -1,9 +1,8 @@
-"""How far rounding may have moved w and the scores, which a small gap does not say.
+"""A forward error estimate for w and the scores, which a small gap does not give.
 
-Terms of Σβφ that cancel can dwarf w. Their rounding then hardly shows in the value, yet it can
-be most of w. So errors are drawn for the sums Σβφ and Σβ and for the scores, added to the
-amount by which w does miss Σβφ, and followed through the final basis. The basis itself is in
-error_estimate if the scores are as small as the residuals that the active set took for rounding.
+Terms of Σβφ that cancel can dwarf w. Their roundoff then hardly shows in the value, yet it can be
+most of w. So this is statistical condition estimation: perturb Σβφ, Σβ and the scores at random by
+the size of their roundoff, solve the final KKT system again, and see how far w and the scores move.
 """
 
 from dataclasses import dataclass
@@ -19,9 +18,9 @@ NEGLIGIBLE_ERROR = 1e-7
 
 # One draw can be small by chance. Two seldom are.
 _DRAWS = 2
-# A row holds w in place only if its β is this many times its own error away from its bounds.
-_CLEAR = 100
-# Whoever reads an estimate allows for its being this many times too low. A bound needs no room.
+# A row counts as free only if its β is this many times its own error away from its bounds.
+_MIN_CLEARANCE = 100
+# Callers allow for an estimate's being this many times too low, so a true bound is divided by it.
 _BOUND_OVER_ESTIMATE = 10
 
 
@@ -46,53 +45,48 @@ def estimate_error(
     roundoffs: tuple[np.ndarray, np.ndarray],
     gap: float,
 ) -> ErrorEstimate:
-    """The larger effect of two seeded draws, given the roundoffs of the scores and of the point."""
+    """The larger effect of two seeded draws, given the roundoff of the scores and of the point."""
     basis, beta, space = vertex.basis, vertex.beta, programme.space
     if not space.precision:
         return ErrorEstimate()
     outputs, unit = scores + programme.of_group(biases), programme.unit_at(biases)
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
     by_the_gap = ErrorEstimate(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
-    if basis is None or (
-        programme.features.coordinates is None and by_the_gap.scores <= NEGLIGIBLE_ERROR
-    ):
-        return by_the_gap  # with no coordinates, only the scores are ever shown
+    only_scores = programme.features.coordinates is None  # w itself is never shown
+    if basis is None or (only_scores and by_the_gap.scores <= NEGLIGIBLE_ERROR):
+        return by_the_gap
     random = np.random.default_rng(0)
     (score_roundoff, point_roundoff), in_scores = roundoffs, 0.0
-    in_point = _overlooked(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
+    # The basis itself may be wrong, if violations that passed for roundoff rival the scores.
+    in_point = _worst_violation(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
     total_roundoff = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
     room = np.minimum(beta - programme.lower, programme.upper - beta)
     for _ in range(_DRAWS):
-        slip, misread = (
-            missed + point_roundoff * random.normal(size=len(missed)),
-            np.zeros(len(beta)),
-        )
-        misread[basis.rows] = score_roundoff[basis.rows] * random.normal(size=len(basis.rows))
-        in_totals, holding = total_roundoff * random.normal(size=len(basis.anchors)), basis
-        while True:  # let go of rows that might be at a bound, until those that are left hold
-            excess = np.bincount(holding.anchors, in_totals, len(beta)).astype(float)
-            start = slip + space.combine(excess)
-            # Iteration is dear, so it is spared on an error that is slight even without it.
-            spared = (
-                space.resolution and np.abs(space.scores(start)).max() < NEGLIGIBLE_ERROR * unit / 2
-            )
-            change, moved = holding.steer(excess, start, misread, 0 if spared else 1)
-            rows = holding.movable
-            firm = room[rows] > _CLEAR * np.abs(change[rows])
-            if firm.all():
+        in_sum = missed + point_roundoff * random.normal(size=len(missed))
+        in_targets = np.zeros(len(beta))
+        in_targets[basis.rows] = score_roundoff[basis.rows] * random.normal(size=len(basis.rows))
+        in_totals, free = total_roundoff * random.normal(size=len(basis.anchors)), basis
+        while True:  # drop the rows that might be at a bound, until none is left
+            excess = np.bincount(free.anchors, in_totals, len(beta)).astype(float)
+            start = in_sum + space.combine(excess)
+            # An iterative solve is slow, so skip it if the error is negligible even without it.
+            skip = space.tolerance and abs(space.scores(start)).max() < NEGLIGIBLE_ERROR * unit / 2
+            change, moved = free.refine(excess, start, in_targets, passes=0 if skip else 1)
+            rows = free.movable
+            clear = room[rows] > _MIN_CLEARANCE * np.abs(change[rows])
+            if clear.all():
                 break
-            holding = Basis(programme, rows[firm])
-        errors = np.abs(holding.relative(space.scores(moved))) + score_roundoff
+            free = Basis(programme, rows[clear])
+        errors = np.abs(free.relative(space.scores(moved))) + score_roundoff
         in_point = max(in_point, space.squared_norm(moved) ** 0.5)
         in_scores = max(in_scores, score_error(errors, outputs, unit))
     return ErrorEstimate(in_point, in_scores)
 
 
-def _overlooked(basis: Basis, beta: np.ndarray, scores: np.ndarray) -> float:
-    """The largest residual that still wants its β to move, over the spread of the scores."""
+def _worst_violation(basis: Basis, beta: np.ndarray, scores: np.ndarray) -> float:
+    """The largest KKT violation, relative to the spread of the scores."""
     programme, scores = basis.programme, basis.relative(scores)
     residuals = basis.relative(programme.targets) - scores
     residuals[basis.rows] = 0
-    wanting = beta != np.where(residuals > 0, programme.upper, programme.lower)
-    return float(np.abs(residuals[wanting]).max(initial=0) / (np.abs(scores).max() or np.inf))
+    return float(programme.violations(beta, residuals).max() / (np.abs(scores).max() or np.inf))

@@ -12,7 +12,7 @@ from cvxsvm.qp.spaces.protocol import ALL, Number, Rows, Space
 
 # β is taken to meet a total if it misses by at most this many roundings of Σ|β|.
 _ROUNDINGS_IN_A_TOTAL = 4
-# The median of this many targets is typical enough.
+# A typical target is the median of about this many, since a rough figure is enough.
 _TARGETS_FOR_A_UNIT = 128
 
 
@@ -59,17 +59,17 @@ class Programme:
         return np.arange(len(self.totals))[:, None] == groups
 
     @cached_property
-    def floored(self) -> np.ndarray:
+    def has_lower(self) -> np.ndarray:
         return self.lower != -math.inf
 
     @cached_property
-    def capped(self) -> np.ndarray:
+    def has_upper(self) -> np.ndarray:
         return self.upper != math.inf
 
     @cached_property
     def boxed(self) -> bool:
         """Whether every bound is finite."""
-        return bool(self.floored.all() and self.capped.all())
+        return bool(self.has_lower.all() and self.has_upper.all())
 
     @cached_property
     def finite_bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -77,29 +77,28 @@ class Programme:
         if self.boxed:
             return self.lower, self.upper
         lower, upper = self.lower, self.upper
-        return np.where(self.floored, lower, upper), np.where(self.capped, upper, lower)
+        return np.where(self.has_lower, lower, upper), np.where(self.has_upper, upper, lower)
 
     @cached_property
-    def rises(self) -> np.ndarray:
-        """Whether each row's home is its lower bound, so that β rises from there."""
+    def signs(self) -> np.ndarray:
+        """The direction in which each β leaves its ``near_bound``: +1 is up, and −1 is down."""
         lower, upper = self.finite_bounds
-        return self.floored & (np.abs(lower) <= np.abs(upper))
+        return np.where(self.has_lower & (np.abs(lower) <= np.abs(upper)), 1, -1)
 
     @cached_property
     def near_bound(self) -> np.ndarray:
-        """Each row's bound that is nearer to zero, where a sparse β leaves most rows."""
-        return np.where(self.rises, self.lower, self.upper)
+        """Each row's bound that is nearest zero, where a sparse β leaves most rows."""
+        return np.where(self.signs > 0, self.lower, self.upper)
 
     @cached_property
     def is_cone(self) -> bool:
         """Whether every multiple of a feasible β is feasible."""
-        return not self.boxed and not any(
-            np.any(x != 0) for x in (*self.finite_bounds, self.totals)
-        )
+        limits = (*self.finite_bounds, self.totals)
+        return not self.boxed and not any(np.any(limit != 0) for limit in limits)
 
     @cached_property
     def unit(self) -> float:
-        """The size of a score, in floats: a typical target, or else what the totals could make."""
+        """The typical size of a score: the median |t|, or with no targets Σ|total|·mean ‖φ‖²."""
         sizes = np.abs(self.targets[self.targets != 0])
         if sizes.size:
             return statistics.median(sizes[:: 1 + len(sizes) // _TARGETS_FOR_A_UNIT].tolist())
@@ -117,7 +116,7 @@ class Programme:
 
     def in_units(self, unit: float) -> "Programme":
         """The programme whose β, w and biases are this one's divided by the unit."""
-        return replace(self.widened(1 / unit), targets=self.targets / unit)
+        return replace(self.with_bounds_times(1 / unit), targets=self.targets / unit)
 
     def unridged(self, point: np.ndarray) -> np.ndarray:
         """The w in a point of ``space``, as a point of ``features``."""
@@ -135,7 +134,7 @@ class Programme:
             ridge=None if self.ridge is None else self.ridge[rows],
         )
 
-    def widened(self, factor: float) -> "Programme":
+    def with_bounds_times(self, factor: float) -> "Programme":
         """The programme with its bounds and totals multiplied by a factor."""
         lower, upper, totals = (factor * part for part in (self.lower, self.upper, self.totals))
         return replace(self, lower=lower, upper=upper, totals=totals)
@@ -152,26 +151,34 @@ class Programme:
             return beta.sum(keepdims=True)[: len(self.totals)]
         return np.array([beta[members].sum() for members in self.members])
 
+    def residuals(self, scores: np.ndarray, biases: np.ndarray) -> np.ndarray:
+        """r = t − score − bias, for each row."""
+        return self.targets - scores - self.of_group(biases)
+
+    def violations(self, beta: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+        """Each row's KKT violation: |r|, or 0 if β is at the bound that the sign of r calls for."""
+        return np.abs(residuals) * (beta != np.where(residuals > 0, self.upper, self.lower))
+
     def is_free(self, beta: np.ndarray) -> np.ndarray:
         return (beta != self.lower) & (beta != self.upper)
 
     def clipped(self, values: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         """The values of these rows, moved into their bounds."""
-        values = np.maximum(values, self.lower[rows], out=values.copy(), where=self.floored[rows])
-        return np.minimum(values, self.upper[rows], out=values, where=self.capped[rows])
+        values = np.maximum(values, self.lower[rows], out=values.copy(), where=self.has_lower[rows])
+        return np.minimum(values, self.upper[rows], out=values, where=self.has_upper[rows])
 
     def feasible(self, guess: np.ndarray) -> np.ndarray:
         """The guess in its bounds and with its totals, changing as few rows as it can.
 
-        Rows go towards home before any goes away from it, and free rows go first.
+        To keep β sparse, rows move towards their ``near_bound`` first, and free rows before others.
         """
         beta = self.clipped(guess)
-        for homewards in (True, False):
+        for inwards in (True, False):
             for members, excess in zip(self.members, self.sums(beta) - self.totals, strict=True):
                 rounding = _ROUNDINGS_IN_A_TOTAL * self.space.precision
                 if abs(excess) > (rounding and rounding * np.abs(beta).sum()):
-                    movable = members & (self.rises == (excess > 0)) if homewards else members
-                    self._shed(beta, np.flatnonzero(movable), excess)
+                    movable = (self.signs > 0) == (excess > 0) if inwards else True
+                    self._subtract(beta, np.flatnonzero(members & movable), excess)
         return beta
 
     def best_biases(self, scores: np.ndarray) -> np.ndarray:
@@ -190,18 +197,18 @@ class Programme:
             flat = negligible(abs(steepest), len(order)) if self.space.precision else 0
             ends = [np.count_nonzero(slope < -flat), np.count_nonzero(slope <= flat)]
             intervals[group] = own[order.take(ends, mode="clip")]
-            if not self.boxed:  # an infinite bound is a wall, at that row's kink
-                low = own[~self.capped[rows]].max(initial=own[order[0]])
-                high = own[~self.floored[rows]].min(initial=own[order[-1]])
-                walls = (low, high) if low <= high else ((low + high) / 2,) * 2
-                intervals[group] = np.clip(intervals[group], *walls)
+            if not self.boxed:  # the dual is infinite past the kink of a row with no bound
+                low = own[~self.has_upper[rows]].max(initial=own[order[0]])
+                high = own[~self.has_lower[rows]].min(initial=own[order[-1]])
+                domain = (low, high) if low <= high else ((low + high) / 2,) * 2
+                intervals[group] = np.clip(intervals[group], *domain)
         return intervals
 
-    def _shed(self, beta: np.ndarray, rows: np.ndarray, excess: Number) -> None:
+    def _subtract(self, beta: np.ndarray, rows: np.ndarray, excess: Number) -> None:
         """Take the excess from these rows in place, each as far as its bound allows."""
         rows = rows[np.argsort(~self.is_free(beta)[rows], kind="stable")]
         ends = self.clipped(beta[rows] - excess, rows)
-        left = abs(excess) - np.cumsum(np.abs(beta[rows] - ends))  # once this row has gone too
+        left = abs(excess) - np.cumsum(np.abs(beta[rows] - ends))  # the excess after each row
         whole = np.count_nonzero(left >= 0)
         beta[rows[:whole]] = ends[:whole]
         if whole < len(rows):

@@ -1,7 +1,8 @@
-"""From a programme to its answer: a start, the active set, and the certificate."""
+"""From a programme to its answer: a warm start, the polish, and the certificate."""
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +12,17 @@ from cvxsvm.qp.active_set import Vertex, polish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
 from cvxsvm.qp.error_estimate import ErrorEstimate, estimate_error
 from cvxsvm.qp.programme import Programme, midpoints
-from cvxsvm.qp.spaces.protocol import Number, Space
-from cvxsvm.qp.warm_starts import pivot_allowance, warm_starts
+from cvxsvm.qp.spaces.protocol import Number
+from cvxsvm.qp.warm_starts.plans import pivot_allowance, warm_starts
 
+# The relative gap that the reference aims at: a thousandth of what it asks of others.
 TARGET = 1e-9
+# w is set to zero only if no score reaches this fraction of the largest target.
+_MAX_ZERO_SCORE = 1e-12
+# Its ‖w‖² must also be within this many times the estimate of its roundoff.
+_ROUNDINGS_IN_A_ZERO = 16
 
-# A w is taken as zero if it is within this many times its roundoff, and its scores are tiny.
-_NOISE_FACTOR, _NO_SCORE = 16, 1e-12
+_QUADRATIC = ("squared_norm", "value", "lower", "upper")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,33 +51,27 @@ class PrimalDual:
     def times(self, unit: float) -> "PrimalDual":
         """The answer to a programme, given that to the same one ``in_units``."""
         linear = {name: getattr(self, name) * unit for name in ("beta", "point", "biases")}
-        values = ("squared_norm", "value", "lower", "upper")
-        quadratic = {name: getattr(self, name) * unit * unit for name in values}
-        doubted = replace(self.error_estimate, point=self.error_estimate.point * unit)
-        return replace(self, **linear, **quadratic, error_estimate=doubted)
+        quadratic = {name: getattr(self, name) * unit * unit for name in _QUADRATIC}
+        error = replace(self.error_estimate, point=self.error_estimate.point * unit)
+        return replace(self, **linear, **quadratic, error_estimate=error)
 
 
 def solve(programme: Programme, warm: np.ndarray | None = None) -> PrimalDual | None:
-    """The best that float64 gives, trying each start until the gap is on target.
+    """The best that float64 gives, trying each warm start until the gap is on target.
 
     Raises:
         Unbounded: If the objective seems to have no maximum.
     """
     unit = 2.0 ** round(math.log2(programme.unit))  # a power of two, so that nothing is rounded
-    if unit == 1:
-        return _solve(programme, warm)
-    answer = _solve(programme.in_units(unit), None if warm is None else warm / unit)
-    return answer and answer.times(unit)
-
-
-def _solve(programme: Programme, warm: np.ndarray | None) -> PrimalDual | None:
-    """``solve``, with scores of about the size 1, as the starts expect."""
+    if unit != 1:  # the warm starts expect scores of about the size 1
+        programme, warm = programme.in_units(unit), None if warm is None else warm / unit
     with process.one_blas_thread(), np.errstate(all="ignore"), progress.working("Solving"):
-        return _from_each_start(programme, warm)
+        answer = _from_each_start(programme, warm)
+    return answer.times(unit) if answer and unit != 1 else answer
 
 
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> PrimalDual | None:
-    if _rests_at_zero(programme):  # an optimum of 0 leaves no room for a β that is merely small
+    if _zero_is_optimal(programme):  # a tiny β would have an infinite relative gap
         return _certified(programme, _as_given(programme, programme.near_bound))
     best = None
     for guess, max_pivots in warm_starts(programme, warm):
@@ -102,12 +101,12 @@ def prove(programme: Programme, guess: np.ndarray) -> PrimalDual:
     return answer
 
 
-def _rests_at_zero(programme: Programme) -> bool:
-    """Whether β = 0 is optimal, as one bias leaves no residual that would move a row."""
+def _zero_is_optimal(programme: Programme) -> bool:
+    """Whether β = 0 is optimal, as some bias leaves no KKT violation there."""
     if len(programme.totals) != 1 or programme.totals.any() or programme.near_bound.any():
         return False
-    targets, rises = programme.targets, programme.rises
-    return targets[rises].max(initial=-math.inf) <= targets[~rises].min(initial=math.inf)
+    targets, up = programme.targets, programme.signs > 0
+    return targets[up].max(initial=-math.inf) <= targets[~up].min(initial=math.inf)
 
 
 def _as_given(programme: Programme, guess: np.ndarray) -> Vertex:
@@ -118,56 +117,40 @@ def _as_given(programme: Programme, guess: np.ndarray) -> Vertex:
 def _certified(programme: Programme, vertex: Vertex) -> PrimalDual:
     space, beta, point = programme.space, vertex.beta, vertex.point
     if space.precision and not programme.targets.any() and space.vanishes(beta):
-        return _zero(programme, vertex)
+        # With no targets, w = 0 has the value 0, and so has a feasible β with Σβφ = 0.
+        biases = np.zeros((len(programme.totals), 2))
+        zeros: Any = dict.fromkeys(_QUADRATIC, 0.0)
+        point = np.zeros_like(point)
+        return PrimalDual(beta=beta, point=point, biases=biases, pivots=vertex.pivots, **zeros)
     scores, squared_norm = space.scores(point), space.squared_norm(point)
-    faint = space.precision and np.abs(scores).max() < _NO_SCORE * np.abs(programme.targets).max()
-    if faint and _cancels(space, beta, squared_norm):
+    if space.precision and _is_roundoff(programme, beta, scores, squared_norm):
         point, scores, squared_norm = np.zeros_like(point), np.zeros_like(scores), 0.0
     intervals = programme.best_biases(scores)
     biases = midpoints(intervals)
-    roundoff, point_roundoff = space.score_roundoff(point), space.point_roundoff(beta)
-    lower = lower_bound(programme, beta, point_roundoff)
-    upper = upper_bound(
-        programme,
-        biases,
-        scores=scores,
-        squared_norm=squared_norm,
-        beta=beta,
-        roundoff=roundoff,
-        lower=lower,
-    )
-    bounds = enclosure(float(lower), upper.bound) if space.precision else (lower, upper.bound)
+    roundoff, in_point = space.score_roundoff(point), space.point_roundoff(beta)
+    lower = lower_bound(programme, beta, in_point)
+    upper = upper_bound(programme, biases, scores, squared_norm, beta, roundoff, lower)
+    low, high = enclosure(float(lower), upper.bound) if space.precision else (lower, upper.bound)
+    error = estimate_error(programme, vertex, scores, biases, (roundoff, in_point), high - low)
     return PrimalDual(
         beta=beta,
         point=upper.inflation * point,
         squared_norm=upper.inflation**2 * squared_norm,
         biases=upper.inflation * intervals,
         value=upper.value,
-        lower=bounds[0],
-        upper=bounds[1],
-        error_estimate=estimate_error(
-            programme, vertex, scores, biases, (roundoff, point_roundoff), bounds[1] - bounds[0]
-        ),
+        lower=low,
+        upper=high,
+        error_estimate=error,
         pivots=vertex.pivots,
     )
 
 
-def _cancels(space: Space, beta: np.ndarray, squared_norm: float) -> bool:
-    """Whether w is only rounding. In a long sum that can pass its estimate, so ask twice."""
-    if squared_norm <= _NOISE_FACTOR * space.norm_roundoff(beta):
+def _is_roundoff(programme: Programme, beta: np.ndarray, scores: np.ndarray, square: float) -> bool:
+    """Whether w = Σβφ, with these scores and this squared norm, is 0 but for roundoff."""
+    space = programme.space
+    if not np.abs(scores).max() < _MAX_ZERO_SCORE * np.abs(programme.targets).max():
+        return False
+    if square <= _ROUNDINGS_IN_A_ZERO * space.norm_roundoff(beta):
         return True
+    # A long sum can exceed that estimate, so also test each coordinate.
     return space.coordinates is not None and space.vanishes(beta)
-
-
-def _zero(programme: Programme, vertex: Vertex) -> PrimalDual:
-    """With no targets, w = 0 has the value 0, and so has a feasible β with Σβφ = 0."""
-    return PrimalDual(
-        beta=vertex.beta,
-        point=np.zeros_like(vertex.point),
-        squared_norm=0.0,
-        biases=np.zeros((len(programme.totals), 2)),
-        value=0.0,
-        lower=0.0,
-        upper=0.0,
-        pivots=vertex.pivots,
-    )

@@ -101,7 +101,7 @@ class Judgement:
     def _own_kinds(self, programme: Programme, unit: float) -> np.ndarray:
         """Whether each row is beyond, on or inside the answer's margin, as an index of a kind."""
         outputs = programme.features.scores(self.point) + programme.of_group(midpoints(self.biases))
-        inside = np.where(programme.rises, 1, -1) * (programme.targets - outputs) / unit
+        inside = programme.signs * (programme.targets - outputs) / unit
         return (inside >= -NEAR).astype(int) + ((inside > NEAR) & (programme.ridge is None))
 
 

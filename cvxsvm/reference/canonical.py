@@ -17,7 +17,7 @@ from cvxsvm.models.samples.base import InverseMap, Representation
 from cvxsvm.models.solution import Rule
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import PrimalDual, prove
-from cvxsvm.qp.spaces.protocol import Number
+from cvxsvm.qp.spaces.protocol import Number, lift
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def canonicalise(model: Model, representation: Representation | None = None) -> 
         programme_of(model, space.subset(copies)),
         origin[copies] if space.coordinates is None else origin,
         level,
-        lambda point, bias, z: inverse(space.lift(point, copies), bias, z),
+        lambda point, bias, z: inverse(lift(space, point, copies), bias, z),
     )
 
 

@@ -11,8 +11,7 @@ from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_
 from cvxsvm.models.base import Model
 from cvxsvm.models.samples.implicit import KernelSamples
 from cvxsvm.qp.solve import PrimalDual
-from cvxsvm.qp.spaces.gram import squared_spread
-from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.qp.spaces.gram import Implicit, squared_spread
 from cvxsvm.reference.canonical import Canonical, user_rows
 from cvxsvm.reference.witness import uncancelled
 
@@ -52,7 +51,7 @@ def is_zero(model: Model, canonical: Canonical, beta: np.ndarray) -> bool:
     if has_inputs and uncancelled(model, beta) <= negligible(np.abs(beta).sum(), KERNEL_ROUNDING):
         return True  # equal rows cancel under any kernel
     rows = user_rows(model)[used]
-    if space.coordinates is not None:
+    if not isinstance(space, Implicit):
         return _features_cancel(model, rows, beta[used])
     if not has_inputs:
         return space.squared_lengths.max() <= _LARGEST_ENTRY and _gram_cancels(space, beta)
@@ -82,7 +81,7 @@ def _features_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
     return space.vanishes(beta) and bool(S.size and S[-1] > _THIN)
 
 
-def _gram_cancels(space: Space, beta: np.ndarray) -> bool:
+def _gram_cancels(space: Implicit, beta: np.ndarray) -> bool:
     """Whether βᵀKβ is only rounding, for a K whose rank is low and clear.
 
     That is so of a linear kernel on ordinary data. It is not of a smooth kernel such as RBF, nor of

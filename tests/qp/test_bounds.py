@@ -60,7 +60,7 @@ def test_the_bounds_enclose_the_exact_optimum(drawn):
         assert Fraction(best.lower) <= value <= Fraction(best.upper), seed
 
 
-def test_a_margin_a_hair_short_is_stretched_and_the_stretch_is_charged():
+def test_a_margin_just_short_is_inflated_and_the_inflation_is_charged():
     certificate = certify(BASE.replace(C=1e8), w=[1 - 1e-12], b=-2 + 2e-12)
     assert 5e-13 < certificate.gap < 1e-10  # as it stands, it would be 4e-4
     hard = certify(BASE.replace(C=math.inf), w=[0.5], b=-1)
@@ -83,7 +83,7 @@ def test_errors_are_relative_on_either_side_of_zero():
     assert worst_error(0, -1, 1) == worst_error(math.nan, 1, 2) == math.inf
 
 
-def test_a_w_that_misses_its_own_beta_is_doubted():
+def test_a_w_that_misses_its_own_beta_has_that_error_estimate():
     programme = canonicalise(SVM([[0, 0], [2, 0]], [0, 1])).programme
     vertex = polish(programme, np.zeros(2), 10)
     for miss, expected in [([0, 0], 0), ([0, 1e-3], 1e-3)]:  # no free row holds the second weight

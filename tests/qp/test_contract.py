@@ -10,7 +10,7 @@ from cvxsvm.kernels import Linear
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace, Picked
 from cvxsvm.qp.spaces.on_demand import KernelSpace
-from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.qp.spaces.rational import RationalFeatures, RationalGram, as_stored
 from cvxsvm.qp.spaces.sparse import SparseSpace
 
@@ -50,8 +50,7 @@ def same(found, expected):
     assert_allclose(np.asarray(found).astype(float), expected, atol=1e-11)
 
 
-def test_it_has_all_that_the_protocol_names(space):
-    assert all(hasattr(space, name) for name in vars(Space) if not name.startswith("_"))
+def test_coordinates_are_the_features_if_there_are_any(space):
     assert space.coordinates is None or np.array_equal(dense(space.coordinates), F)
 
 
@@ -61,7 +60,8 @@ def test_points_give_the_inner_products(space, numbers):
     same(space.scores(point, rows), K[rows] @ BETA)
     same(space.scores(3 * point - space.combine(numbers(BETA[::-1]))), K @ (3 * BETA - BETA[::-1]))
     same(space.squared_norm(point), BETA @ K @ BETA)
-    same(space.inner(np.array([4, 0]), np.array([1, 1, 6])), K[np.ix_([4, 0], [1, 1, 6])])
+    if hasattr(space, "inner"):
+        same(space.inner(np.array([4, 0]), np.array([1, 1, 6])), K[np.ix_([4, 0], [1, 1, 6])])
     same(space.gram(), K)
     same(space.squared_lengths, K.diagonal())
 
@@ -99,7 +99,8 @@ def test_a_subset_may_repeat_rows_and_its_points_lift(space, numbers):
     rows = np.array([5, 1, 5])
     part = space.subset(rows)
     same(part.gram(), K[np.ix_(rows, rows)])
-    same(space.scores(space.lift(part.combine(numbers(BETA[:3])), rows)), K[:, rows] @ BETA[:3])
+    if space.precision:
+        same(space.scores(lift(space, part.combine(BETA[:3]), rows)), K[:, rows] @ BETA[:3])
 
 
 def test_a_ridge_goes_on_the_diagonal(space, numbers):
@@ -124,7 +125,7 @@ def test_a_ridged_face_is_solved_with_fewer_rows_than_features_or_more(space, nu
         same(ridged.squared_norm(point), np.sum((D.T @ gamma) ** 2))
 
 
-def test_noise_is_of_the_size_of_rounding_or_is_zero(space, numbers):
+def test_roundoff_is_of_the_size_of_rounding_or_is_zero(space, numbers):
     beta = numbers(BETA)
     point = space.combine(beta)
     assert space.score_roundoff(point).shape == (7,)

@@ -1,4 +1,4 @@
-"""The programme, its active set and its starts, against the same programme in plain CVXPY."""
+"""The programme, its active set and its warm starts, against the same programme in plain CVXPY."""
 
 import math
 from dataclasses import replace
@@ -13,8 +13,8 @@ from cvxsvm.qp.solve import prove, solve
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.rational import RationalFeatures, as_stored
-from cvxsvm.qp.warm_starts import warm_starts
 from cvxsvm.qp.warm_starts.interior_point import dual_side, primal_side
+from cvxsvm.qp.warm_starts.plans import warm_starts
 
 SHAPES = ["no total", "one total", "two totals", "ridge", "half open", "around zero"]
 
@@ -71,12 +71,12 @@ def test_every_shape_is_solved_in_each_space_from_any_start(shape, seed):
     value = float(proven.value)
     assert proven.lower == proven.upper
     assert value == pytest.approx(by_cvxpy(F, programme), rel=1e-7, abs=1e-7)
-    for canonical in (programme, replace(programme, features=GramSpace(F @ F.T))):
-        answer = solve(canonical)
+    for stated in (programme, replace(programme, features=GramSpace(F @ F.T))):
+        answer = solve(stated)
         assert answer.lower <= value <= answer.upper
         assert answer.gap <= 1e-9
         assert answer.biases == pytest.approx(proven.biases.astype(float), abs=1e-9)
-        beta = polish(canonical, np.full(len(F), 99.0), 1000).beta
+        beta = polish(stated, np.full(len(F), 99.0), 1000).beta
         assert F.T @ beta == pytest.approx(F.T @ proven.beta.astype(float), abs=1e-9)
 
 
@@ -99,9 +99,9 @@ def test_the_working_set_leaves_the_active_set_little_to_do(shape):
 
 def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     F, programme = drawn("one total", 0, n=200, p=20)
-    cold, wider = solve(programme), programme.widened(1.01)
-    _, (settled, _), *_ = warm_starts(wider, 1.01 * cold.beta)
-    assert settled == pytest.approx(solve(wider).beta, abs=1e-8)
+    cold, wider = solve(programme), programme.with_bounds_times(1.01)
+    _, (pivoted, _), *_ = warm_starts(wider, 1.01 * cold.beta)
+    assert pivoted == pytest.approx(solve(wider).beta, abs=1e-8)
     monkeypatch.setattr("cvxsvm.qp.warm_starts.plans.by_working_set", None)
     assert solve(wider, 1.01 * cold.beta).gap <= 1e-9
 

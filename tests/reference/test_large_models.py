@@ -118,7 +118,7 @@ def test_each_model_starts_from_libsvm_and_matches_it(kind, n, held, monkeypatch
 
 @pytest.mark.parametrize("size", [1e4, 1e6])
 def test_a_sparse_column_that_dwarfs_the_rest(size, monkeypatch):
-    refuse(monkeypatch, "dual_side_by_products")
+    refuse(monkeypatch, "dual_side_by_cg")
     X, y = documents(3500, 60_000)
     X = sparse.hstack([X, size * np.random.default_rng(0).normal(size=(3500, 1))], "csr")
     best = optimum(SVM(X, y))

@@ -35,7 +35,7 @@ def test_two_groups_with_totals_in_floats_and_in_fractions():
     assert path.max_C == math.inf
     assert len(path.breakpoints) > 3
     for C in np.geomspace(1e-4, 1e3, 15):
-        w = solve(UNIT.widened(C)).point
+        w = solve(UNIT.with_bounds_times(C)).point
         assert C * path.beta_over_C(C) @ F == pytest.approx(w, abs=1e-10)
     space = RationalFeatures(as_decimals(F), as_decimals([1, 1]))
     exact = replace(UNIT, features=space, **{k: as_decimals(v) for k, v in TERMS.items()})

@@ -1,1 +1,1 @@
-"""The ways to reach K, the inner products of the rows' features. All follow ``protocol.Space``."""
+"""The ways to compute with K, the Gram matrix of the rows. Each is a ``protocol.Space``."""

@@ -10,10 +10,12 @@ from cvxsvm._base import progress
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.qp.spaces.protocol import Solver
 
-# Conjugate gradients cut the residual of a face by this much, in each pass of refinement.
-_REDUCTION = 1e-3
-# Features are weighted in bands of this many entries, which fit a cache, or this many rows each.
-_BAND, _TALL = 2**16, 4
+# One pass of conjugate gradients cuts a KKT residual by this factor. Refinement does the rest.
+_CG_REDUCTION = 1e-3
+# A normal matrix is summed over bands of this many entries, which fit in a cache.
+_BAND_ENTRIES = 2**16
+# A band has at least this many rows for each feature, or adding up the bands would dominate.
+_MIN_BAND_ASPECT = 4
 
 
 def normal_solver(columns: Any, weights: np.ndarray, penalty: np.ndarray) -> Solver:
@@ -22,7 +24,7 @@ def normal_solver(columns: Any, weights: np.ndarray, penalty: np.ndarray) -> Sol
     if sparse.issparse(columns):
         scaled = columns * roots
         return cholesky_solver((scaled @ scaled.T).toarray(), penalty)
-    matrix, step = np.zeros((p, p)), max(_BAND // p, _TALL * p)
+    matrix, step = np.zeros((p, p)), max(_BAND_ENTRIES // p, _MIN_BAND_ASPECT * p)
     for start in range(0, n, step):
         scaled = columns[:, start : start + step] * roots[start : start + step]
         matrix += scaled @ scaled.T
@@ -39,21 +41,21 @@ def cholesky_solver(matrix: np.ndarray, diagonal: np.ndarray) -> Solver:
     return lambda right: linalg.lapack.dpotrs(factor, right, lower=True)[0] if right.size else right
 
 
-def by_iteration(
+def kkt_by_cg(
     times: Callable[[np.ndarray], np.ndarray],
     members: np.ndarray,
     residual: np.ndarray,
     most: int,
-    roughly: Solver = np.asarray,
+    precondition: Solver = np.asarray,
 ) -> np.ndarray:
-    """A face's γ, given K times a β on its rows and then its anchors, and each anchor's rows."""
+    """The γ of a ``KKTSolver``. ``times`` is the product with K on the rows of ``with_anchors``."""
     members = members[:, : len(residual)].astype(float)
 
     def product(gamma: np.ndarray) -> np.ndarray:
         scores = times(np.append(gamma, -members @ gamma))
         return scores[: len(gamma)] - scores[len(gamma) :] @ members
 
-    return conjugate_gradients(product, residual, _REDUCTION, most, roughly)[0]
+    return conjugate_gradients(product, residual, _CG_REDUCTION, most, precondition)[0]
 
 
 def conjugate_gradients(
@@ -61,14 +63,14 @@ def conjugate_gradients(
     right: np.ndarray,
     reduction: float,
     most: int,
-    roughly: Solver = np.asarray,
+    precondition: Solver = np.asarray,
 ) -> tuple[np.ndarray, int]:
-    """An x with ‖product(x) − right‖ cut by that factor, or the last within ``most`` products.
+    """An x with ‖product(x) − right‖ cut by that factor, and how many products it took.
 
-    The count of products comes with it. It stops if the matrix proves to be singular. ``roughly``
-    solves a similar system, as a preconditioner, and the residual is measured in its norm.
+    It stops after ``most`` products, or if the matrix proves to be singular. The residual is
+    measured in the preconditioner's norm.
     """
-    x, residual, direction = np.zeros_like(right), right.copy(), roughly(right)
+    x, residual, direction = np.zeros_like(right), right.copy(), precondition(right)
     size = residual @ direction
     enough, count = reduction**2 * size, 0
     while size > enough and count < most:
@@ -79,7 +81,7 @@ def conjugate_gradients(
             break
         x += size / curvature * direction
         residual -= size / curvature * image
-        guess = roughly(residual)
+        guess = precondition(residual)
         size, before = residual @ guess, size
         direction = guess + size / before * direction
     return x, count

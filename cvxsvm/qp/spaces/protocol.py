@@ -1,4 +1,4 @@
-"""What the programme asks of a space.
+"""The interface through which the solver reaches the features.
 
 A space holds a feature vector φᵢ for each row. A *point* stands for a weight vector w: its
 coordinates if the features are explicit, or the β of w = Σ βᵢφᵢ if only K is known. Points add
@@ -6,86 +6,90 @@ and scale as the vectors do, and nothing else may be assumed of them.
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+
+from cvxsvm.kernels.rank import EPS
 
 Rows = np.ndarray | slice
 ALL = slice(None)
 
 # A float, or in a rational space a fraction.
 Number = Any
-
 # From the right-hand side of a linear system to its solution.
 Solver = Callable[[np.ndarray], np.ndarray]
-
-# Given r, finds the γ with DDᵀγ = r, and the point Dᵀγ if it can do better than `combine`.
-FaceSolver = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
-
-# The block of K with the given rows and columns.
-Inner = Callable[[np.ndarray, np.ndarray], np.ndarray]
+# From r to the γ with DDᵀγ = r, and to the point Dᵀγ if it has more digits than `combine` gives.
+KKTSolver = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray | None]]
 
 
-class Space(Protocol):
-    """The features of some rows, with estimates of the rounding errors in using them."""
+class Space:
+    """The features of some rows, with estimates of the roundoff in using them.
 
-    @property
-    def precision(self) -> float:
-        """The relative size of one rounding. It is 0 in fractions, as is every roundoff."""
+    Attributes:
+        precision: The relative size of one rounding. It is 0 in fractions, as is all roundoff.
+        tolerance: The relative residual at which its KKT solver stops, or 0 for a direct solver.
+        coordinates: The features as a dense or sparse table of floats, a row each, or else None.
+    """
 
-    @property
-    def resolution(self) -> float:
-        """The relative residual that its face solver is content with. It is 0 if it factorises."""
+    precision: float = EPS
+    tolerance: float = 0.0
+    coordinates: Any = None
 
-    @property
-    def coordinates(self) -> Any:
-        """The features as a dense or sparse table of floats, a row each, or else None."""
-
-    @property
+    @cached_property
     def squared_lengths(self) -> np.ndarray:
         """Each ‖φᵢ‖², or more if the feature was computed from larger terms."""
+        raise NotImplementedError
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         """The point Σ βᵢφᵢ."""
+        raise NotImplementedError
 
     def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         """wᵀφᵢ for the given rows."""
+        raise NotImplementedError
 
     def squared_norm(self, point: np.ndarray) -> Number:
         """‖w‖²."""
+        raise NotImplementedError
 
     def vanishes(self, beta: np.ndarray) -> bool:
-        """Whether Σ βᵢφᵢ is zero, to within rounding."""
+        """Whether Σ βᵢφᵢ is zero, to within roundoff."""
+        raise NotImplementedError
 
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
         """A largest subset of the rows with independent Dᵢ = φᵢ − φ(its anchor), and its solver."""
+        raise NotImplementedError
 
-    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """A block of K, as a new array."""
+    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        """The size of the roundoff in each score."""
+        raise NotImplementedError
+
+    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
+        """The size of the roundoff in each entry of ``combine(beta)``."""
+        raise NotImplementedError
+
+    def norm_roundoff(self, beta: np.ndarray) -> Number:
+        """The squared norm that roundoff alone gives to ``combine(beta)``."""
+        raise NotImplementedError
+
+    # The active set and the bounds need none of these three, and ``Ridged`` has none.
 
     def gram(self) -> np.ndarray:
         """K, whole."""
-
-    def for_libsvm(self) -> tuple[Any, dict[str, Any]] | None:
-        """A table and the arguments of ``SVC`` that give K without forming it anew, if any do."""
+        raise NotImplementedError
 
     def subset(self, rows: np.ndarray) -> "Space":
         """The space of these rows, which may repeat."""
-
-    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """A point of ``subset(rows)`` as a point of this space."""
+        raise NotImplementedError
 
     def ridged(self, ridge: np.ndarray) -> "Space":
-        """The space whose inner products are K + diag(ridge), for a positive ridge.
+        """The space of K + diag(ridge). Its points are those of this space, maybe with β after."""
+        raise NotImplementedError
 
-        Each of its points is a point of this space, followed by nothing or by an entry a row.
-        """
 
-    def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        """The size of the rounding error in each score."""
-
-    def point_roundoff(self, beta: np.ndarray) -> np.ndarray:
-        """The size of the rounding error in each entry of ``combine(beta)``."""
-
-    def norm_roundoff(self, beta: np.ndarray) -> Number:
-        """The squared norm that rounding alone gives to ``combine(beta)``."""
+def lift(space: Space, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A point of ``space.subset(rows)``, in floats, as a point of the space."""
+    n = len(space.squared_lengths)
+    return np.bincount(rows, point, n) if space.coordinates is None else point

@@ -1,7 +1,6 @@
 """Spaces in fractions, with no rounding at all. Arrays hold FLINT's ``fmpq``."""
 
 import math
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -12,35 +11,25 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from cvxsvm.qp.spaces.gram import anchored_gram
-from cvxsvm.qp.spaces.protocol import ALL, FaceSolver, Rows, Solver, Space
+from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Solver, Space
 from cvxsvm.qp.spaces.ridged import Ridged
 
 
-class _Exact:
-    """What both spaces share."""
+class _Exact(Space):
+    """A space whose scores are a table of fractions times the point."""
 
-    precision, resolution, coordinates = 0, 0, None
+    precision = 0
 
-    @property
-    def _table(self) -> np.ndarray:
-        """The matrix that takes a point to its scores."""
-        raise NotImplementedError
+    def __init__(self, table: np.ndarray) -> None:
+        self._table = table
 
     @cached_property
     def _matrix(self) -> fmpq_mat:
         return _flint(self._table)
 
-    def combine(self, beta: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
-
     def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return _times(self._matrix if rows is ALL else _flint(self._table[rows]), point)
-
-    def squared_norm(self, point: np.ndarray) -> fmpq:
-        raise NotImplementedError
-
-    def for_libsvm(self) -> None:
-        return None
+        matrix = self._matrix if rows is ALL else _flint(self._table[rows])
+        return _array(matrix * _flint(point[:, None]))[:, 0]
 
     def vanishes(self, beta: np.ndarray) -> bool:
         return self.squared_norm(self.combine(beta)) == 0
@@ -55,12 +44,12 @@ class _Exact:
         return 0
 
 
-@dataclass(frozen=True, eq=False)
 class RationalFeatures(_Exact):
     """Features φᵢⱼ = Mᵢⱼ√cⱼ. A point holds wⱼ√cⱼ, so that no root is ever taken."""
 
-    M: np.ndarray
-    c: np.ndarray
+    def __init__(self, M: np.ndarray, c: np.ndarray) -> None:
+        super().__init__(M)
+        self.M, self.c = M, c
 
     @cached_property
     def squared_lengths(self) -> np.ndarray:
@@ -72,7 +61,7 @@ class RationalFeatures(_Exact):
     def squared_norm(self, point: np.ndarray) -> fmpq:
         return point @ (point / self.c)
 
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
         D = self.M[rows] - (0 if anchors is None else self.M[anchors])
         kept = _independent_rows(D)
         return rows[kept], _solver(_flint(D[kept] * self.c) * _flint(D[kept].T))
@@ -86,26 +75,16 @@ class RationalFeatures(_Exact):
     def subset(self, rows: np.ndarray) -> Space:
         return RationalFeatures(self.M[rows], self.c)
 
-    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return point
-
     def ridged(self, ridge: np.ndarray) -> Space:
         return _RidgedFeatures(self, ridge)
 
-    @property
-    def _table(self) -> np.ndarray:
-        return self.M
 
-
-@dataclass(frozen=True, eq=False)
 class RationalGram(_Exact):
-    """Inner products alone."""
+    """The Gram matrix alone. A point is the β of w = Σβφ."""
 
-    K: np.ndarray
-
-    @property
-    def squared_lengths(self) -> np.ndarray:
-        return self.K.diagonal()
+    def __init__(self, K: np.ndarray) -> None:
+        super().__init__(K)
+        self.K, self.squared_lengths = K, K.diagonal()
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
@@ -113,7 +92,7 @@ class RationalGram(_Exact):
     def squared_norm(self, point: np.ndarray) -> fmpq:
         return point @ self.scores(point)
 
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
         G = anchored_gram(self.inner, rows, anchors)
         kept = _independent_rows(G)
         return rows[kept], _solver(_flint(G[np.ix_(kept, kept)]))
@@ -127,26 +106,17 @@ class RationalGram(_Exact):
     def subset(self, rows: np.ndarray) -> Space:
         return RationalGram(self.K[np.ix_(rows, rows)])
 
-    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        lifted = 0 * self.K[0]
-        np.add.at(lifted, rows, point)
-        return lifted
-
     def ridged(self, ridge: np.ndarray) -> Space:
         return RationalGram(self.K + np.diag(ridge))
-
-    @property
-    def _table(self) -> np.ndarray:
-        return self.K
 
 
 class _RidgedFeatures(Ridged):
     """``RationalFeatures`` with a ridge, which makes every row independent."""
 
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
         M, c = self.base.M, self.base.c
         if len(rows) > len(c):
-            return rows, self.tall_face(rows, anchors, M, 1 / c, _normal_solver)
+            return rows, self.woodbury(rows, anchors, M, 1 / c, _normal_solver)
         return rows, _solver(_flint(anchored_gram(self.inner, rows, anchors)))
 
 
@@ -182,17 +152,13 @@ def _independent_rows(D: np.ndarray) -> np.ndarray:
     return np.argmax(_array(echelon)[:rank] != 0, axis=1)
 
 
-def _solver(G: fmpq_mat) -> FaceSolver:
+def _solver(G: fmpq_mat) -> KKTSolver:
     return lambda residual: (_array(G.solve(_flint(residual[:, None])))[:, 0], None)
 
 
 def _normal_solver(columns: np.ndarray, weights: np.ndarray, penalty: np.ndarray) -> Solver:
     solve = _solver(_flint(product(columns * weights, columns.T) + np.diag(penalty)))
     return lambda right: solve(right)[0]
-
-
-def _times(matrix: fmpq_mat, vector: np.ndarray) -> np.ndarray:
-    return _array(matrix * _flint(vector[:, None]))[:, 0]
 
 
 def _flint(array: np.ndarray) -> fmpq_mat:

@@ -7,27 +7,22 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cvxsvm.qp.spaces.protocol import ALL, FaceSolver, Number, Rows, Solver, Space
+from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Number, Rows, Solver, Space
 
-# Passes over a tall face. Its γ is a difference over d, so the first leaves Σγφ short of w.
-_PASSES = 3
+# Passes of iterative refinement in ``woodbury``, whose γ cancels when the ridge is small.
+_REFINEMENTS = 3
 
 
-class Ridged:
+class Ridged(Space):
     """Row i has a feature √dᵢ of its own, beside those of the base. Every dᵢ is positive.
 
     A point is the base's point followed by a β, so that no root is ever taken. Each kind of base
-    has a subclass, which solves its faces.
+    has a subclass, which supplies ``factor``.
     """
 
-    coordinates = None
-
-    def __init__(self, base: Any, ridge: np.ndarray, passes: int = _PASSES) -> None:
-        self.base, self.ridge, self._passes = base, ridge, passes if base.precision else 1
-        self.precision, self.resolution = base.precision, base.resolution
-
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, FaceSolver]:
-        raise NotImplementedError
+    def __init__(self, base: Any, ridge: np.ndarray, passes: int = _REFINEMENTS) -> None:
+        self.base, self.ridge, self.precision = base, ridge, base.precision
+        self._passes = passes if base.precision else 1
 
     @cached_property
     def squared_lengths(self) -> np.ndarray:
@@ -53,22 +48,6 @@ class Ridged:
         block[i, j] += self.ridge[rows[i]]
         return block
 
-    def gram(self) -> np.ndarray:
-        return self.base.gram() + np.diag(self.ridge)
-
-    def for_libsvm(self) -> None:
-        return None
-
-    def subset(self, rows: np.ndarray) -> Space:
-        """These rows, which unlike other spaces' may not repeat."""
-        return self.base.subset(rows).ridged(self.ridge[rows])
-
-    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return self.point_of(self.base.lift(point[: -len(rows)], rows), point[-len(rows) :], rows)
-
-    def ridged(self, ridge: np.ndarray) -> Space:
-        return self.base.ridged(self.ridge + ridge)
-
     def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         w, beta = self._parts(point)
         own = self.precision * np.abs(self.ridge[rows] * beta[rows])
@@ -86,15 +65,15 @@ class Ridged:
         whole[rows] = beta
         return np.append(w, whole)
 
-    def tall_face(
+    def woodbury(
         self,
         rows: np.ndarray,
         anchors: np.ndarray | None,
         F: Any,
         penalty: np.ndarray,
         normal_solver: Callable[[np.ndarray, np.ndarray, np.ndarray], Solver],
-    ) -> FaceSolver:
-        """The solver for a face with more rows than the base has features F, in O(rows·p²).
+    ) -> KKTSolver:
+        """The solver for more rows than the base has features F, by Woodbury's identity: O(np²).
 
         It is a ridge regression. With a bias for each anchor, whose own r is 0, the plane (w, b)
         minimises Σ penalty·w² + Σ (r − wᵀφ − b)²/d, and then γ = (r − wᵀφ − b)/d.
@@ -105,7 +84,7 @@ class Ridged:
         penalty = np.append(penalty, np.zeros(len(members), dtype=int))
         solve = normal_solver(columns, weights, penalty)
 
-        def face(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        def solve_kkt(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             gamma = np.append(residual, np.zeros(len(members), dtype=int)) * weights
             plane = 0 * penalty
             for _ in range(self._passes):
@@ -113,17 +92,16 @@ class Ridged:
                 plane, gamma = plane + step, gamma - weights * (step @ columns)
             return gamma[: len(rows)], self.point_of(plane[: F.shape[1]], gamma, every)
 
-        return face
+        return solve_kkt
 
     def _parts(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return point[: -len(self.ridge)], point[-len(self.ridge) :]
 
 
 def with_anchors(rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """The rows followed by their distinct anchors, and for each anchor a 1 at all of its group."""
+    """The rows and then their distinct anchors, and the indicator of each anchor's group."""
     if anchors is None:
         return rows, np.zeros((0, len(rows)), dtype=int)
     distinct = np.unique(anchors)
-    return np.append(rows, distinct), (distinct[:, None] == np.append(anchors, distinct)).astype(
-        int
-    )
+    members = distinct[:, None] == np.append(anchors, distinct)
+    return np.append(rows, distinct), members.astype(int)

@@ -1,7 +1,7 @@
-"""Mehrotra's interior-point method, which finds nearly the right active set in about 20 steps.
+"""Mehrotra's predictor-corrector interior-point method, with Gondzio's centrality correctors.
 
-It takes a programme with finite bounds. Write β = home ± α with 0 ≤ α ≤ width, and f for the
-scores with their biases. It follows these conditions as μ falls to zero:
+It takes a programme with finite bounds. Write β = near_bound ± α with 0 ≤ α ≤ width, and f for the
+scores with their biases. It follows the central path, on which these hold, as μ falls to zero:
 
     w = Σ βᵢφᵢ,   Σ βᵢ = total,   ±(f − t) = surplus − ξ,   α·surplus = μ,   (width − α)·ξ = μ.
 
@@ -22,24 +22,32 @@ from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.linear_systems import cholesky_solver, conjugate_gradients, normal_solver
 from cvxsvm.qp.spaces.protocol import Solver
 
+# About 20 steps are usual.
 _MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
 TOLERANCE = 1e-12
-# A step stops short of the boundary by this factor, to stay inside.
-_SHORT = 1.005
-# Passes of refinement after rows are put on their bounds.
-_MENDINGS = 3
-# Without a factorisation, each system is solved this far, with at most this many products.
-_REDUCTION, _MOST_PRODUCTS = 1e-3, 500
-# Features are faint while together they add this little to the penalty of 1.
-_FAINT = 0.2
-# A step gets one more corrector for each this many unknowns, as its factorisation grows dearer.
-_ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS = 100, 3
-# They go on while a step is shorter than this. Each aims this much farther, and at products
-# within the last factor of μ.
-_LONG, _FARTHER, _BAND = 0.9, 0.3, 5
+# A step is the distance to the boundary over this, so as to stay inside.
+_BOUNDARY_FACTOR = 1.005
+# Passes of iterative refinement, once rows have been put on their bounds.
+_REFINEMENTS = 3
+# Conjugate gradients cut a residual only by this factor, as the next step corrects the rest.
+_CG_REDUCTION = 1e-3
+# They stop after this many products, since the last systems are very ill-conditioned.
+_MAX_CG_PRODUCTS = 500
+# Trailing features are left out of the normal matrix while they add under this to its identity.
+_MAX_DROPPED_CURVATURE = 0.2
+# A step gets a corrector for every this many unknowns, as correctors reuse its factorisation.
+_UNKNOWNS_PER_CORRECTOR = 100
+# Each gains less than the last.
+_MAX_CORRECTORS = 3
+# A step of this length needs no corrector.
+_LONG_STEP = 0.9
+# A corrector tries to lengthen the step by this much.
+_STEP_INCREASE = 0.3
+# It moves each complementarity product to within this factor of μ.
+_CENTRALITY = 5
 
-# A change in α takes as much from the room above it.
+# The derivatives of α and of width − α with respect to α.
 _OPPOSED = np.array([[1.0], [-1.0]])
 
 # From r to (Δβ, Δf, Δplane), where the plane is (biases, w) on the primal side alone.
@@ -63,7 +71,7 @@ def primal_side(
     sizes = np.einsum("ij,ij->i", columns, columns) if graded else None
 
     def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
-        solve = _but_for_faint_features(columns, 1 / D, penalised, sizes)
+        solve = _truncated_solver(columns, 1 / D, penalised, sizes)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
@@ -72,49 +80,54 @@ def primal_side(
 
         return newton
 
-    beta, plane, give = _follow_path(programme, linearise, np.zeros(g + p), tolerance, min(n, p))
-    free = np.flatnonzero(give)
-    some = columns[:, free]
+    beta, plane, inverse_D = _follow_path(
+        programme, linearise, np.zeros(g + p), tolerance, min(n, p)
+    )
+    free = np.flatnonzero(inverse_D)
+    some, weights = columns[:, free], inverse_D[free]
 
     def missing(found: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         return columns @ found[0] - penalised * found[1] - totals
 
-    def mended(beta: np.ndarray, plane: np.ndarray, solve: Solver) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that went to a bound took a little of w with them. The others make up for it."""
+    def restored(
+        beta: np.ndarray, plane: np.ndarray, solve: Solver
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Putting rows on their bounds broke w = Σβφ and the totals. Move the free rows to suit."""
         beta = beta.copy()
-        for _ in range(_MENDINGS):
+        for _ in range(_REFINEMENTS):
             d_plane = solve(missing((beta, plane)))
-            beta[free] = programme.clipped(beta[free] - give[free] * (d_plane @ some), free)
+            beta[free] = programme.clipped(beta[free] - weights * (d_plane @ some), free)
             plane = plane + d_plane
         return beta, plane
 
     with contextlib.suppress(np.linalg.LinAlgError):
-        roughly = normal_solver(some, give[free], penalised)
-        beta, plane = found = mended(beta, plane, roughly)
-        if graded:  # solving in full mends far more, unless it runs rows into their bounds
-            further = mended(beta, plane, _refined(roughly, some, give[free], penalised))
+        rough = normal_solver(some, weights, penalised)
+        beta, plane = found = restored(beta, plane, rough)
+        if graded:  # an accurate solve does far better, unless it runs rows into their bounds
+            further = restored(beta, plane, _accurate(rough, some, weights, penalised))
             beta, plane = min(found, further, key=lambda pair: np.abs(missing(pair)).max())
     return beta, plane[g:], plane[:g]
 
 
-def _refined(
-    roughly: Solver, columns: np.ndarray, weights: np.ndarray, penalised: np.ndarray
+def _accurate(
+    rough: Solver, columns: np.ndarray, weights: np.ndarray, penalised: np.ndarray
 ) -> Solver:
-    """A ``normal_solver`` made good on a kernel's features, on which a bias very nearly depends."""
+    """A ``normal_solver`` as a preconditioner. A kernel's features nearly span the constant."""
 
     def product(plane: np.ndarray) -> np.ndarray:
         return columns @ (weights * (plane @ columns)) + penalised * plane
 
-    return lambda right: conjugate_gradients(product, right, _REDUCTION, _MENDINGS, roughly)[0]
+    return lambda right: conjugate_gradients(product, right, _CG_REDUCTION, _REFINEMENTS, rough)[0]
 
 
-def _but_for_faint_features(
+def _truncated_solver(
     columns: Any, weights: np.ndarray, penalised: np.ndarray, sizes: np.ndarray | None
 ) -> Solver:
-    """``normal_solver``, with the last features left to their penalty while it dwarfs them."""
+    """``normal_solver``, with the identity for the block of trailing features that add little."""
     if sizes is None:
         return normal_solver(columns, weights, penalised)
-    kept = np.count_nonzero(~penalised | (np.cumsum(sizes[::-1])[::-1] * weights.mean() > _FAINT))
+    tails = np.cumsum(sizes[::-1])[::-1] * weights.mean()
+    kept = np.count_nonzero(~penalised | (tails > _MAX_DROPPED_CURVATURE))
     solve = normal_solver(columns[:kept], weights, penalised[:kept])
     return lambda right: np.append(solve(right[:kept]), right[kept:])
 
@@ -122,12 +135,11 @@ def _but_for_faint_features(
 def dual_side(programme: Programme, tolerance: float = TOLERANCE) -> np.ndarray:
     """β from the Gram matrix, in O(n³) a step."""
     K = programme.space.gram()
-    return _in_beta(
-        programme, K.dot, lambda D: cholesky_solver(K.copy(), D), tolerance, len(K) // 3
-    )
+    order = len(K) // 3  # a primal step with so many features costs as much
+    return _in_beta(programme, K.dot, lambda D: cholesky_solver(K.copy(), D), tolerance, order)
 
 
-def dual_side_by_products(programme: Programme) -> np.ndarray:
+def dual_side_by_cg(programme: Programme) -> np.ndarray:
     """The same for features too many to factorise, with each step by conjugate gradients."""
     space = programme.space
 
@@ -137,7 +149,11 @@ def dual_side_by_products(programme: Programme) -> np.ndarray:
     def solver(D: np.ndarray) -> Solver:
         diagonal = D + space.squared_lengths
         return lambda right: conjugate_gradients(
-            lambda x: times(x) + D * x, right, _REDUCTION, _MOST_PRODUCTS, lambda r: r / diagonal
+            lambda x: times(x) + D * x,
+            right,
+            _CG_REDUCTION,
+            _MAX_CG_PRODUCTS,
+            lambda r: r / diagonal,
         )[0]
 
     return _in_beta(programme, times, solver, TOLERANCE, 0)
@@ -196,9 +212,9 @@ def _move(
     aim = products / duals
     d_beta, d_scores, d_plane = newton(residuals + sign * (aim[0] - aim[1]))
     d_duals = _OPPOSED * (sign * d_beta)
-    shares = d_duals / duals
-    d_slacks = aim - slacks - slacks * shares
-    length = 1 / max(1, -_SHORT * min(shares.min(), (d_slacks / slacks).min()))
+    relative = d_duals / duals
+    d_slacks = aim - slacks - slacks * relative
+    length = 1 / max(1, -_BOUNDARY_FACTOR * min(relative.min(), (d_slacks / slacks).min()))
     return _Move(duals, slacks, d_duals, d_slacks, d_scores, d_plane, length)
 
 
@@ -209,13 +225,13 @@ def _follow_path(
     tolerance: float,
     order: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """β with each clear row on its bound, the plane, and 1/D for the other rows."""
-    width, home = programme.upper - programme.lower, programme.near_bound
-    sign = np.where(programme.rises, 1.0, -1.0)
+    """β, with each row on the bound that it is converging to; the plane; and 1/D for free rows."""
+    width, near = programme.upper - programme.lower, programme.near_bound
+    sign = programme.signs.astype(float)
     scores = np.zeros(len(sign))
-    # Complementary pairs share a row: α with the surplus, and width − α with ξ.
+    # The first row of each pairs α with the surplus, and the second width − α with ξ.
     duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
-    correctors = min(order // _ORDER_FOR_A_CORRECTOR, _MOST_CORRECTORS)
+    correctors = min(order // _UNKNOWNS_PER_CORRECTOR, _MAX_CORRECTORS)
     for _ in range(_MAX_STEPS):
         progress.step()
         gap = np.vdot(duals, slacks)
@@ -223,28 +239,29 @@ def _follow_path(
             break
         ratio = slacks / duals
         try:
-            newton = linearise(ratio[0] + ratio[1], home + sign * duals[0], scores, plane)
+            newton = linearise(ratio[0] + ratio[1], near + sign * duals[0], scores, plane)
         except np.linalg.LinAlgError:
             break  # the digits have run out, and the active set carries on from here
         towards = partial(_move, newton, sign, programme.targets - scores, duals, slacks)
         move = towards(np.zeros_like(duals))  # the predictor aims at μ = 0
-        # Mehrotra's rule: the corrector aims at the cube of what the predictor gained.
+        # Mehrotra's rule: cut μ by the cube of the predictor's reduction in the gap.
         mu = (move.products(move.length).sum() / gap) ** 3 * gap / duals.size
         aim = mu - move.length * move.d_duals * move.d_slacks
         move = towards(aim)
-        for _ in range(correctors):  # Gondzio's: mend the products that block a longer step
-            if move.length > _LONG:
+        for _ in range(correctors):  # Gondzio's: centre the products that block a longer step
+            if move.length > _LONG_STEP:
                 break
-            products = move.products(min(1, move.length + _FARTHER))
-            aim += np.maximum(np.clip(products, mu / _BAND, mu * _BAND) - products, -mu * _BAND)
-            if not (mended := towards(aim)).length > move.length:
+            products = move.products(min(1, move.length + _STEP_INCREASE))
+            highest = mu * _CENTRALITY
+            aim += np.maximum(np.clip(products, mu / _CENTRALITY, highest) - products, -highest)
+            if not (corrected := towards(aim)).length > move.length:
                 break
-            move = mended
+            move = corrected
         duals, slacks = duals + move.length * move.d_duals, slacks + move.length * move.d_slacks
         scores, plane = scores + move.length * move.d_scores, plane + move.length * move.d_plane
     alpha, room = duals
-    at_home = alpha < slacks[0] * np.minimum(width, alpha.max())
-    away = (room < slacks[1] * width) & (room < alpha)
-    far = np.where(programme.rises, programme.upper, programme.lower)
-    beta = np.where(at_home, home, np.where(away, far, home + sign * alpha))
-    return beta, plane, np.where(at_home | away, 0, 1 / (slacks / duals).sum(axis=0))
+    at_near = alpha < slacks[0] * np.minimum(width, alpha.max())
+    at_far = (room < slacks[1] * width) & (room < alpha)
+    far = np.where(sign > 0, programme.upper, programme.lower)
+    beta = np.where(at_near, near, np.where(at_far, far, near + sign * alpha))
+    return beta, plane, np.where(at_near | at_far, 0, 1 / (slacks / duals).sum(axis=0))

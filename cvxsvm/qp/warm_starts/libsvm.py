@@ -1,85 +1,101 @@
-"""A rough start from LIBSVM, for the four shapes of programme that it knows."""
+"""Sequential minimal optimisation (SMO) by LIBSVM, for the four kinds of programme it knows."""
 
 import contextlib
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from cvxsvm._base import limits, process
 from cvxsvm._base.validation import dense
+from cvxsvm.kernels.algebra import RBF, Polynomial
 from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.spaces.gram import GramSpace, Picked
+from cvxsvm.qp.spaces.on_demand import KernelSpace
 from cvxsvm.qp.spaces.protocol import Space
-from cvxsvm.qp.warm_starts.scaling import hardness
 
-# LIBSVM's steps grow with the hardness. Up to the first constant it runs to the end. Past it, it
-# solves a narrowed programme of the second hardness, which has much the same rows away from home.
-_EASY, _NARROWED = 40, 20
-# Its steps for each row in those two cases. A large problem gets more: as many as cost one
-# Cholesky factorisation, which is n³ over the third constant.
-_STEPS_IF_EASY, _STEPS_IF_NARROWED, _STEP_COST = 5, 1.5, 300_000
-_MOST_STEPS = 10**7
-# Its own tolerance: near the limit of its float32 cache, or its default if it computes the kernel.
-_TIGHT, _LOOSE = 1e-6, 1e-3
+# SMO's steps grow with the effective C. Up to this one, it converges in a few for each row.
+_MAX_EFFECTIVE_C = 40
+# Past it, SMO solves at this effective C instead, which has much the same support vectors.
+_REDUCED_EFFECTIVE_C = 20
+# Its steps for each row, on the programme itself.
+_STEPS_PER_ROW = 5
+# It gets fewer at the reduced C, where only the support matters.
+_REDUCED_STEPS_PER_ROW = 1.5
+# A large problem gets as many as cost one Cholesky factorisation, which is n³ over this.
+_CUBE_PER_STEP = 300_000
+# This is LIBSVM's own least limit on its steps.
+_MAX_STEPS = 10**7
+# Its tolerance if K is held, near the limit of its float32 cache.
+_HELD_TOLERANCE = 1e-6
+# If it computes kernel values, its steps are slow, so it keeps its default.
+_DEFAULT_TOLERANCE = 1e-3
 
 
-@dataclass(frozen=True, eq=False)
-class Call:
-    """An estimator of ``sklearn.svm`` with its arguments, and the rows that it is fitted on."""
-
-    estimator: str
-    arguments: dict[str, Any]
-    space: Space
-    labels: np.ndarray
-    widths: np.ndarray
+def effective_C(programme: Programme) -> float:
+    """The mean of upper − lower times the mean ‖φ‖², which is how far a row can move its score."""
+    width = np.mean(programme.upper - programme.lower)
+    return float(width * programme.space.squared_lengths.mean())
 
 
 def by_libsvm(programme: Programme) -> tuple[np.ndarray, bool] | None:
-    """A guess, and whether it was for this very programme. None if LIBSVM knows none like it."""
-    n, how_hard = len(programme), hardness(programme)
-    hard = how_hard > _EASY and n <= limits.HELD and not programme.totals.any()
-    if hard or not len(programme.totals):  # LIBSVM has a total of its own
-        narrowed = programme.widened(min(1, _NARROWED / how_hard))
-        beta = _guess(narrowed, _STEPS_IF_NARROWED * n)
-        return None if beta is None else (beta, False)
-    beta = _guess(programme, max(_STEPS_IF_EASY * n, min(n**3 // _STEP_COST, _MOST_STEPS)))
-    return None if beta is None else (beta, True)
-
-
-def _guess(programme: Programme, max_steps: float) -> np.ndarray | None:
-    call = _call_for(programme)
-    if call is None or (given := call.space.for_libsvm()) is None:
+    """A guess, and whether it is for this programme and not a smaller C. None if there is none."""
+    n, C = len(programme), effective_C(programme)
+    slow = C > _MAX_EFFECTIVE_C and n <= limits.HELD and not programme.totals.any()
+    steps: float = max(_STEPS_PER_ROW * n, min(n**3 // _CUBE_PER_STEP, _MAX_STEPS))
+    if reduced := slow or not len(programme.totals):  # LIBSVM always has a bias
+        programme = programme.with_bounds_times(min(1, _REDUCED_EFFECTIVE_C / C))
+        steps = _REDUCED_STEPS_PER_ROW * n
+    if (found := _coefficients(programme, steps)) is None:
         return None
-    arguments = given[1] | call.arguments
-    found = run_libsvm(given[0], call.labels, call.widths, arguments, max_steps, call.estimator)[0]
-    beta = np.resize(found, len(programme))  # a row that is there twice is clipped to its side
-    if programme.totals.any() and found.any():  # LIBSVM has its own scale for these
+    beta = np.resize(found, n)  # SVR has each row twice, and clipping leaves the copy with its sign
+    if programme.totals.any() and found.any():  # LIBSVM has its own scale under a ν
         far = programme.lower + programme.upper
         beta = np.copysign(found * np.abs(programme.totals).sum() / np.abs(found).sum(), far)
         beta = np.where(np.isclose(beta, far, rtol=1e-9, atol=0), far, beta)
-    return programme.clipped(beta)
+    return programme.clipped(beta), not reduced
 
 
-def _call_for(programme: Programme) -> Call | None:
-    """Each shape has every β leave 0 in one direction. A wrong match would only waste time."""
-    space, targets, totals = programme.space, programme.targets, programme.totals
-    widths, signs = programme.upper - programme.lower, np.where(programme.rises, 1, -1)
+def _coefficients(programme: Programme, steps: float) -> np.ndarray | None:
+    """Those of the estimator that the programme looks like. A wrong match would only waste time."""
+    targets, totals, signs = programme.targets, programme.totals, programme.signs
+    up, down = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
+    widths = programme.upper - programme.lower
+
+    def run(name: str, space: Space, y: np.ndarray, weights: np.ndarray, **more: float) -> Any:
+        given = _kernel_of(space)
+        return given and run_libsvm(given[0], y, weights, given[1] | more, steps, name)[0]
+
     if programme.near_bound.any():
         return None
-    if totals.any():
-        share = {"nu": min(np.abs(totals).sum() / widths.sum(), 1)}
-        if len(totals) == 1 and programme.rises.all() and not targets.any():
-            return Call("OneClassSVM", share, space, signs, widths / widths.mean())
-        if len(totals) == 2 and not (totals.sum() or targets.any()):
-            return Call("NuSVC", share, space, signs, widths / widths.mean())
-    elif len(totals) <= 1 and np.ptp(signs):
+    if totals.any() and not targets.any():
+        nu = min(np.abs(totals).sum() / widths.sum(), 1)
+        if len(totals) == 1 and not down.size:
+            return run("OneClassSVM", programme.space, signs, widths / widths.mean(), nu=nu)
+        if len(totals) == 2 and not totals.sum():
+            return run("NuSVC", programme.space, signs, widths / widths.mean(), nu=nu)
+    elif not totals.any() and len(totals) <= 1 and np.ptp(signs):
         if np.array_equal(targets, signs):
-            return Call("SVC", {}, space, signs, widths)
-        rising, falling = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
-        if np.array_equal(rising + len(rising), falling):  # each row twice, with a tube between
-            tube = {"epsilon": max(np.median(targets[falling] - targets[rising]) / 2, 0)}
-            middles = (targets[rising] + targets[falling]) / 2
-            return Call("SVR", tube, space.subset(rising), middles, widths[rising])
+            return run("SVC", programme.space, signs, widths)
+        if np.array_equal(up + len(up), down):  # each row twice, with a tube between its targets
+            epsilon = max(np.median(targets[down] - targets[up]) / 2, 0)
+            middles = (targets[up] + targets[down]) / 2
+            return run("SVR", programme.space.subset(up), middles, widths[up], epsilon=epsilon)
+    return None
+
+
+def _kernel_of(space: Space) -> tuple[Any, dict[str, Any]] | None:
+    """A table and the arguments of ``SVC`` that give K without forming it anew, if any do."""
+    match space:
+        case GramSpace():
+            return space.K, {"kernel": "precomputed"}
+        case KernelSpace(kernel=RBF(gamma)):
+            return space.Z, {"kernel": "rbf", "gamma": float(gamma)}
+        case KernelSpace(kernel=Polynomial(degree, gamma, coef0)):
+            parameters = {"degree": int(degree), "gamma": float(gamma), "coef0": float(coef0)}
+            return space.Z, {"kernel": "poly", **parameters}
+        case Picked(rows=rows) if found := _kernel_of(space.base):
+            square = found[1]["kernel"] == "precomputed"
+            return found[0][np.ix_(rows, rows) if square else rows], found[1]
     return None
 
 
@@ -94,7 +110,7 @@ def run_libsvm(
     """Its coefficients for every row, laid out as ``dual_coef_`` is. They are 0 if it fails."""
     import sklearn.svm
 
-    tolerance = _TIGHT if len(widths) <= limits.HELD else _LOOSE
+    tolerance = _HELD_TOLERANCE if len(widths) <= limits.HELD else _DEFAULT_TOLERANCE
     model = getattr(sklearn.svm, estimator)(**arguments, tol=tolerance, max_iter=int(max_steps))
     model.random_state = 0  # even those with no such argument would draw on NumPy's global state
     coefficients = np.zeros((len(np.unique(labels)) - 1 if estimator == "SVC" else 1, len(widths)))

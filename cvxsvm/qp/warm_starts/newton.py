@@ -1,8 +1,7 @@
-"""A start for a programme with a ridge: Newton's method on the plane, which ends in a few steps.
+"""The finite Newton method, for a programme with a ridge, such as the squared hinge.
 
-Given w and the biases, the best β is each residual over its ridge, clipped to its bounds. What is
-left to minimise is a convex function of the plane, which is quadratic while the same rows stay
-free. Each step goes towards the least point of that quadratic, for as long as the function falls.
+The primal is a convex, piecewise quadratic function of w and the biases, with a piece for each set
+of free rows. Each step minimises the present piece, and makes a line search towards that point.
 """
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.optimize import brentq
 from cvxsvm._base import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.ridge import best_beta
 
 # About six steps are usual, and a ridge that is nearly nothing takes ten times that.
 _MAX_STEPS = 100
@@ -34,27 +34,21 @@ def by_newton(programme: Programme, beta: np.ndarray) -> np.ndarray:
         scores = programme.space.scores(point) - ridge * aim
         biases = (targets - scores - ridge * aim)[basis.anchors]
         ahead = aim, scores, biases
-        # Asked before the search, whose slope at the optimum is all rounding.
-        beta = _best_beta(programme, ahead)
+        # Test for the optimum before the line search, whose slope there is all roundoff.
+        beta = best_beta(programme, scores, biases)
         if np.array_equal(programme.is_free(beta), free):
             return np.where(free, aim, beta)
-        plane = _downhill(programme, plane, ahead) if plane else ahead
-        beta = _best_beta(programme, plane)
+        plane = _line_search(programme, plane, ahead) if plane else ahead
+        beta = best_beta(programme, *plane[1:])
         free = programme.is_free(beta)
-        # Once a step falls short, a rough solve may no longer lead downhill.
+        # After a damped step, an unrefined solve may not give a descent direction.
         aim, passes = np.where(free, plane[0], beta), passes if plane is ahead else 2
     return beta
 
 
-def _best_beta(programme: Programme, plane: Plane) -> np.ndarray:
-    _, scores, biases = plane
-    residuals = programme.targets - scores - programme.of_group(biases)
-    return programme.clipped(residuals / programme.ridge)
-
-
-def _downhill(programme: Programme, here: Plane, ahead: Plane) -> Plane:
-    """The lowest plane between these two."""
-    # Passed as arguments: brentq holds its function in a cycle, with all that it encloses.
+def _line_search(programme: Programme, here: Plane, ahead: Plane) -> Plane:
+    """The plane between these two with the least primal value."""
+    # No closure: brentq keeps its function in a reference cycle, which would hold the arrays.
     line = programme, here, tuple(new - old for old, new in zip(here, ahead, strict=True))
     if not _slope(0, *line) < 0 < _slope(1, *line):
         return ahead
@@ -62,9 +56,10 @@ def _downhill(programme: Programme, here: Plane, ahead: Plane) -> Plane:
 
 
 def _slope(step: float, programme: Programme, here: Plane, change: Plane) -> float:
+    """The derivative of the primal value along the line."""
     plane, (_, d_scores, d_biases) = _moved(here, change, step), change
     d_outputs = d_scores + programme.of_group(d_biases)
-    best = _best_beta(programme, plane)
+    best = best_beta(programme, *plane[1:])
     return plane[0] @ d_scores + d_biases @ programme.totals - best @ d_outputs
 
 

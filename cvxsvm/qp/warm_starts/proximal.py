@@ -1,8 +1,8 @@
-"""A start for many rows of many features, which needs only products with the features.
+"""A primal-dual active-set (semismooth Newton) method, with proximal-point regularisation.
 
-Each step guesses from the residuals which rows are free, puts the others on their bounds, and
-solves for the free ones with a penalty ½ρ‖β − the last β‖². That is a primal-dual active set,
-which the penalty keeps from overshooting. ρ shrinks while the steps go well, and grows when not.
+It needs only products with the features, so it suits many rows of many features. Each step guesses
+from the residuals which rows are free, puts the others on their bounds, and solves for the free
+ones with the penalty ½ρ‖β − the last β‖². ρ shrinks while the steps go well, and grows when not.
 """
 
 from functools import cached_property
@@ -19,54 +19,64 @@ from cvxsvm.qp.spaces.linear_systems import conjugate_gradients
 from cvxsvm.qp.spaces.sparse import column_squares, some_rows
 
 # The constants were tuned on tf-idf rows, MNIST pixels and one-hot tables, with repeated rows.
-# A row crosses its box in one step only if its residual would move it this many times as far.
+# The guess at the free rows takes a gradient step that is this many times shorter than Newton's.
 _DAMPING = 10
-# ρ changes by this factor. A step that misses the optimality conditions by more than the second
-# factor times the last is a setback, and after a few setbacks so is any that misses by more at all.
-_FACTOR, _LENIENCE, _FEW_SETBACKS = 2, 1.5, 2
-# Each system is solved only this far, and with at most this many products.
-_REDUCTION, _MOST_PRODUCTS = 0.2, 300
+# ρ changes by this factor at each step.
+_RHO_FACTOR = 2
+# A step is a setback if the norm of the KKT violations grows by more than this factor.
+_MAX_GROWTH = 1.5
+# After this many setbacks, any growth is one.
+_LENIENT_SETBACKS = 2
+# Each system is solved only this far, as the free rows are about to change.
+_CG_REDUCTION = 0.2
+# A system that needs more products than this is nearly singular, and a larger ρ will mend it.
+_MAX_CG_PRODUCTS = 300
 # On up to this many dense rows, Cholesky is quicker than conjugate gradients.
-_FACTORISED_ROWS = 700
-# The free rows have room for this share of their widths. Any shift is found to the second share.
-_ROOM, _SHIFT_TO = 0.5, 0.01
-# Conjugate gradients take about one more product for each of this many outsized columns.
-_FEW_COLUMNS = 20
-# With scores and residuals this small, w = 0, and further steps only shuffle the tied rows. Those
-# within the second factor times the last error of a bound are put on it.
-_VANISHED, _CLEAR = 1e-8, 10
-# Past either of these it is cycling, as it may on repeated rows.
-_MAX_STEPS, _MOST_SETBACKS = 200, 20
+_MAX_FACTORISED_ROWS = 700
+# The free rows can absorb an error in a total of up to this fraction of their upper − lower.
+_MAX_ABSORBED = 0.5
+# A larger error is removed by shifting β, to within this fraction of the least upper − lower.
+_SHIFT_TOLERANCE = 0.01
+# Up to this many outsized columns cost conjugate gradients only about a product each.
+_MAX_OUTSIZED_COLUMNS = 20
+# With scores and violations this small, w = 0, and further steps only shuffle the tied rows.
+_MAX_ZERO_SCORE = 1e-8
+# A β is then put on a bound if it is within this many times its last error.
+_SNAP_ERRORS = 10
+# Past this many steps it is cycling, as it may on repeated rows.
+_MAX_STEPS = 200
+# Likewise past this many setbacks.
+_MAX_SETBACKS = 20
 
 
 def by_proximal_steps(
-    programme: Programme, F: Any, resolution: float, budget: float
+    programme: Programme, F: Any, tolerance: float, budget: float
 ) -> tuple[np.ndarray, bool]:
-    """β, and whether its residuals came within that resolution in ``budget`` passes over F."""
+    """β, and whether its violations came within that tolerance in ``budget`` passes over F."""
     length, largest = _typical_length(programme, F), np.abs(programme.targets).max()
     rho = highest = max(length, float(largest / np.mean(programme.upper - programme.lower)))
     state, last, setbacks = _State(programme, F), np.inf, 0
     for _ in range(_MAX_STEPS):
         progress.step()
         centre = programme.clipped(state.beta)
-        settled = state.guess(_DAMPING * length + rho)
-        budget -= state.solve(rho, centre, _REDUCTION**2 if settled else _REDUCTION)
-        worst, size = state.miss(length)
-        if worst <= max(resolution * min(state.largest_score, 1), negligible(largest, 0)):
+        same = state.guess(_DAMPING * length + rho)
+        budget -= state.solve(rho, centre, _CG_REDUCTION**2 if same else _CG_REDUCTION)
+        worst, size = state.violation(length)
+        if worst <= max(tolerance * min(state.largest_score, 1), negligible(largest, 0)):
             return state.beta, True
-        if max(worst, state.largest_score) <= _VANISHED * largest:
-            return _clear_of_bounds(programme, state.beta, _CLEAR * worst / length), True
-        if not budget > 0 or setbacks > _MOST_SETBACKS:
+        if max(worst, state.largest_score) <= _MAX_ZERO_SCORE * largest:
+            return _snapped(programme, state.beta, _SNAP_ERRORS * worst / length), True
+        if not budget > 0 or setbacks > _MAX_SETBACKS:
             break
-        setback = not size < last * (_LENIENCE if setbacks < _FEW_SETBACKS else 1)
-        shrunk = rho / (_FACTOR**3 if settled else _FACTOR)
-        rho = min(rho * _FACTOR, highest) if setback and rho < highest else shrunk
+        setback = not size < last * (_MAX_GROWTH if setbacks < _LENIENT_SETBACKS else 1)
+        shrunk = rho / (_RHO_FACTOR**3 if same else _RHO_FACTOR)
+        rho = min(rho * _RHO_FACTOR, highest) if setback and rho < highest else shrunk
         last, setbacks = size, setbacks + setback
     return state.beta, False
 
 
-def _clear_of_bounds(programme: Programme, beta: np.ndarray, room: float) -> np.ndarray:
-    """β with each row on a bound or this far inside, so that the free rows can take up the rest."""
+def _snapped(programme: Programme, beta: np.ndarray, room: float) -> np.ndarray:
+    """β, with each entry that is within ``room`` of a bound put on it."""
     lower, upper = programme.lower, programme.upper
     return np.where(beta < lower + room, lower, np.where(beta > upper - room, upper, beta))
 
@@ -83,7 +93,7 @@ class _State:
 
     def guess(self, damping: float) -> bool:
         """Choose the free rows and put the others on their bounds. True if they are the same."""
-        trial, inside = _guessed(self.programme, self.beta + self.residuals / damping)
+        trial, inside = _free_rows(self.programme, self.beta + self.residuals / damping)
         trial, before, self.rows = self.programme.clipped(trial), self.rows, np.flatnonzero(inside)
         jumps = np.flatnonzero(~inside & (self.beta != trial))
         self.w += some_rows(self.F, jumps).T @ (trial[jumps] - self.beta[jumps])
@@ -98,9 +108,9 @@ class _State:
         """Cut the free rows' residuals, under the penalty. It gives the cost, in passes over F."""
         programme, face, rows, beta = self.programme, self.face, self.rows, self.beta
         worst = float(np.linalg.norm(self.residuals[rows])) * reduction
-        self._add(face.spread(programme.totals - programme.sums(beta)))
-        pull = programme.targets[rows] - rho * (beta[rows] - centre[rows]) - face.G @ self.w
-        change, products = face.solve(rho, face.level(pull), worst)
+        self._add((programme.totals - programme.sums(beta)) @ face.means)
+        right = programme.targets[rows] - rho * (beta[rows] - centre[rows]) - face.G @ self.w
+        change, products = face.solve(rho, face.centred(right), worst)
         self._add(change)
         scores = self.F @ self.w
         self.largest_score, self.residuals = np.abs(scores).max(), programme.targets - scores
@@ -108,10 +118,12 @@ class _State:
         self.residuals -= programme.of_group(face.means @ unexplained)
         return 1 + products * len(rows) / len(beta)
 
-    def miss(self, length: float) -> tuple[float, float]:
-        """The largest breach of the optimality conditions, as a residual, and the norm of all."""
-        miss = length * (self.beta - self.programme.clipped(self.beta + self.residuals / length))
-        return np.abs(miss).max(), float(np.linalg.norm(miss))
+    def violation(self, length: float) -> tuple[float, float]:
+        """The largest entry and the norm of the projected gradient, which is 0 at the optimum."""
+        gradient = length * (
+            self.beta - self.programme.clipped(self.beta + self.residuals / length)
+        )
+        return np.abs(gradient).max(), float(np.linalg.norm(gradient))
 
     def _add(self, change: np.ndarray) -> None:
         self.beta[self.rows] += change
@@ -119,26 +131,26 @@ class _State:
 
 
 def _typical_length(programme: Programme, F: Any) -> float:
-    """The mean ‖φ‖², less any few columns that dwarf the rest, as each step solves for those."""
+    """The mean ‖φ‖², without any few outsized columns, which would make the damping too strong."""
     total = float(programme.space.squared_lengths.sum())
     if sparse.issparse(F):
         sums = np.sort(column_squares(F, np.ones(F.shape[0])))[::-1]
         rests = np.cumsum(sums[::-1])[::-1]
-        lopsided = np.flatnonzero(
-            rests[1 : _FEW_COLUMNS + 1] < sums[:_FEW_COLUMNS][: len(sums) - 1]
-        )
-        total = (rests[lopsided[-1] + 1] if lopsided.size else 0) or total
+        count = min(_MAX_OUTSIZED_COLUMNS, len(sums) - 1)
+        outsized = np.flatnonzero(rests[1 : count + 1] < sums[:count])
+        total = (rests[outsized[-1] + 1] if outsized.size else 0) or total
     return total / F.shape[0] or 1.0
 
 
-def _guessed(programme: Programme, trial: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The trial and its free rows, shifted in any group whose total they have no room to keep."""
+def _free_rows(programme: Programme, trial: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The trial β and its free rows. A group is shifted if those could not restore its total."""
     inside = trial == programme.clipped(trial)
     for members, total in zip(programme.members, programme.totals, strict=True):
         values, lower, upper = (x[members] for x in (trial, programme.lower, programme.upper))
         group = values, lower, upper, total
-        if abs(_excess(0, *group)) > _ROOM * (upper - lower) @ inside[members]:
-            ends, near = (min(lower - values), max(upper - values)), _SHIFT_TO * min(upper - lower)
+        if abs(_excess(0, *group)) > _MAX_ABSORBED * (upper - lower) @ inside[members]:
+            ends = min(lower - values), max(upper - values)
+            near = _SHIFT_TOLERANCE * min(upper - lower)
             trial = trial + members * brentq(_excess, *ends, group, xtol=near, disp=False)
         outside = np.where(members, np.abs(trial - programme.clipped(trial)), np.inf)
         inside[members] = outside[members] == 0
@@ -159,39 +171,34 @@ class _Face:
         members = programme.members[:, rows]
         self.means = members / members.sum(axis=1, keepdims=True)
 
-    def spread(self, amounts: np.ndarray) -> np.ndarray:
-        """Each group's amount, shared evenly among its free rows."""
-        return amounts @ self.means
-
-    def level(self, values: np.ndarray) -> np.ndarray:
+    def centred(self, values: np.ndarray) -> np.ndarray:
         """The values less their mean over each group, so that they change no total."""
         return values - self.programme.of_group(self.means @ values, self.rows)
 
-    def solve(self, rho: float, pull: np.ndarray, worst: float) -> tuple[np.ndarray, int]:
-        """The level x with (GGᵀ + ρ)x = pull but for the biases, and the products that it took.
+    def solve(self, rho: float, right: np.ndarray, worst: float) -> tuple[np.ndarray, int]:
+        """The centred x with (GGᵀ + ρ)x = right up to the biases, and the products that it took.
 
-        Its residual is at most ``worst``, and is at least reduced.
+        Conjugate gradients stop once the residual is below ``worst`` and has been cut enough.
         """
-        G, size = self.G, np.linalg.norm(pull) or 1
-        if not self.is_sparse and len(G) <= _FACTORISED_ROWS:
+        G, size = self.G, np.linalg.norm(right) or 1
+        if not self.is_sparse and len(G) <= _MAX_FACTORISED_ROWS:
             K = self._gram.copy()
             np.fill_diagonal(K, K.diagonal() + rho)
-            return self.level(linalg.lapack.dposv(K.T, pull, overwrite_a=True)[1]), 0
+            return self.centred(linalg.lapack.dposv(K.T, right, overwrite_a=True)[1]), 0
         rough = G if self.is_sparse else G.astype(np.float32)  # half the memory to read
         transposed = rough.T
 
         def product(x: np.ndarray) -> np.ndarray:
-            # Levelled on the way in too, or an outsized column would magnify its drift.
-            image = rough @ (transposed @ self.level(x).astype(rough.dtype, copy=False))
-            return self.level(image.astype(float, copy=False)) + rho * x
+            # Centred on the way in too, or an outsized column would magnify its drift.
+            image = rough @ (transposed @ self.centred(x).astype(rough.dtype, copy=False))
+            return self.centred(image.astype(float, copy=False)) + rho * x
 
-        reduction = min(_REDUCTION, worst / size)
-        x, products = conjugate_gradients(
-            product, self.level(pull / size), reduction, _MOST_PRODUCTS
-        )
-        return self.level(size * x), products
+        reduction = min(_CG_REDUCTION, worst / size)
+        right = self.centred(right / size)
+        x, products = conjugate_gradients(product, right, reduction, _MAX_CG_PRODUCTS)
+        return self.centred(size * x), products
 
     @cached_property
     def _gram(self) -> np.ndarray:
-        level = self.G - (self.means > 0).T @ (self.means @ self.G)
-        return level @ level.T
+        centred = self.G - (self.means > 0).T @ (self.means @ self.G)
+        return centred @ centred.T

@@ -127,7 +127,7 @@ def follow(
 
 def _gap(unit: Programme, knot: Knot) -> float:
     """The relative duality gap at a knot."""
-    programme = unit.widened(knot.C)
+    programme = unit.with_bounds_times(knot.C)
     lower = lower_bound(programme, knot.beta, knot.point_roundoff)
     upper = upper_bound(
         programme,

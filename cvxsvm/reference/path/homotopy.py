@@ -17,9 +17,9 @@ from cvxsvm._base import progress
 from cvxsvm.qp.active_set import Unbounded, polish
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
-from cvxsvm.qp.spaces.gram import squared_spread
+from cvxsvm.qp.spaces.gram import Implicit, squared_spread
 from cvxsvm.qp.spaces.protocol import Number, Space
-from cvxsvm.qp.warm_starts import pivot_allowance
+from cvxsvm.qp.warm_starts.plans import pivot_allowance
 
 # Real paths take about three pieces a row. This many means that rounding has made a cycle.
 _PIECES_FOR_A_ROW = 100
@@ -157,7 +157,7 @@ class Homotopy:
 
     def _first(self, guess: np.ndarray) -> Knot:
         C = first_C(self.unit)
-        programme = self.unit.widened(C)
+        programme = self.unit.with_bounds_times(C)
         beta, point, basis = _finished(programme, C * guess)
         beta_over_C = np.where(beta == programme.upper, self.unit.upper, beta / C)
         beta_over_C = np.where(beta == programme.lower, self.unit.lower, beta_over_C)
@@ -234,7 +234,7 @@ class Homotopy:
         Far from the origin a Gram matrix loses the differences of its rows, and w only seems still.
         """
         unit, space = self.unit, self.space
-        if space.coordinates is not None or not space.precision:
+        if not isinstance(space, Implicit):
             return 0
         spread = squared_spread(space)
         return spread and np.abs(unit.targets).max() / ((unit.upper - unit.lower).sum() * spread)

@@ -21,6 +21,7 @@ from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import TARGET, solve
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
+from cvxsvm.qp.spaces.on_demand import hold
 from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.reference.canonical import Canonical, canonicalise, with_bounds_of
 from cvxsvm.reference.path.certified import DualPath, follow
@@ -72,7 +73,7 @@ def _spaces(space: Space) -> Iterator[Space]:
     """Ways to hold the same inner products for many steps, from the quickest to the most exact."""
     F = space.coordinates
     if F is None:
-        space.gram()  # which a kernel's space then holds
+        hold(space)
         yield space
         return
     if sparse.issparse(F):
@@ -87,7 +88,7 @@ def _spaces(space: Space) -> Iterator[Space]:
 
 def _first_shares(programme: Programme) -> np.ndarray:
     C = first_C(programme)
-    first = programme.widened(C)
+    first = programme.with_bounds_times(C)
     with contextlib.suppress(Unbounded):  # as it is if the C has overflowed
         if answer := solve(first):
             return with_bounds_of(programme, answer.beta / C, first, answer.beta)
