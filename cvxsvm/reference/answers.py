@@ -22,9 +22,9 @@ from cvxsvm.reference.certificate import NEAR, Certificate
 from cvxsvm.reference.optimum import Reference, reference, warn_of_roundoff
 from cvxsvm.reference.report import as_solution, margin_roundoff
 
-# A w* has no direction to hold w to if it is below this share both of the terms that cancel in it,
-# and of the w that would move a score by its usual size.
-_NO_DIRECTION = 1e-6
+# w* counts as 0, and so has no direction to compare, if it is below this fraction both of
+# Σ|β|‖φ‖ and of the w that would move a score by a unit.
+_MAX_ZERO_W = 1e-6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,7 +37,7 @@ class Judgement:
         offset: Its own b there, if it gave one.
         own_beta: Its α as the programme's β, if it gave an α.
         value: The model's objective at its w and b.
-        inflation: The factor on (w, b) that this value took.
+        inflation: The factor on (w, b) at which that value was taken, to make it feasible.
         w_error: ‖w − w*‖/‖w*‖. If w* = 0, it is over √(2 × the optimum) instead.
         score_error: The worst error in a score with the best b, over the score or over ``unit``
             if that is more. Or, if it is larger, how far its own b is from the best, over ``unit``.
@@ -68,9 +68,8 @@ class Judgement:
         """
         certificate = self.certificate
         in_value = worst_error(objective, certificate.lower, certificate.upper, self.scale)
-        return (
-            in_value if certificate.deviation <= NEAR else max(in_value, certificate.deviation**2)
-        )
+        deviation = certificate.deviation
+        return in_value if deviation <= NEAR else max(in_value, deviation**2)
 
     def solution(self, svm: Model, objective: float, solver: str, fault: str = "") -> Solution:
         """The answer as users see it. ``fault`` keeps it from being certified, and says why."""
@@ -79,13 +78,13 @@ class Judgement:
         biases = self.biases.copy()
         if not fault and certificate.gap <= CERTIFIED and not certificate:
             fault = f"Its w or its scores are off by {certificate.deviation:.1e}, relatively."
-        if fault or not self.error(objective) <= CERTIFIED:  # the optimum's kinds are not its own
+        if fault or not self.error(objective) <= CERTIFIED:  # so its kinds may differ
             kinds = self._own_kinds(programme, solved.unit)
             beta = beta if self.own_beta is None else programme.clipped(self.own_beta)
         else:
             warn_of_roundoff(svm)
             unique = solved.best.biases[:, 0] == solved.best.biases[:, 1]
-            biases[unique] = midpoints(biases)[unique, None]  # any width is the error in its w
+            biases[unique] = midpoints(biases)[unique, None]  # any width comes of error in w
         answer = PrimalDual(
             beta=beta,
             point=self.point,
@@ -144,33 +143,25 @@ def judge(
         if not is_rounded_optimum(solved, own_beta):
             roundoff = programme.space.point_roundoff(own_beta)
             lower = float(lower_bound(programme, own_beta, roundoff, unit))
-        if solved.may_be_zero:  # where any α may round to the value 0
+        if solved.may_be_zero:  # then any α may seem to have the value 0
             lower = min(lower, best.lower)
         lower -= unit * np.abs(np.delete(alpha, kept_rows(svm))).sum()
 
-    point, unseen_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
-    scores, squared_norm = space.scores(point), space.squared_norm(point) + unseen_norm
+    point, null_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
+    scores, squared_norm = space.scores(point), space.squared_norm(point) + null_norm
     biases, roundoff = ridge.best_biases(programme, scores), space.score_roundoff(point)
 
     def primal(scores: np.ndarray, biases: np.ndarray) -> Upper:
         scores, norm = ridge.completed(programme, scores, squared_norm, biases)
-        return upper_bound(
-            programme,
-            biases,
-            scores=scores,
-            squared_norm=norm,
-            beta=best.beta,
-            roundoff=roundoff,
-            lower=lower,
-        )
+        return upper_bound(programme, biases, scores, norm, best.beta, roundoff, lower)
 
     with_best_b = own = primal(scores, midpoints(biases))
-    upper, defect = own.bound, 0.0 if z is None else _template_defect(svm, z, point, unit)
+    upper, defect = own.bound, 0.0 if z is None else _defect_of_z(svm, z, point, unit)
     offset = None if b is None else float(b[0] - canonical.level + canonical.origin @ point)
     if offset is not None and len(biases):
         own = primal(scores, biases_for(programme, scores, offset))
         upper = own.bound
-    elif offset is not None:  # b must be 0, and another may take its own value below the optimum
+    elif offset is not None:  # the model has b = 0, so with another b the value is no upper bound
         own = primal(scores + offset, programme.totals)
         upper, defect = max(upper, own.bound), defect + abs(offset)
     if point is best.point:  # the reference's own bound may have been found in fractions
@@ -178,7 +169,7 @@ def judge(
     scale = solved.size if best.value == best.gap == 0 else 0.0
     lower, upper = enclosure(lower, upper + (defect and defect * max(abs(upper), scale)))
     displacement += (own.inflation - 1) * math.sqrt(squared_norm)
-    w_error = _w_error(solved, point, unseen_norm)
+    w_error = _w_error(solved, point, null_norm)
     if beta is not None and not (w is None and z is None):  # both must be right
         w_error = max(w_error, _w_error(solved, _point(svm, solved, None, None, None, beta)[0], 0))
     right = space.scores(best.point) + programme.of_group(midpoints(best.biases))
@@ -187,9 +178,8 @@ def judge(
     if offset is not None and len(biases):
         nearest = np.clip(offset, *with_open_ends(programme, *b_ends(biases)))
         in_scores = max(in_scores, float(abs(offset - nearest)) / unit)
-    inflation = (
-        with_best_b.inflation if with_best_b.inflation < 1 + CERTIFIED else 1
-    )  # no real repair
+    # An inflation that only corrects roundoff is kept in the reported w and b.
+    inflation = with_best_b.inflation if with_best_b.inflation < 1 + CERTIFIED else 1
     return Judgement(
         certificate=Certificate(
             lower=float(lower),
@@ -226,7 +216,7 @@ def _read(value: Any, name: str, length: int) -> np.ndarray | None:
 def _point(
     svm: Model, solved: Reference, w: Any, z: Any, from_alpha: Any, beta: Any
 ) -> tuple[np.ndarray, float, float]:
-    """The answer's point, the part of ‖w‖² that no input sees, and how far a repair moved it."""
+    """The answer's point, the part of ‖w‖² in null(Aᵀ), and how far a repair moved it."""
     if w is not None:
         point = svm._samples.map.from_w(w)
         return point, max(float(w @ w - point @ point), 0), 0
@@ -243,33 +233,31 @@ def _point(
 
 
 def _unit_of_errors(solved: Reference, outputs: np.ndarray) -> float:
-    """One class's scores may all lie within a sliver of ρ, and then their spread is what counts."""
+    """What errors in scores are relative to. For ``OneClass`` it is their spread, if below ρ."""
     programme, spread = solved.canonical.programme, float(np.abs(outputs).max())
     if len(programme.totals) != 1 or not programme.totals.any():
         return solved.unit
-    all_on_the_edge = spread <= margin_roundoff(programme, solved.best)
-    return solved.unit if all_on_the_edge else min(spread, solved.unit)
+    all_on_margin = spread <= margin_roundoff(programme, solved.best)
+    return solved.unit if all_on_margin else min(spread, solved.unit)
 
 
-def _w_error(solved: Reference, point: np.ndarray, unseen_norm: float) -> float:
+def _w_error(solved: Reference, point: np.ndarray, null_norm: float) -> float:
+    """``Judgement.w_error``."""
     space, best = solved.canonical.programme.features, solved.best
-    distance = math.sqrt(space.squared_norm(point - best.point) + unseen_norm)
+    distance = math.sqrt(space.squared_norm(point - best.point) + null_norm)
     size, lengths = math.sqrt(best.squared_norm), np.sqrt(space.squared_lengths)
     moving = solved.unit / (lengths.max() or 1)
-    aimless = size <= _NO_DIRECTION * min(np.abs(best.beta) @ lengths, moving)
-    unknown = (
-        best.error_estimate.point**2
-        if space.coordinates is not None
-        else space.norm_roundoff(best.beta)
-    )
-    aimless |= size**2 <= unknown / CERTIFIED  # or it is lost in rounding
-    return distance / (math.sqrt(2 * solved.size) if aimless else size)
+    is_zero = size <= _MAX_ZERO_W * min(np.abs(best.beta) @ lengths, moving)
+    explicit = space.coordinates is not None
+    roundoff = best.error_estimate.point**2 if explicit else space.norm_roundoff(best.beta)
+    is_zero |= size**2 <= roundoff / CERTIFIED
+    return distance / (math.sqrt(2 * solved.size) if is_zero else size)
 
 
-def _template_defect(svm: Model, z: np.ndarray, point: np.ndarray, unit: float) -> float:
-    """How far z is from Aᵀw: as a share of z, or in the scores that it gives."""
+def _defect_of_z(svm: Model, z: np.ndarray, point: np.ndarray, unit: float) -> float:
+    """How far z is from Aᵀw: relative to z, or in the scores that it gives."""
     X, miss = svm._samples.kept(kept_rows(svm)), z - svm._samples.map.to_z(point)
     X = shifted(X, centre_of(X, svm.bias))
     radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
-    share = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), unit / radius)
-    return max(share, score_error(X @ miss, X @ z, unit))
+    relative = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), unit / radius)
+    return max(relative, score_error(X @ miss, X @ z, unit))

@@ -89,7 +89,7 @@ def prove_in_fractions(
 
 
 def unridged(programme: Programme, answer: PrimalDual) -> PrimalDual:
-    """The answer with its point and its norm among the features alone."""
+    """The answer with the ridge's slack variables left out of its point and its norm."""
     if programme.ridge is None:
         return answer
     point = programme.unridged(answer.point)
@@ -142,12 +142,12 @@ def middle_b(biases: np.ndarray) -> Number:
 
 
 def with_open_ends(programme: Programme, low: Number, high: Number) -> tuple[Number, Number]:
-    """The interval of b, without an end that a group leaves open by having every row at a bound."""
+    """The interval of b. An end is infinite if a total forces its whole group onto one bound."""
 
     def takes_all(bounds: np.ndarray) -> bool:
         spare = np.abs(programme.sums(bounds) - programme.totals)
-        rounding = negligible(np.abs(programme.totals), 0) if programme.space.precision else 0
-        return bool(np.any(spare <= rounding))
+        roundoff = negligible(np.abs(programme.totals), 0) if programme.space.precision else 0
+        return bool(np.any(spare <= roundoff))
 
     if all(programme.totals == 0):
         return low, high
@@ -162,7 +162,7 @@ def biases_for(programme: Programme, scores: np.ndarray, b: float) -> np.ndarray
     if len(programme.totals) == 1:
         return np.array([b])
     sides = np.sign(programme.totals)
-    folded = replace(  # with each row turned to face the same way, its one bias is −ρ
+    folded = replace(  # in α = |β| there is one group, whose bias is −ρ
         programme,
         lower=np.zeros(len(programme)),
         upper=programme.upper - programme.lower,

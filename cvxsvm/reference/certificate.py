@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from cvxsvm.qp.bounds import CERTIFIED, relative_gap
 
-# Near the optimum the value changes with the square of a change in w, so this goes with CERTIFIED.
+# Near the optimum the value changes with the square of a change in w, so w gets the root.
 NEAR = CERTIFIED**0.5
 
 

@@ -28,22 +28,21 @@ from cvxsvm.reference.canonical import (
 from cvxsvm.reference.report import as_solution
 from cvxsvm.reference.ties import with_exact_ties
 from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
-from cvxsvm.reference.zero import doubted, is_zero, underflows
+from cvxsvm.reference.zero import is_zero, uncertified_zero, underflows
 
-# With more than a tiny error in the weights or the scores, a small problem is finished exactly.
-# With more than this, which leaves an estimate room to be low, there is a warning.
-_WARN_ABOVE = 1e-4
-# The decision function is tried on about this many rows.
-_ROWS_TRIED = 32
+# A larger error estimate gets a warning. It is a tenth of what is certified, as it may be low.
+_MAX_SILENT_ERROR = 1e-4
+# The decision function is checked on about this many rows, which costs little beside a solve.
+_CHECKED_ROWS = 32
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Reference:
-    """What every judgement of one model starts from.
+    """A model's optimum in canonical form, against which every other answer is judged.
 
     Attributes:
-        best: The answer, with its point among the features alone.
-        error_estimate: The relative error that rounding may have left in the weights or the scores.
+        best: The answer, without the slack variables of any ridge.
+        error_estimate: The relative error that roundoff may have left in the weights or the scores.
         z: The weights on the inputs, if they are known better than the point gives them.
     """
 
@@ -60,7 +59,7 @@ class Reference:
 
     @property
     def may_be_zero(self) -> bool:
-        """Whether rounding leaves it open that the optimum is 0."""
+        """Whether the bounds are too wide to tell the optimum from 0."""
         may_be_zero = self.canonical.programme.totals.any() or abs(self.best.value) < TINY
         return bool(may_be_zero and self.best.gap >= 1)
 
@@ -97,7 +96,7 @@ def solve_model(
     warm: np.ndarray | None = None,
     representations: Iterable[Representation] | None = None,
 ) -> Reference:
-    """The optimum in the first frame that settles it, else in fractions, else the best found."""
+    """The first accurate optimum in floats, else that in fractions, else the best in floats."""
     refuse_contradiction(svm)
     found: list[Reference] = []
     failure: Error = SolveError(
@@ -112,19 +111,12 @@ def solve_model(
             failure, best = refusal(svm, canonical, unbounded.ray), None
         if best is not None:
             best = unridged(canonical.programme, best)
-            if abs(best.value) < TINY and (
-                underflows(canonical) or not is_zero(svm, canonical, best.beta)
-            ):
-                best = doubted(canonical, best)
+            if abs(best.value) < TINY and not is_zero(svm, canonical.programme, best.beta):
+                best = uncertified_zero(canonical.programme, best)
             best = with_exact_ties(svm, canonical.programme, best)
-            found.append(
-                Reference(
-                    canonical=canonical,
-                    best=best,
-                    error_estimate=_error_estimate(svm, canonical, best),
-                )
-            )
-            if best.gap <= TARGET and found[-1].error_estimate <= NEGLIGIBLE_ERROR:
+            error = _error_estimate(svm, canonical, best)
+            found.append(Reference(canonical, best, error))
+            if best.gap <= TARGET and error <= NEGLIGIBLE_ERROR:
                 return found[-1]
             warm = best.beta
     if isinstance(failure, NotSeparableError) and best is None:
@@ -158,8 +150,8 @@ def warn_of_zero(svm: Model) -> None:
 
 
 def warn_of_roundoff(svm: Model, solved: Reference | None = None) -> None:
-    """Say so if the value is certain and the rest is not."""
-    if not (solved or reference(svm)).error_estimate <= _WARN_ABOVE:
+    """Warn if w or the scores may be inaccurate, though the value is certified."""
+    if not (solved or reference(svm)).error_estimate <= _MAX_SILENT_ERROR:
         warn_inaccurate(
             "The objective is certified, but rounding may show in w and z, and in the scores. "
             f"Standardise the features, {svm._EASIER}, or compute a kernel in float64."
@@ -167,7 +159,8 @@ def warn_of_roundoff(svm: Model, solved: Reference | None = None) -> None:
 
 
 def _error_estimate(svm: Model, canonical: Canonical, best: PrimalDual) -> float:
-    rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _ROWS_TRIED]
+    """The worst of the errors in the scores, in the weights and in the decision function."""
+    rows = np.arange(len(best.beta))[:: 1 + len(best.beta) // _CHECKED_ROWS]
     outputs = canonical.programme.features.scores(best.point, rows) + middle_b(best.biases)
     in_rule = _error_in_rule(canonical, best, None, svm._samples.X[user_rows(svm)[rows]], outputs)
     in_weights = svm._samples.error_in_weights(best.point, best.error_estimate.point)
@@ -183,23 +176,22 @@ def _error_in_rule(
 
 
 def _in_fractions(svm: Model, canonical: Canonical, guess: np.ndarray | None) -> Reference:
-    """The exact optimum, rounded once. Its error_estimate is measured against the exact scores."""
+    """The exact optimum, rounded once. Its error is measured against the exact scores."""
     try:
         proof = prove_in_fractions(svm, canonical, guess, as_written=False)
     except Unbounded as unbounded:
         raise exact_refusal(svm, unbounded.ray) from None
-    exact, space = proof.answer, canonical.programme.features
+    exact, programme = proof.answer, canonical.programme
+    space = programme.features
     point, z = proof.rounded(exact.point)
     scores = proof.programme.features.scores(exact.point)
-    # Centring moved every score alike. The row with the least rounding shows by how much.
+    # Only the floats are centred, which shifts all scores. Read the shift off the most exact row.
     row = int(space.score_roundoff(point).argmin())
     biases = (exact.biases + scores[row]).astype(float) - space.scores(point, np.array([row]))[0]
-    beta = with_bounds_of(
-        canonical.programme, exact.beta.astype(float), proof.programme, exact.beta
-    )
+    beta = with_bounds_of(programme, exact.beta.astype(float), proof.programme, exact.beta)
     value = float(exact.value)
     best = PrimalDual(
-        beta=canonical.programme.clipped(beta.astype(float)),
+        beta=programme.clipped(beta.astype(float)),
         point=point,
         squared_norm=float(exact.squared_norm),
         biases=biases,
@@ -208,14 +200,7 @@ def _in_fractions(svm: Model, canonical: Canonical, guess: np.ndarray | None) ->
         upper=value,
     )
     outputs = (scores + middle_b(exact.biases)).astype(float)
-    error_estimate = _error_in_rule(canonical, best, z, svm._samples.X[user_rows(svm)], outputs)
-    if abs(value) < TINY and (exact.value != 0 or underflows(canonical)):
-        best = doubted(canonical, best)
-    best = with_exact_ties(svm, canonical.programme, best)
-    return Reference(
-        canonical=canonical,
-        best=best,
-        error_estimate=error_estimate,
-        solver="exact arithmetic",
-        z=z,
-    )
+    error = _error_in_rule(canonical, best, z, svm._samples.X[user_rows(svm)], outputs)
+    if abs(value) < TINY and (exact.value != 0 or underflows(programme)):
+        best = uncertified_zero(programme, best)
+    return Reference(canonical, with_exact_ties(svm, programme, best), error, "exact arithmetic", z)

@@ -24,8 +24,8 @@ from cvxsvm.reference.canonical import (
 
 KINDS = np.array(["none", "free", "bound"])
 
-# The most that rounding is estimated to put into Σαyk + b, relatively, before α is called rough.
-_ROUGH = 1e-4
+# Reading α warns if roundoff may put a larger relative error into Σαyk + b, as for the scores.
+_MAX_ALPHA_ERROR = 1e-4
 
 
 def as_solution(
@@ -77,14 +77,14 @@ def as_solution(
 
 
 def margin_roundoff(programme: Programme, answer: PrimalDual) -> float:
-    """How near to zero the residual of a row on the margin is computed."""
+    """How far from zero the computed residual of a row on the margin can be."""
     space, biases = programme.features, midpoints(answer.biases)
     free = np.flatnonzero(programme.is_free(answer.beta))
     outputs = space.scores(answer.point, free) + programme.of_group(biases, free)
     missed = np.abs(programme.targets[free] - outputs).max(initial=0)
     size = np.abs(biases).max(initial=0)
-    rounding = negligible(size + space.score_roundoff(answer.point).max() / EPS, 0)
-    return float(rounding + min(2 * missed, CERTIFIED * size))
+    roundoff = negligible(size + space.score_roundoff(answer.point).max() / EPS, 0)
+    return float(roundoff + min(2 * missed, CERTIFIED * size))
 
 
 def alpha_is_rough(model: Model, canonical: Canonical, answer: PrimalDual) -> bool:
@@ -102,6 +102,7 @@ def alpha_is_rough(model: Model, canonical: Canonical, answer: PrimalDual) -> bo
     scored = lengths - offset if model.kernel is None else lengths
     errors = scored * (EPS * np.linalg.norm(beta * lengths) + imbalance * offset)
     unit = programme.unit_at(midpoints(answer.biases))
-    if errors.max() <= _ROUGH * unit:
+    if errors.max() <= _MAX_ALPHA_ERROR * unit:
         return False
-    return score_error(errors, space.scores(answer.point) + middle_b(answer.biases), unit) > _ROUGH
+    outputs = space.scores(answer.point) + middle_b(answer.biases)
+    return score_error(errors, outputs, unit) > _MAX_ALPHA_ERROR

@@ -1,4 +1,4 @@
-"""Ties that rounding has broken: an α that belongs on a bound, and two ends of one bias."""
+"""Undo what roundoff does at a degenerate optimum: α just off a bound, or b just not unique."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from cvxsvm.reference.canonical import as_beta, per_user_row
 
 # The largest relative difference that is a tie. Rounding the data and C to float64, and then
 # solving a linear system, can cost four of the sixteen digits.
-_TIE = 1e-12
+_MAX_TIE = 1e-12
 
 
 def with_exact_ties(model: Model, programme: Programme, answer: PrimalDual) -> PrimalDual:
@@ -28,21 +28,21 @@ def with_exact_ties(model: Model, programme: Programme, answer: PrimalDual) -> P
     unit = programme.unit_at(middle)
     beta = _on_bounds(programme, beta, unit)
     biases = np.column_stack([middle, middle])
-    loose = ~(programme.members & programme.is_free(beta)).any(axis=1)
-    if loose.any():
+    unpinned = ~(programme.members & programme.is_free(beta)).any(axis=1)
+    if unpinned.any():
         scores = programme.features.scores(answer.point)
         intervals = programme.best_biases(scores)
-        tie = _TIE * min(unit, np.ptp(programme.targets - scores)) + negligible(np.abs(middle), 0)
-        wide = loose & (np.ptp(intervals, axis=1) > tie)
+        tie = _MAX_TIE * min(unit, np.ptp(programme.targets - scores)) + negligible(abs(middle), 0)
+        wide = unpinned & (np.ptp(intervals, axis=1) > tie)
         biases[wide] = intervals[wide]
     return replace(answer, beta=beta, biases=biases)
 
 
 def _on_bounds(programme: Programme, beta: np.ndarray, unit: float) -> np.ndarray:
-    """β, with each entry on its bound that is within rounding of it.
+    """β, with each entry on its bound that is within roundoff of it.
 
-    A tiny β may be truly free. It then shows in the scores, as that of a far row does, or its
-    group needs it to make up the total.
+    A tiny β may be truly free, so it stays if moving it would change a score, as it does for a far
+    row, or would break its group's total.
     """
     moved = snapped(programme, beta)
     if np.array_equal(moved, beta):
@@ -50,7 +50,7 @@ def _on_bounds(programme: Programme, beta: np.ndarray, unit: float) -> np.ndarra
     change, lengths = np.abs(moved - beta), programme.space.squared_lengths
     typical = np.median(lengths[lengths > 0]) if lengths.any() else 0  # for a row at the centre
     unseen = change * np.maximum(lengths, typical) <= NEGLIGIBLE_ERROR * unit
-    tied = unseen & (change <= _TIE * np.abs(beta).max()) | (change <= negligible(np.abs(beta), 0))
+    tied = unseen & (change <= _MAX_TIE * abs(beta).max()) | (change <= negligible(abs(beta), 0))
     moved = np.where(tied, moved, beta)
     for rows, total in zip(programme.members, programme.totals, strict=True):
         misses = abs(moved[rows].sum() - total) > negligible(np.abs(beta[rows]).sum(), 0)

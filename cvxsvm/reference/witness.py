@@ -1,4 +1,4 @@
-"""From an unbounded dual ray to a point in both convex hulls (theorem 10)."""
+"""Farkas certificates: from an unbounded dual ray to a point in both convex hulls (theorem 10)."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.canonical import Canonical, per_user_row, prove_in_fractions
 
 # Up to this many rows, a kernel's witness is quick to check in fractions.
-_QUICK_ROWS = 100
+_MAX_EXACT_ROWS = 100
 
 
 def refusal(svm: Model, canonical: Canonical, ray: np.ndarray) -> Error:
@@ -41,10 +41,10 @@ def refusal(svm: Model, canonical: Canonical, ray: np.ndarray) -> Error:
 def refuse_contradiction(svm: Model) -> None:
     """Raise at once if a large hard margin has a row in both classes, which is slow to find."""
     rows, found = kept_rows(svm), svm._samples
-    if not isinstance(svm, SVM) or np.inf > svm.C or len(rows) <= _QUICK_ROWS:
+    if not isinstance(svm, SVM) or np.inf > svm.C or len(rows) <= _MAX_EXACT_ROWS:
         return
     X, y = found.kept(rows), svm.y[rows]
-    keys = X @ np.random.default_rng(0).random(X.shape[1])
+    keys = X @ np.random.default_rng(0).random(X.shape[1])  # a hash of each row
     for key in np.intersect1d(keys[y < 0], keys[y > 0])[:1]:
         pair = [int(np.argmax((keys == key) & (y == sign))) for sign in (-1, 1)]
         if not np.ptp(dense(X[pair]), axis=0).any():
@@ -88,9 +88,11 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
 
 
 def _refuted(svm: SVM, canonical: Canonical, ray: np.ndarray) -> bool:
-    """Whether a polynomial kernel separates the data after all, which its rounding can hide."""
+    """Whether a polynomial kernel separates the data after all, which its roundoff can hide."""
     found = svm._samples
-    if not found.rounded_by_kernel or not (found.quick_in_fractions or len(found) <= _QUICK_ROWS):
+    if not found.rounded_by_kernel or not (
+        found.quick_in_fractions or len(found) <= _MAX_EXACT_ROWS
+    ):
         return False
     try:
         if not found.quick_in_fractions:

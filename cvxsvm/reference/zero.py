@@ -1,4 +1,4 @@
-"""Whether an optimum of 0 is a fact of the data, or may have been made by rounding."""
+"""Whether an optimum of 0 is a fact of the data, or may have been made by roundoff."""
 
 from dataclasses import replace
 
@@ -10,41 +10,44 @@ from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
 from cvxsvm.models.base import Model
 from cvxsvm.models.samples.implicit import KernelSamples
+from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import PrimalDual
 from cvxsvm.qp.spaces.gram import Implicit, squared_spread
-from cvxsvm.reference.canonical import Canonical, user_rows
+from cvxsvm.reference.canonical import user_rows
 from cvxsvm.reference.witness import uncancelled
 
-# A kernel's directions shrink about geometrically. So if one is below this share of the largest,
-# the next may be lost in rounding.
-_THIN = 1e-6
-# The least pivot of a Gram matrix, as a share of its largest entry, that keeps half of its digits.
-_CLEAR_PIVOT = 1e-8
+# A kernel's singular values decay about geometrically. So if one is below this fraction of the
+# largest, the next may be lost in roundoff.
+_MIN_SINGULAR_VALUE = 1e-6
+# The least pivot of a Gram matrix, relative to its largest entry, that keeps half of its digits.
+_MIN_PIVOT = 1e-8
 # With no inputs to look at, a Gram matrix with a larger entry may hide a feature of size 1e-3.
-_LARGEST_ENTRY = 1e10
-# A computed ‖w‖² is taken for 0 up to this many times the estimate of its rounding.
+_MAX_ENTRY = 1e10
+# A computed ‖w‖² is taken for 0 up to this many times the estimate of its roundoff.
 _ROUNDINGS_IN_A_NORM = 4
 
 
-def doubted(canonical: Canonical, answer: PrimalDual) -> PrimalDual:
+def uncertified_zero(programme: Programme, answer: PrimalDual) -> PrimalDual:
     """The answer, with bounds that leave open whether the optimum is 0."""
-    roundoff = max(canonical.programme.space.norm_roundoff(answer.beta), TINY)
+    roundoff = max(programme.space.norm_roundoff(answer.beta), TINY)
     return replace(answer, lower=answer.value - roundoff, upper=answer.value + TINY)
 
 
-def underflows(canonical: Canonical) -> bool:
+def underflows(programme: Programme) -> bool:
     """Whether the rows' inner products are too small for float64, so that any α seems to give 0."""
-    space = canonical.programme.features
-    if canonical.programme.targets.any() or negligible(space.squared_lengths.max(), 0) >= TINY:
+    space = programme.features
+    if programme.targets.any() or negligible(space.squared_lengths.max(), 0) >= TINY:
         return False
     return space.coordinates is None or bool(abs(space.coordinates).max())
 
 
-def is_zero(model: Model, canonical: Canonical, beta: np.ndarray) -> bool:
+def is_zero(model: Model, programme: Programme, beta: np.ndarray) -> bool:
     """Whether the optimum is 0 in fact, given a β whose value is 0 in floats."""
-    if canonical.programme.targets.any() or not beta.any():
+    if underflows(programme):
+        return False
+    if programme.targets.any() or not beta.any():
         return not beta.any()
-    found, space, used = model._samples, canonical.programme.features, np.flatnonzero(beta)
+    found, space, used = model._samples, programme.features, np.flatnonzero(beta)
     if not found.rounded_by_kernel:  # on the support alone, as a far row would hide a small w
         return space.subset(used).vanishes(beta[used])
     has_inputs = isinstance(found, KernelSamples) and callable(model.kernel)
@@ -54,8 +57,8 @@ def is_zero(model: Model, canonical: Canonical, beta: np.ndarray) -> bool:
     if not isinstance(space, Implicit):
         return _features_cancel(model, rows, beta[used])
     if not has_inputs:
-        return space.squared_lengths.max() <= _LARGEST_ENTRY and _gram_cancels(space, beta)
-    if is_built_in(model.kernel):  # RBF parts any other rows, and a polynomial has fractions
+        return space.squared_lengths.max() <= _MAX_ENTRY and _gram_cancels(space, beta)
+    if is_built_in(model.kernel):  # RBF separates distinct rows. Fractions decide a polynomial.
         return False
     return _inputs_cancel(model, rows, beta[used]) and _gram_cancels(space, beta)
 
@@ -78,19 +81,19 @@ def _features_cancel(model: Model, rows: np.ndarray, beta: np.ndarray) -> bool:
     F = space.coordinates
     sizes = np.abs(F + origin).max(axis=0)
     S = SVD.of(F / np.where(sizes, sizes, 1)).S
-    return space.vanishes(beta) and bool(S.size and S[-1] > _THIN)
+    return space.vanishes(beta) and bool(S.size and S[-1] > _MIN_SINGULAR_VALUE)
 
 
 def _gram_cancels(space: Implicit, beta: np.ndarray) -> bool:
-    """Whether βᵀKβ is only rounding, for a K whose rank is low and clear.
+    """Whether βᵀKβ is only roundoff, for a K with a clear gap at its numerical rank.
 
     That is so of a linear kernel on ordinary data. It is not of a smooth kernel such as RBF, nor of
     data so far from the origin that K has lost their differences.
     """
     used = np.flatnonzero(beta)
     size = space.squared_lengths[used].max()
-    if len(used) > limits.HELD or squared_spread(space) <= _THIN * size:
+    if len(used) > limits.HELD or squared_spread(space) <= _MIN_SINGULAR_VALUE * size:
         return False
     pivots = pivoted_cholesky(space.inner(used, used), size)[1].diagonal() ** 2
     cancels = space.squared_norm(beta) <= _ROUNDINGS_IN_A_NORM * space.norm_roundoff(beta)
-    return cancels and bool(np.all(pivots > _CLEAR_PIVOT * size))
+    return cancels and bool(np.all(pivots > _MIN_PIVOT * size))

@@ -185,7 +185,7 @@ def test_fractions_take_over_where_float64_stops(monkeypatch):
     svm = svm.replace(X=svm.X * [1, 1e12])
     claimed = full_path(svm).breakpoints
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(spaces, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(spaces, "_MAX_EXACT_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         assert full_path(svm).max_C < claimed[-1]
 
@@ -234,11 +234,11 @@ def test_a_kernels_rounding_is_not_taken_for_the_end_of_the_path(svm):
         (SVM([[2, 0], [1, 0], [2e14, -1e14]], [1, -1, -1]), 10),
     ],
 )
-def test_thin_rows_are_followed_to_their_true_end(svm, last, monkeypatch):
+def test_ill_conditioned_rows_are_followed_to_their_true_end(svm, last, monkeypatch):
     claimed = full_path(svm).breakpoints
     assert claimed[-1] == pytest.approx(last, rel=1e-5)
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(spaces, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(spaces, "_MAX_EXACT_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         full_path(svm)
 

@@ -32,13 +32,14 @@ from cvxsvm.kernels.linear_maps import (
 from cvxsvm.kernels.mercer import is_precomputed
 from cvxsvm.models.samples.base import Samples
 from cvxsvm.models.samples.implicit import KernelSamples, PrecomputedSamples
-from cvxsvm.models.samples.linear import LinearSamples, SparseSamples
-from cvxsvm.models.samples.metric import MetricSamples
-from cvxsvm.models.samples.polynomial import LiftedSamples, PolynomialSamples
+from cvxsvm.models.samples.linear import LinearSamples, MetricSamples, SparseSamples
+from cvxsvm.models.samples.polynomial import MonomialSamples, PolynomialSamples
 
-# A polynomial kernel is solved on its features, which keep twice the digits of its Gram matrix, up
-# to this many entries. Forming a feature costs as much as the second constant's worth of rows.
-_LIFTED_ENTRIES, _ROWS_FOR_A_FEATURE = 4_000_000, 500
+# A polynomial kernel's features keep twice the digits of its Gram matrix, so it is solved on them
+# up to this many entries.
+_MAX_FEATURE_ENTRIES = 4_000_000
+# Forming a feature costs as much as this many rows, however few there are.
+_MIN_COUNTED_ROWS = 500
 
 
 def as_samples(X: Any, A: Any, kernel: Any, metric: Any = None) -> Samples:
@@ -77,16 +78,14 @@ def _kind(X: Any, feature_map: LinearMap, kernel: Any) -> type[Samples]:
     if not monomials.is_polynomial(kernel):
         return KernelSamples
     entries = monomials.n_features(kernel, feature_map.n_coordinates)
-    entries *= max(X.shape[0], _ROWS_FOR_A_FEATURE)
-    return LiftedSamples if entries <= _LIFTED_ENTRIES else PolynomialSamples
+    entries *= max(X.shape[0], _MIN_COUNTED_ROWS)
+    return MonomialSamples if entries <= _MAX_FEATURE_ENTRIES else PolynomialSamples
 
 
 def _stays_sparse(X: Any, feature_map: LinearMap, kernel: Any) -> bool:
     """A user's kernel and a filter bank need arrays."""
-    needs_arrays = isinstance(feature_map, FourierMap) or not (
-        kernel is None or is_built_in(kernel)
-    )
-    return not needs_arrays and is_large_and_sparse(X)
+    built_in = kernel is None or is_built_in(kernel)
+    return built_in and not isinstance(feature_map, FourierMap) and is_large_and_sparse(X)
 
 
 def as_feature_map(A: Any, d: int, metric: Any = None) -> LinearMap:

@@ -21,8 +21,8 @@ from cvxsvm.qp.spaces.protocol import Space
 QUICK_IN_FRACTIONS = 50_000
 # The median of this many rows is central enough.
 _ROWS_FOR_A_CENTRE = 128
-# A sparse column is centred if that leaves under this share of its sum of squares.
-_LEFT = 0.1
+# A sparse column is centred if that leaves under this fraction of its sum of squares.
+_MAX_LEFT_BY_CENTRING = 0.1
 
 # From a point of a space, its bias there, and z if that is known better, to the decision function.
 InverseMap = Callable[[np.ndarray, float, np.ndarray | None], Rule]
@@ -51,6 +51,7 @@ class Samples:
     precision: float
     given_X: Any
     given_A: Any
+    rounded_by_kernel = True  # whether a kernel's roundoff can make rows seem dependent
 
     def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         """These rows in floats. They may be centred if a shift changes only the bias."""
@@ -91,13 +92,8 @@ class Samples:
 
     @property
     def quick_in_fractions(self) -> bool:
-        """Whether an answer that float64 cannot settle should be finished exactly."""
+        """Whether fractions are quick enough to take over where float64 falls short."""
         return False
-
-    @property
-    def rounded_by_kernel(self) -> bool:
-        """Whether a kernel's own rounding can make rows look dependent that are not."""
-        return True
 
     def error_in_weights(self, point: np.ndarray, error: float) -> float:
         """The relative error in the weights that are kept, from one of this size in ‖w‖."""
@@ -146,11 +142,8 @@ class Samples:
         X = read(dense((self.given_X if as_written else self.X)[rows]))
         if self.given_A is None:
             return X, None, read
-        A = read(
-            dense(self.given_A)
-            if as_written and isinstance(self.map.A, np.ndarray)
-            else dense(self.map.matrix)
-        )
+        written = as_written and isinstance(self.map.A, np.ndarray)
+        A = read(dense(self.given_A if written else self.map.matrix))
         return rational.product(X, A.T), A, read
 
 
@@ -172,7 +165,8 @@ def centre_of(X: Any, centred: bool) -> np.ndarray:
         entries = dense(sample[:, columns])
         middle = np.sort(entries, axis=0)[len(entries) // 2]
         if sparse.issparse(X):  # where centring costs a copy, so it has to gain a lot
-            middle *= ((entries - middle) ** 2).sum(axis=0) < _LEFT * (entries**2).sum(axis=0)
+            left = ((entries - middle) ** 2).sum(axis=0)
+            middle *= left < _MAX_LEFT_BY_CENTRING * (entries**2).sum(axis=0)
         centre[columns] = middle
     return centre
 

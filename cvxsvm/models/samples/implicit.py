@@ -20,10 +20,10 @@ from cvxsvm.qp.spaces.protocol import Space
 
 # Up to this many rows, forming K takes less time than keeping track of its parts.
 _FEW_ROWS = 1200
-# To see what rounding in Ax does, Ax is moved by this many roundings, which no sum will absorb.
-SHAKE = 64
-# The effect on K is measured on about this many rows.
-_ROWS_SHAKEN = 32
+# To measure what roundoff in Ax does, Ax is moved by this many roundings, which no sum will absorb.
+PERTURBATION = 64
+# The effect on K is measured on about this many rows, as only its size matters.
+_PERTURBED_ROWS = 32
 
 
 class KernelSamples(Samples):
@@ -32,9 +32,8 @@ class KernelSamples(Samples):
     def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> Expansion:
             used = np.flatnonzero(point) if point.any() else np.arange(1)
-            return Expansion(
-                self.kernel, self.inputs, self._support(rows[used]), point[used], offset
-            )
+            support = self._support(rows[used])
+            return Expansion(self.kernel, self.inputs, support, point[used], offset)
 
         if self._is_held:
             space: Space = GramSpace(self.gram, self._rounding)
@@ -53,12 +52,12 @@ class KernelSamples(Samples):
         inputs = self.map.embed if is_built_in(self.kernel) else self.map.apply
         return Centred(inputs, self._centre) if self._centre.any() else inputs
 
-    def shaken(self, X: np.ndarray) -> np.ndarray:
-        """``inputs(X)``, moved by about ``SHAKE`` times its rounding error."""
+    def perturbed(self, X: np.ndarray) -> np.ndarray:
+        """``inputs(X)``, moved by about ``PERTURBATION`` times its rounding error."""
         X = dense(X)
         inputs, sizes = dense(self.inputs(X)), np.abs(self.map.magnitude(X - self._centre))
         sizes = sizes if sizes.shape == inputs.shape else sizes[:, :1]  # a bank's are all alike
-        return inputs + SHAKE * EPS * sizes * np.random.default_rng(0).random(inputs.shape)
+        return inputs + PERTURBATION * EPS * sizes * np.random.default_rng(0).random(inputs.shape)
 
     def _support(self, rows: np.ndarray) -> np.ndarray:
         return self.inputs(self.X[rows])
@@ -66,9 +65,8 @@ class KernelSamples(Samples):
     @property
     def _is_held(self) -> bool:
         """Whether K is formed at once. A user's kernel is, while it can be, to test all of it."""
-        return "gram" in vars(self) or len(self) <= (
-            _FEW_ROWS if is_built_in(self.kernel) else limits.HELD
-        )
+        most = _FEW_ROWS if is_built_in(self.kernel) else limits.HELD
+        return "gram" in vars(self) or len(self) <= most
 
     @cached_property
     def _centre(self) -> np.ndarray:
@@ -83,21 +81,19 @@ class KernelSamples(Samples):
             rounding = precision_on_a_sample(self.kernel, self.inputs(self.X))
         if isinstance(self.map, Identity) and not sparse.issparse(self.X):
             return rounding
-        inputs, rows = self.inputs(self.X), np.arange(len(self))[:: 1 + len(self) // _ROWS_SHAKEN]
+        inputs = self.inputs(self.X)
         if sparse.issparse(inputs):
             gammas = [float(part.gamma) for part in parts(self.kernel) if type(part) is RBF]
             squares = sparse.csr_array(inputs).power(2)
             lost = sum((gamma * squares).minimum(HEAVY).sum(axis=1).max() for gamma in gammas)
             return rounding * max(1, lost)
-        before, after = (
-            evaluate(self.kernel, some, inputs)
-            for some in (inputs[rows], self.shaken(self.X[rows]))
-        )
+        rows = np.arange(len(self))[:: 1 + len(self) // _PERTURBED_ROWS]
+        before = evaluate(self.kernel, inputs[rows], inputs)
+        after = evaluate(self.kernel, self.perturbed(self.X[rows]), inputs)
         lengths = np.sqrt(np.abs(diagonal(self.kernel, inputs)))
         sizes = np.outer(lengths[rows], lengths)
-        return max(
-            rounding, np.max(np.abs(after - before) / np.where(sizes, sizes, np.inf)) / SHAKE
-        )
+        change = np.max(np.abs(after - before) / np.where(sizes, sizes, np.inf))
+        return max(rounding, change / PERTURBATION)
 
 
 class PrecomputedSamples(KernelSamples):

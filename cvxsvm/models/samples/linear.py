@@ -1,14 +1,18 @@
-"""Samples whose features are Ax."""
+"""Samples whose features are Ax, where A is given or is the root of a metric."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from cvxsvm._base import limits
-from cvxsvm._base.validation import dense, shifted
-from cvxsvm.kernels.rank import SVD
+from cvxsvm._base.errors import InputError, InvalidKernelError
+from cvxsvm._base.validation import as_operator, dense, shifted
+from cvxsvm.kernels.linear_maps import ImplicitMetricMap
+from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.kernels.rank import EPS, SVD, gram_factor
 from cvxsvm.models.samples.base import (
     QUICK_IN_FRACTIONS,
     ExactRepresentation,
@@ -20,11 +24,14 @@ from cvxsvm.models.samples.base import (
 )
 from cvxsvm.models.solution import Plane
 from cvxsvm.qp.spaces.explicit import FeatureSpace
+from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.sparse import SparseSpace
 
 
 class LinearSamples(Samples):
     """φ(x) = Ax, with no kernel or the linear one."""
+
+    rounded_by_kernel = False
 
     def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         return self._represent(self.kept(rows), centred)
@@ -56,10 +63,6 @@ class LinearSamples(Samples):
     def quick_in_fractions(self) -> bool:
         return has_matrix(self) and self.entries <= QUICK_IN_FRACTIONS
 
-    @property
-    def rounded_by_kernel(self) -> bool:
-        return False
-
     def error_in_weights(self, point: np.ndarray, error: float) -> float:
         return self.map.error_in_z(point, error)
 
@@ -74,5 +77,51 @@ class SparseSamples(LinearSamples):
 
     def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
         yield self.represent(rows, centred=centred)
-        if self.entries <= limits.DENSE.most:  # centring and QR settle what iteration cannot
+        if self.entries <= limits.DENSE.most:  # centring and QR keep digits that iteration loses
             yield self._represent(dense(self.kept(rows), "X"), centred)
+
+
+class MetricSamples(Samples):
+    """A metric M too large to take the root of, reached through K = XMXᵀ. Then z = M Σβx."""
+
+    map: ImplicitMetricMap
+
+    def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
+        centre = centre_of(self.kept(rows), centred)
+        X = shifted(self.kept(rows), centre)
+        limits.GRAM.check(len(rows), "The Gram matrix under a large metric")
+        images = dense(self._times(X.T), "M times the samples")
+        K = X @ images
+        # The rounding of K follows the terms of each xᵀMx, which may have cancelled.
+        probe = np.random.default_rng(0).choice([-1.0, 1.0], len(centre))
+        terms = (X**2) @ np.abs(self._times(probe))
+        cancellation = np.max(terms / np.where(K.diagonal(), K.diagonal(), np.inf))
+        rounding = EPS * max(1.0, float(cancellation))
+
+        def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> Plane:
+            return Plane(self.map, point, images @ point, centre, offset)
+
+        return GramSpace(self._valid(K), rounding), centre @ images, inverse
+
+    def check(self) -> None:
+        as_operator(aslinearoperator(self.map.M), "metric", symmetric=True)
+
+    def require_exact(self) -> None:
+        require_matrix(self)
+
+    def root(self, present: np.ndarray) -> np.ndarray:
+        K = self.represent(np.arange(len(self)), centred=False)[0].gram()
+        return gram_factor(K * np.outer(present, present))
+
+    def _times(self, columns: Any) -> Any:
+        M = self.map.M
+        return M @ (dense(columns, "X") if isinstance(M, LinearOperator) else columns)
+
+    def _valid(self, K: np.ndarray) -> np.ndarray:
+        try:
+            return gram_matrix("precomputed", (K + K.T) / 2, self.map.precision)
+        except InvalidKernelError as error:
+            raise InputError(
+                "metric is not positive semidefinite on these rows, so it is AᵀA for no A. "
+                "Pass AᵀA itself, or pass A."
+            ) from error

@@ -17,15 +17,15 @@ from cvxsvm.models.samples.base import (
     has_matrix,
     require_matrix,
 )
-from cvxsvm.models.samples.implicit import SHAKE, KernelSamples
+from cvxsvm.models.samples.implicit import PERTURBATION, KernelSamples
 from cvxsvm.models.solution import PolynomialPlane
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 
 # Each degree adds as many digits to the fractions as the data have. Exact arithmetic is used
 # unasked up to this many unknowns times the degree, which takes a few seconds.
-_QUICK_SIZE = 400
+_MAX_EXACT_SIZE = 400
 # The Gram matrix goes first if it is the smaller table. Past this degree it has too few digits.
-_GRAM_DEGREE = 20
+_MAX_GRAM_DEGREE = 20
 
 
 class PolynomialSamples(KernelSamples):
@@ -52,14 +52,14 @@ class PolynomialSamples(KernelSamples):
         n = len(self)
         small = max(n * width, self.entries) <= QUICK_IN_FRACTIONS
         size = min(n, width) * monomials.degree(self.kernel)
-        return has_matrix(self) and small and size <= _QUICK_SIZE
+        return has_matrix(self) and small and size <= _MAX_EXACT_SIZE
 
 
-class LiftedSamples(PolynomialSamples):
+class MonomialSamples(PolynomialSamples):
     """With few enough features to form."""
 
     def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
-        smaller = self._width > len(rows) and monomials.degree(self.kernel) <= _GRAM_DEGREE
+        smaller = self._width > len(rows) and monomials.degree(self.kernel) <= _MAX_GRAM_DEGREE
         if smaller and not self.quick_in_fractions:
             yield super().represent(rows, centred=centred)
         yield self.represent(rows, centred=centred)
@@ -69,8 +69,8 @@ class LiftedSamples(PolynomialSamples):
         features = monomials.features(self.kernel, dense(self.inputs(X)))
         origin, magnitude = centre_of(features, centred), features
         if not isinstance(self.map, Identity):
-            change = monomials.features(self.kernel, self.shaken(X)) - features
-            magnitude = np.maximum(np.abs(features), np.abs(change) / (SHAKE * EPS))
+            change = monomials.features(self.kernel, self.perturbed(X)) - features
+            magnitude = np.maximum(np.abs(features), np.abs(change) / (PERTURBATION * EPS))
 
         def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> PolynomialPlane:
             return PolynomialPlane(self.kernel, self.inputs, point, origin, offset)

@@ -1,1 +1,1 @@
-"""The optimum of a programme at every C C > 0 of its bounds and totals. See docs/path.md."""
+"""The regularisation path: the optimum as a function of C. See docs/path.md."""

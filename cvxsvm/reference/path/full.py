@@ -1,4 +1,4 @@
-"""The optimum at every C at once: the path, with each of its breakpoints."""
+"""``full_path``, the optimum at every C, and ``path``, the optimum at chosen values of C."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ from cvxsvm.reference.path.certified import DualPath
 from cvxsvm.reference.path.spaces import best_path
 
 # So many breakpoints are printed in full.
-_SHOWN = 8
+_MAX_SHOWN = 8
 _REMEDY = "Standardise the features, or compute a kernel in float64."
 
 
@@ -78,8 +78,8 @@ class FullPath(Printable):
 
     def __repr__(self) -> str:
         values = [f"{C:.7g}" for C in self.breakpoints]
-        if len(values) > _SHOWN:
-            values[_SHOWN // 2 : -_SHOWN // 2] = ["…"]
+        if len(values) > _MAX_SHOWN:
+            values[_MAX_SHOWN // 2 : -_MAX_SHOWN // 2] = ["…"]
         count = len(self.breakpoints)
         end = "w = 0 for every C" if not count else "w never changes after the last"
         lines = {

@@ -1,4 +1,4 @@
-"""An SVM's path in C: float64 first, and fractions where that falls short."""
+"""Which space the path is followed in: float64 first, and fractions where that falls short."""
 
 import contextlib
 import math
@@ -28,15 +28,16 @@ from cvxsvm.reference.path.certified import DualPath, follow
 from cvxsvm.reference.path.homotopy import first_C
 from cvxsvm.reference.witness import refusal, uncancelled
 
-# In fractions, a path on this many entries takes about a second, so it is found in them if float64
-# is unsure. On the second number it can take a minute, so only if float64 stops short.
-_FEW_ENTRIES, _MOST_ENTRIES = 500, 6000
-# Slopes that move w can cancel to the square of the rows' thinness. Below this they may seem still.
-_THIN = 1e-5
+# In fractions, a path on this many entries takes a second, so any sign of trouble is enough.
+_QUICK_EXACT_ENTRIES = 500
+# On this many it can take a minute, so fractions are used only if float64 stops short.
+_MAX_EXACT_ENTRIES = 6000
+# Slopes that move w can cancel to 1/κ², for a condition number κ. Below this 1/κ, w may seem fixed.
+_MIN_INVERSE_CONDITION = 1e-5
 
 
 def best_path(svm: SVM, limit: float) -> DualPath | None:
-    """The path up to C = limit, or else the furthest that can be certified. Its C is C."""
+    """The path up to C = limit, or else the furthest that can be certified."""
     unit = svm.replace(C=1)
     canonical, task = canonicalise(unit), progress.working("Following the path")
     with process.one_blas_thread(), np.errstate(all="ignore"), task:
@@ -44,29 +45,24 @@ def best_path(svm: SVM, limit: float) -> DualPath | None:
 
 
 def _in_each_space(unit: SVM, canonical: Canonical, limit: float) -> DualPath | None:
-    paths, guess, F = [], canonical.programme.near_bound, canonical.programme.space.coordinates
-    doubted = (
-        F is not None and _entries(canonical) <= _FEW_ENTRIES and _is_ill_conditioned(dense(F))
-    )
-    for space in _spaces(canonical.programme.space):
-        programme = replace(canonical.programme, features=space)
-        guess = _first_shares(programme)
+    floats = canonical.programme
+    paths, guess, F = [], floats.near_bound, floats.space.coordinates
+    entries = len(floats) ** 2 if F is None else math.prod(F.shape)
+    suspect = F is not None and entries <= _QUICK_EXACT_ENTRIES and _is_ill_conditioned(dense(F))
+    for space in _spaces(floats.space):
+        programme = replace(floats, features=space)
+        guess = _first_guess(programme)
         if path := follow(programme, guess, limit):
             if path.max_C == math.inf and not _truly_ends(unit, canonical, space, path):
                 path = replace(path, Cs=path.Cs[:-1])
-            if path.max_C >= limit and path.error <= TARGET and not (path.ambiguous or doubted):
+            if path.max_C >= limit and path.error <= TARGET and not (path.ambiguous or suspect):
                 return path
             paths.append(path)
     best = max(paths, key=lambda path: (min(path.max_C, limit), -path.error), default=None)
-    most = _FEW_ENTRIES if best and best.max_C >= limit else _MOST_ENTRIES
-    if unit._samples.quick_in_fractions and _entries(canonical) <= most:
-        return _in_fractions(unit, canonical, guess, limit) or best
+    most = _QUICK_EXACT_ENTRIES if best and best.max_C >= limit else _MAX_EXACT_ENTRIES
+    if unit._samples.quick_in_fractions and entries <= most:
+        return _in_fractions(unit, floats, guess, limit) or best
     return best
-
-
-def _entries(canonical: Canonical) -> int:
-    F = canonical.programme.space.coordinates
-    return len(canonical.programme) ** 2 if F is None else math.prod(F.shape)
 
 
 def _spaces(space: Space) -> Iterator[Space]:
@@ -86,17 +82,18 @@ def _spaces(space: Space) -> Iterator[Space]:
         yield FeatureSpace(F := F.toarray(), F)
 
 
-def _first_shares(programme: Programme) -> np.ndarray:
+def _first_guess(programme: Programme) -> np.ndarray:
+    """β/C at ``first_C``."""
     C = first_C(programme)
     first = programme.with_bounds_times(C)
-    with contextlib.suppress(Unbounded):  # as it is if the C has overflowed
+    with contextlib.suppress(Unbounded):  # as it is if C has overflowed
         if answer := solve(first):
             return with_bounds_of(programme, answer.beta / C, first, answer.beta)
     return programme.near_bound
 
 
 def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -> bool:
-    """Whether the last slopes cancel in fact, and not by rounding alone."""
+    """Whether the last slopes cancel in fact, and not by roundoff alone."""
     slopes, found = path.beta_over_C(math.inf), unit._samples
     if not slopes.any():
         return True
@@ -110,7 +107,7 @@ def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -
 
 
 def _is_ill_conditioned(F: np.ndarray) -> bool:
-    """Whether the rows barely reach into some direction, or a quarter are dwarfed by the longest.
+    """Whether F has a tiny singular value, or a quarter of its rows are tiny beside the longest.
 
     Each column is taken in its own units, as a small one keeps its digits.
     """
@@ -118,16 +115,15 @@ def _is_ill_conditioned(F: np.ndarray) -> bool:
         return False
     F = F / np.where(F.any(axis=0), np.abs(F).max(axis=0), 1)
     S, lengths = SVD.of(F).S, np.abs(F[F.any(axis=1)]).max(axis=1)
-    return bool(min(S[-1] / S[0], np.quantile(lengths, 1 / 4, method="lower")) < _THIN)
+    quartile = np.quantile(lengths, 1 / 4, method="lower")
+    return bool(min(S[-1] / S[0], quartile) < _MIN_INVERSE_CONDITION)
 
 
-def _in_fractions(
-    unit: SVM, canonical: Canonical, guess: np.ndarray, limit: float
-) -> DualPath | None:
+def _in_fractions(unit: SVM, floats: Programme, guess: np.ndarray, limit: float) -> DualPath | None:
     """The path of the data as written, as ``exact`` reads them."""
     from cvxsvm.qp.spaces.rational import as_decimals
 
     space = unit._samples.represent_exactly(kept_rows(unit), as_written=True)[0]
     programme = programme_of(unit, space, as_decimals, as_written=True)
-    guess = with_bounds_of(programme, as_decimals(guess), canonical.programme, guess)
+    guess = with_bounds_of(programme, as_decimals(guess), floats, guess)
     return follow(programme, guess, limit, as_decimals)
