@@ -35,7 +35,7 @@ def by_working_set(
     """
     n = F.shape[0]
     interior_point = partial(primal_side, tolerance=gap, graded=dimension is not None)
-    # A sample of m rows misplaces about n√(p/m) others, and the two are equal near this m.
+    # A sample of m rows misplaces about n√(p/m) others. This m balances them, up to a power of p.
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
     if n < max(_MIN_SAVING * size, _MIN_ROWS) or programme.near_bound.any() or sparse.issparse(F):
         return interior_point(programme, F)[0]
