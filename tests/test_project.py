@@ -11,7 +11,7 @@ import pytest
 from common import ROOT
 
 import cvxsvm
-from cvxsvm.app.cli.arguments import parser
+from cvxsvm.app.cli import parser
 from cvxsvm.models.base import Model
 
 # A part may import from itself and from those before it.

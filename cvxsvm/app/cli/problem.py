@@ -9,12 +9,12 @@ from typing import Any
 
 from cvxsvm._base.errors import Error, InputError
 from cvxsvm.app.cli import flags, models, output
-from cvxsvm.app.files import matrix, training
+from cvxsvm.app.files import formats, training
 from cvxsvm.models.stored.scaling import Scaling
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class FileProblem:
     """The model, on the data after any scaling, which ``units`` names."""
 
     data: training.Dataset
@@ -28,7 +28,7 @@ class Problem:
         return dict(zip(("n_samples", "n_features"), self.data.X.shape, strict=True))
 
 
-def read(options: Namespace) -> Problem:
+def read(options: Namespace) -> FileProblem:
     """State the problem, and tell the user how."""
     reading, precomputed = flags.reading(options), options.kernel == "precomputed"
     if precomputed and (options.standardize or options.scale or options.features):
@@ -36,7 +36,7 @@ def read(options: Namespace) -> Problem:
     choice, terms = models.CHOICES[options.model], models.terms(options)
     data = training.read(options.file, reading, precomputed=precomputed, target=choice.target)
     output.say(options, "\n".join(data.account))
-    A = matrix.read(options.features, reading) if options.features else None
+    A = formats.read_matrix(options.features, reading) if options.features else None
     if A is not None:
         output.say(options, "Read A, {} × {}, from {}.".format(*A.shape, options.features))
 
@@ -50,7 +50,7 @@ def read(options: Namespace) -> Problem:
     with by_name(data.classes):
         svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
-    return Problem(data, scaling, units, svm)
+    return FileProblem(data, scaling, units, svm)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The work of ``cvxsvm solve``, apart from its flags so that --help need not import it."""
 
+import io
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,11 @@ import numpy as np
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.writing import check_writable, write_whole
 from cvxsvm.analysis.coq import with_names
-from cvxsvm.app.cli import drawing, flags, output, problem
+from cvxsvm.app.cli import flags, output, problem
 from cvxsvm.app.files import matching
 from cvxsvm.homework.key import key_from
-from cvxsvm.models.base import Model, parameters
+from cvxsvm.models import SVR
+from cvxsvm.models.base import Classifier, Model, parameters
 from cvxsvm.models.solution import Solution, predictions
 from cvxsvm.models.stored import predictor
 from cvxsvm.models.svm import SVM
@@ -26,6 +29,8 @@ _TESTED = {
     "rmse": "Test error: a root mean square of {value:.7g}, on {n} rows",
     "outliers": "Test rows outside the region: {value} of {n} ({share:.2%})",
 }
+
+_NAME_A_PICTURE = "Give --plot a name that ends in .png, .pdf or .svg."
 
 
 def solve(options: Namespace) -> bool:
@@ -44,7 +49,7 @@ def solve(options: Namespace) -> bool:
         solution, data.classes or solution._classes, data.layout, stated.scaling
     )
     if options.plot:
-        drawing.draw(options.plot, stated, solution)
+        _draw(options.plot, stated, solution)
         output.say(options, f"Drew the boundary in {options.plot}.\n")
     if options.save:
         predictor.save(model, options.save)
@@ -74,7 +79,7 @@ def solve(options: Namespace) -> bool:
 
 
 def _misfit(
-    stated: problem.Problem, solution: Solution, scores: np.ndarray, y: Any
+    stated: problem.FileProblem, solution: Solution, scores: np.ndarray, y: Any
 ) -> tuple[str, Any]:
     """How far some rows' scores are from what the model wants of them, and the measure's name."""
     if y is None:
@@ -93,7 +98,7 @@ def _exact_lines(fields: dict[str, Any]) -> list[str]:
 def _check_outputs(options: Namespace) -> None:
     taken = [path for path in (options.file, options.test, options.features) if path]
     if options.plot:
-        drawing.check_format(options.plot)
+        _check_picture(options.plot)
     outputs = {"plot": options.plot, "model": options.save, "certificate": options.coq}
     for kind, path in outputs.items():
         if not path:
@@ -104,7 +109,7 @@ def _check_outputs(options: Namespace) -> None:
         taken.append(path)
 
 
-def _read_test(options: Namespace, stated: problem.Problem) -> matching.Samples:
+def _read_test(options: Namespace, stated: problem.FileProblem) -> matching.NewRows:
     # The layout already says which columns --label and --drop chose.
     reading = replace(flags.reading(options), label=None, drop=())
     data = stated.data
@@ -135,3 +140,31 @@ def _exact_fields(svm: Model, key: ExactSolution) -> dict[str, Any]:
         | ({"rho": as_text(key.rho)} if "nu" in parameters(svm) else {})
         | ({"w": list(map(as_text, key.w))} if svm.kernel is None else {})
     )
+
+
+def _check_picture(path: Path) -> None:
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    if path.suffix.lower()[1:] not in FigureCanvasBase.get_supported_filetypes():
+        raise InputError(f"{path} names no format of picture. {_NAME_A_PICTURE}")
+
+
+def _draw(path: Path, stated: problem.FileProblem, solution: Solution) -> None:
+    from matplotlib.figure import Figure
+
+    from cvxsvm import plot
+
+    figure, data = Figure(figsize=(8, 6), layout="constrained"), stated.data
+    names = [f"{name} ({stated.units})" if stated.units else name for name in data.layout.columns]
+    classes = data.classes if isinstance(stated.svm, Classifier) else None
+    ax = figure.subplots()
+    plot.boundary(stated.svm, solution, ax=ax, feature_names=names, class_names=classes)
+    if isinstance(stated.svm, SVR) and data.layout.label_name:
+        ax.yaxis.label.set_text(data.layout.label_name)
+    picture = io.BytesIO()
+    try:
+        figure.savefig(picture, format=path.suffix.lower()[1:], dpi=150, bbox_inches="tight")
+    except Exception as error:  # a backend may need LaTeX or a codec, and each fails its own way
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{path} cannot be drawn here ({cause}). {_NAME_A_PICTURE}") from None
+    write_whole(path, picture.getvalue(), "plot")

@@ -1,1 +1,1 @@
-"""Reading users' files: ``formats`` makes a ``Table`` of any of them, and the rest interpret it."""
+"""Reading users' files: ``formats`` makes a table of any of them, and the rest interpret it."""

@@ -1,4 +1,4 @@
-"""The named arrays of a MATLAB or NumPy file, as a ``Table``. Nothing is unpickled."""
+"""The named arrays of a MATLAB or NumPy file, as a ``DataTable``. Nothing is unpickled."""
 
 import io
 import math
@@ -17,7 +17,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.contents import check_archive, parsing, suffix
 from cvxsvm._base.errors import InputError
 from cvxsvm.app.files.columns import with_name
-from cvxsvm.app.files.table import APART, Reading, Table, as_cells
+from cvxsvm.app.files.table import APART, DataTable, Reading, as_cells
 
 SUFFIXES = (".mat", ".npz")
 
@@ -25,7 +25,7 @@ SUFFIXES = (".mat", ".npz")
 _HEADER_BYTES, _TAG_BYTES, _COMPRESSED = 128, 8, 15
 
 
-def read(path: Path, data: bytes, reading: Reading) -> Table:
+def read(path: Path, data: bytes, reading: Reading) -> DataTable:
     arrays = (_load_mat if suffix(path) == ".mat" else _load_npz)(path, data, reading)
     names = list(arrays)
     X = _dense(path, names[0], arrays[names[0]])
@@ -38,7 +38,7 @@ def read(path: Path, data: bytes, reading: Reading) -> Table:
     values = pd.DataFrame(X, range(1, len(X) + 1), range(1, X.shape[1] + 1))
     notes = [f"Arrays: {' and '.join(names)}"]
     if len(names) == 1:
-        return Table(path=path, values=values, text={}, notes=notes)
+        return DataTable(path=path, values=values, text={}, notes=notes)
 
     y = _dense(path, names[1], arrays[names[1]])
     if y.size != len(X) or y.squeeze().ndim > 1:
@@ -47,7 +47,7 @@ def read(path: Path, data: bytes, reading: Reading) -> Table:
             f"but has shape {y.shape}. If the samples are columns, save {names[0]} transposed."
         )
     labels = as_cells(pd.Series([_label(entry) for entry in y.ravel()], values.index))
-    return Table(path=path, values=values, text={APART: labels}, label=APART, notes=notes)
+    return DataTable(path=path, values=values, text={APART: labels}, label=APART, notes=notes)
 
 
 def _load_npz(path: Path, data: bytes, reading: Reading) -> dict[str, Any]:

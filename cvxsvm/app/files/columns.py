@@ -8,8 +8,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files.cells import items
-from cvxsvm.app.files.table import APART, Reading, Table
+from cvxsvm.app.files.table import APART, DataTable, Reading, items
 
 _ID_NAME = re.compile(
     r"(?i:|#|id|idx|index|row[ _.]?(names?|no|number)?|unnamed: \d+|.*[ _.-]id|id[ _.-].*)"
@@ -43,7 +42,7 @@ def roles(first_row: dict[int, str], reading: Reading, label: int | None = None)
     return Roles([column for column in left if column != label], label, dropped)
 
 
-def headings(table: Table) -> dict[int, str]:
+def headings(table: DataTable) -> dict[int, str]:
     """The columns that a flag may name, each with its name if it has one."""
     return {j: table.names.get(j, "") for j in table.columns if j != APART}
 
@@ -76,7 +75,7 @@ def with_name(name: str, names: dict[int, str]) -> int | None:
     return None
 
 
-def ids(table: Table, features: list[int]) -> dict[int, str]:
+def ids(table: DataTable, features: list[int]) -> dict[int, str]:
     """The features that look like ids, each with a sentence that says why."""
     reasons = {
         column: "is named" if table.names[column] else "has no name"

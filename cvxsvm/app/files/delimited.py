@@ -1,4 +1,4 @@
-"""Text in rows and cells, such as CSV, as a ``Table``.
+"""Text in rows and cells, such as CSV, as a ``DataTable``.
 
 The first rows are read as text, to find the titles and the header. pandas then types the rest.
 """
@@ -7,7 +7,7 @@ import io
 import math
 import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,17 @@ import pandas as pd
 
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files.cells import number
 from cvxsvm.app.files.columns import roles
-from cvxsvm.app.files.table import Reading, Table, part, split
+from cvxsvm.app.files.table import (
+    DataTable,
+    Reading,
+    are_names,
+    is_missing,
+    keys,
+    number,
+    part,
+    split,
+)
 
 # From the first rows as text, whether the very first names the columns.
 HeaderRule = Callable[[pd.DataFrame], bool]
@@ -37,7 +45,7 @@ _PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
 EXACTLY = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 
-def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) -> Table:
+def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) -> DataTable:
     lines = Lines(path, text, reading, lambda _: " ")
     lines.lines[0] = lines.lines[0].removeprefix("# ")  # how NumPy marks a header
     head, notes = _without_empty_columns(lines.cells(_FIRST_ROWS)), []
@@ -57,7 +65,7 @@ def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) 
         filled[:, column - 1] = texts != ""
     used = filled.any(axis=0) | values.columns.isin(head.columns)
     rows = filled.any(axis=1)
-    return Table(
+    return DataTable(
         path=path,
         values=part(values, rows, values.columns[used]),
         text={column: texts[rows] for column, texts in cells.items() if used[column - 1]},
@@ -173,3 +181,52 @@ def _is_title(row: list[str], decimal: str) -> bool:
     """One cell of text, at the start of a row with nothing else in it."""
     first, *rest = row
     return bool(first) and not any(rest) and math.isnan(number(first, decimal))
+
+
+def header_of_training_rows(head: pd.DataFrame, reading: Reading) -> bool:
+    """Whether the first row is surely not data. In doubt it is data, and any fault is reported."""
+    use = roles(head.iloc[0].to_dict(), reading)
+    labels, first = keys(head[use.label], reading.decimal).tolist(), head[use.features].iloc[0]
+    new_label = labels[0] not in labels[1:]
+    if are_names(first):
+        return new_label or first.nunique() > 1
+    if _is_numbering(head[use.features]) or _is_numbering(head):
+        if not new_label and head[use.label].iloc[0] in ("0", str(len(use.features))):
+            raise _ambiguous(head)
+        return new_label and len(use.features) > 1
+    return False
+
+
+def header_of_new_rows(head: pd.DataFrame, names: Sequence[str]) -> bool:
+    """The same with no labels to go by, but with the ``names`` that a model has, if any."""
+    first = head.iloc[0].tolist()
+    gaps = any(map(is_missing, first[1:] or first))  # only an index may go unnamed
+    if (are_names(first) and not gaps) or (names and set(names) <= set(first)):
+        return True
+    if len(first) > 1 and _is_numbering(head):
+        raise _ambiguous(head)
+    return False
+
+
+def header_of_matrix(head: pd.DataFrame, path: object) -> bool:
+    if _is_numbering(head):
+        raise InputError(
+            f"{path}, row {head.index[0]}: 0, 1, … could be column numbers or a row of A. "
+            "Remove the row, or write it as 0.0, 1.0, …"
+        )
+    return len(head) > 1 and are_names(head.iloc[0])
+
+
+def _is_numbering(head: pd.DataFrame) -> bool:
+    """Whether the first row is 0, 1, 2, …, as pandas names columns, above rows of decimals."""
+    first, *rest = head.to_numpy().tolist()
+    if first != [*map(str, range(len(first)))]:
+        return False
+    return sum(cell.isdigit() for row in rest for cell in row) < 0.1 * len(first) * len(rest)
+
+
+def _ambiguous(head: pd.DataFrame) -> InputError:
+    return InputError(
+        f"Row {head.index[0]} could be column numbers, as pandas writes them, or a sample. "
+        "Pass --header or --no-header."
+    )

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files.cells import is_missing, number
 from cvxsvm.app.files.columns import ids
-from cvxsvm.app.files.table import Table
+from cvxsvm.app.files.table import DataTable, is_missing, number
 
 _MOST_SHOWN = 25
 
@@ -28,7 +27,7 @@ class Fault:
     label: int | None = None
 
 
-def refuse(table: Table, faults: Sequence[Fault], features: Sequence[int] = ()) -> None:
+def refuse(table: DataTable, faults: Sequence[Fault], features: Sequence[int] = ()) -> None:
     """Raise all the faults at once. Ids among the ``features`` are named too, to save a round."""
     if not faults:
         return
@@ -49,7 +48,7 @@ def refuse(table: Table, faults: Sequence[Fault], features: Sequence[int] = ()) 
     raise InputError("\n  ".join([f"{table.path} cannot be used as it is.", *lines]))
 
 
-def check_widths(table: Table, columns: Sequence[int]) -> None:
+def check_widths(table: DataTable, columns: Sequence[int]) -> None:
     """Refuse rows that run on past the header or past most rows: their cells are out of place."""
     if table.label is not None:
         return
@@ -64,7 +63,7 @@ def check_widths(table: Table, columns: Sequence[int]) -> None:
         )
 
 
-def missing(table: Table, features: Sequence[int]) -> pd.Series:
+def missing(table: DataTable, features: Sequence[int]) -> pd.Series:
     """For each row, whether it lacks the value of a feature."""
     numeric = [column for column in features if column not in table.text]
     lacking = table.values[numeric].isna().any(axis=1)
@@ -73,7 +72,7 @@ def missing(table: Table, features: Sequence[int]) -> pd.Series:
     return lacking
 
 
-def of_features(table: Table, values: pd.DataFrame, decimal: str) -> list[Fault]:
+def of_features(table: DataTable, values: pd.DataFrame, decimal: str) -> list[Fault]:
     """A fault for each column of ``values`` that is not all finite numbers."""
     bad = ~np.isfinite(values.to_numpy())
     faults = [
@@ -93,7 +92,7 @@ def of_features(table: Table, values: pd.DataFrame, decimal: str) -> list[Fault]
     return faults
 
 
-def _of_column(table: Table, column: int, rows: pd.Index, decimal: str) -> Fault:
+def _of_column(table: DataTable, column: int, rows: pd.Index, decimal: str) -> Fault:
     cells, drop = table.cells(column).loc[rows], f"leave the column out with --drop {column}"
     wrong = cells[~cells.map(is_missing).astype(bool)]
     shown = wrong if len(wrong) else cells

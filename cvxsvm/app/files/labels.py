@@ -9,9 +9,8 @@ import pandas as pd
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files.cells import is_missing, items, key, keys
 from cvxsvm.app.files.faults import Fault
-from cvxsvm.app.files.table import Reading, Table
+from cvxsvm.app.files.table import DataTable, Reading, is_missing, items, key, keys
 
 # A column with more values than this is not offered as the labels.
 _MOST_CLASSES = 12
@@ -20,7 +19,7 @@ _MOST_CLASSES = 12
 class Labels:
     """A column as text, with the ``keys`` that make its spellings comparable."""
 
-    def __init__(self, table: Table, column: int, reading: Reading) -> None:
+    def __init__(self, table: DataTable, column: int, reading: Reading) -> None:
         self.table, self.column, self.decimal = table, column, reading.decimal
         self.cells = table.cells(column)
         self.keys = keys(self.cells, reading.decimal)

@@ -1,4 +1,4 @@
-"""LIBSVM's sparse format as a ``Table``, whose columns keep the file's own indices."""
+"""LIBSVM's sparse format as a ``DataTable``, whose columns keep the file's own indices."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.contents import parsing
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import dense, is_large_and_sparse
-from cvxsvm.app.files.table import APART, Reading, Table, as_cells
+from cvxsvm.app.files.table import APART, DataTable, Reading, as_cells
 
 # Each index gets a name, which costs far more than an empty column does.
 _INDICES = replace(limits.COLUMNS, most=5_000_000)
@@ -23,7 +23,7 @@ def recognises(text: str) -> bool:
     return bool(_ROW.search(text[:100_000]))
 
 
-def read(path: Path, text: str, reading: Reading) -> Table:
+def read(path: Path, text: str, reading: Reading) -> DataTable:
     from sklearn.datasets import load_svmlight_file
 
     lines = text.split("\n")[reading.skip_rows :]
@@ -43,7 +43,7 @@ def read(path: Path, text: str, reading: Reading) -> Table:
     # A bad cell is named as in any other table.
     thin = is_large_and_sparse(X) and np.isfinite(X.data).all()
     columns = range(0) if thin else range(first, X.shape[1])
-    return Table(
+    return DataTable(
         path=path,
         values=pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns),
         thin=X if thin else None,
@@ -53,7 +53,7 @@ def read(path: Path, text: str, reading: Reading) -> Table:
     )
 
 
-def serial_numbers(table: Table) -> list[int] | None:
+def serial_numbers(table: DataTable) -> list[int] | None:
     """Index 0, if it numbers the rows as in a precomputed kernel. Index i then holds k(x, xᵢ)."""
     if not (table.indexed and 0 in table.values):
         return None

@@ -12,12 +12,12 @@ from scipy import sparse
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files import faults, headers
+from cvxsvm.app.files import delimited, faults
 from cvxsvm.app.files.columns import find, headings, ids, named, ranges, with_name
 from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
 from cvxsvm.app.files.rows import Selection
-from cvxsvm.app.files.table import Reading, Table
+from cvxsvm.app.files.table import DataTable, Reading
 from cvxsvm.app.files.training import describe
 from cvxsvm.models.stored.layout import Layout
 
@@ -26,7 +26,7 @@ _MOST_FILLED = 500_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Samples:
+class NewRows:
     """Rows of a file, with the model's columns in the model's order.
 
     Attributes:
@@ -44,10 +44,10 @@ class Samples:
 
 def read(
     path: Path, reading: Reading, layout: Layout, classes: tuple[str, str] | None, *, labelled: bool
-) -> Samples:
+) -> NewRows:
     """The file's samples. If ``labelled``, each has one of the classes or, with none, a number."""
     names = layout.columns if layout.named else []
-    table = read_table(path, reading, partial(headers.of_new_rows, names=names))
+    table = read_table(path, reading, partial(delimited.header_of_new_rows, names=names))
     unseen: list[int] = []
     if table.indexed:
         table, features, unseen = _by_index(table, reading, layout)
@@ -82,7 +82,7 @@ def read(
         account.append(f"Note: --skip-rows left out the first {reading.skip_rows} lines here.")
     if unseen:
         account.append(f"Note: every training row had 0 at the indices {ranges(unseen)}.")
-    return Samples(
+    return NewRows(
         X=X,
         y=y if target is None else table.numbers(target)[selection.kept].to_numpy(),
         rows=table.values.index[selection.kept].tolist(),
@@ -91,7 +91,9 @@ def read(
     )
 
 
-def _by_index(table: Table, reading: Reading, layout: Layout) -> tuple[Table, list[int], list[int]]:
+def _by_index(
+    table: DataTable, reading: Reading, layout: Layout
+) -> tuple[DataTable, list[int], list[int]]:
     """The table with a column for every feature, those columns, and any that the model lacks."""
     present = table.columns
     if layout.indexed:
@@ -126,7 +128,7 @@ def _by_index(table: Table, reading: Reading, layout: Layout) -> tuple[Table, li
     return replace(table, values=values), features, unseen
 
 
-def _by_name(table: Table, reading: Reading, layout: Layout) -> tuple[list[int], int | None]:
+def _by_name(table: DataTable, reading: Reading, layout: Layout) -> tuple[list[int], int | None]:
     names = {j: table.heading(j) for j in table.names}
     # In the same place, even a name that stands twice in the header can be matched.
     if [names.get(column) for column in layout.features] == layout.columns:
@@ -148,7 +150,7 @@ def _by_name(table: Table, reading: Reading, layout: Layout) -> tuple[list[int],
 
 
 def _by_position(
-    table: Table, reading: Reading, layout: Layout, classes: Sequence[str]
+    table: DataTable, reading: Reading, layout: Layout, classes: Sequence[str]
 ) -> tuple[list[int], int | None]:
     """The features alone, in order, or else every column that the training file had."""
     present = headings(table)
@@ -177,7 +179,7 @@ def _by_position(
 
 
 def _holds_labels(
-    table: Table, column: int | None, reading: Reading, classes: Sequence[str]
+    table: DataTable, column: int | None, reading: Reading, classes: Sequence[str]
 ) -> bool:
     """A check that a file as wide as the training file is not, say, ids and features."""
     assert column is not None

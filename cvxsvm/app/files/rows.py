@@ -9,7 +9,7 @@ import pandas as pd
 from cvxsvm._base.errors import InputError
 from cvxsvm.app.files import faults
 from cvxsvm.app.files.labels import Labels
-from cvxsvm.app.files.table import Reading, Table, part
+from cvxsvm.app.files.table import DataTable, Reading, part
 
 
 class Selection:
@@ -25,7 +25,7 @@ class Selection:
 
     def __init__(
         self,
-        table: Table,
+        table: DataTable,
         features: list[int],
         labels: Labels | None,
         classes: Sequence[str] | None,

@@ -1,6 +1,8 @@
-"""What every format is read into, and the options that say how."""
+"""What every format is read into, the options that say how, and what a cell's text means."""
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,10 @@ import numpy as np
 import pandas as pd
 
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files.cells import parse
+
+# As R, NumPy, Weka, Excel, SQL and SAS write a missing value.
+_MISSING = {"", "na", "nan", "?", "#n/a", "n/a", "<na>", "null", "none", "."}
+_VALUE = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?|nan|n/a|null|\?|-?inf", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +40,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Table:
+class DataTable:
     """The samples of a file, with rows and columns numbered as the user sees them there.
 
     Attributes:
@@ -119,3 +124,49 @@ def part(values: pd.DataFrame, rows: Any, columns: Sequence[int]) -> pd.DataFram
     is_run = len(at) and (np.diff(at) == 1).all()
     chosen = values.iloc[:, at[0] : at[-1] + 1] if is_run else values.iloc[:, at]
     return chosen if rows.all() else chosen[rows]
+
+
+def parse(cells: pd.Series, decimal: str) -> np.ndarray:
+    """The cells as floats, with NaN for any that is not a finite number."""
+    codes, distinct = pd.factorize(cells)
+    return np.array([number(cell, decimal) for cell in distinct.tolist()], float)[codes]
+
+
+def number(cell: str, decimal: str) -> float:
+    """One cell as a float, or NaN."""
+    if "_" in cell or (decimal == "," and "." in cell):  # 1.234 could be a thousand and more
+        return math.nan
+    try:
+        value = float(cell.replace(decimal, ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty, or holds a usual mark for a missing value."""
+    return cell.casefold() in _MISSING
+
+
+def are_names(cells: Iterable[str]) -> bool:
+    """Whether no cell is a number, or could stand in for one."""
+    return not any(map(_VALUE.fullmatch, cells))
+
+
+def key(label: str, decimal: str = ".") -> float | str:
+    """A label made comparable: 1, +1 and 1.0 are one class, and so are Yes and YES."""
+    value = number(label, decimal)
+    return " ".join(label.casefold().split()) if math.isnan(value) else value
+
+
+def keys(labels: pd.Series, decimal: str) -> pd.Series:
+    """The ``key`` of each label."""
+    codes, distinct = pd.factorize(labels)
+    found = np.array([key(label, decimal) for label in distinct.tolist()], object)
+    return pd.Series(found[codes], labels.index, dtype=object)
+
+
+def items(given: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The values of a flag, given apart or joined by commas."""
+    whole = set(known)
+    return [part for item in given for part in ([item] if item in whole else item.split(","))]
