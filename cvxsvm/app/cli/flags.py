@@ -27,21 +27,16 @@ def declare_reading(parser: ArgumentParser) -> None:
     """A flag for each field of ``Reading``."""
     add = parser.add_argument_group("the file (a COLUMN is a name, or its number)").add_argument
     add("--label", metavar="COLUMN", help="the column of labels (default: the last)")
-    add(
-        "--drop", metavar="COLUMN", nargs="+", action="extend", default=[], help="columns to ignore"
-    )
+    columns: Any = {"metavar": "COLUMN", "nargs": "+", "action": "extend", "default": []}
+    add("--drop", **columns, help="columns to ignore")
+    add("--keep", **columns, help="columns to use, though they would be left out as ids")
     add("--drop-missing", action="store_true", help="leave out rows with a missing value")
     add("--classes", metavar="LABEL", nargs="+", help="keep only the rows of these two classes")
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip-rows", type=int, default=0, metavar="N", help="ignore the first N lines")
     add("--separator", metavar="CHAR", help="what divides the cells (default: as found)")
-    add(
-        "--decimal",
-        choices=[".", ","],
-        default=".",
-        metavar="CHAR",
-        help="the decimal mark: . or ,",
-    )
+    add("--decimal", choices=[".", ","], metavar="CHAR", help=". or , (default: as found)")
+    add("--thousands", metavar="CHAR", help="the mark between groups of digits, as in 1,200")
     add("--encoding", default="utf-8", help="the text encoding (default: utf-8)")
     add("--sheet", metavar="NAME", help="the sheet of an .xlsx file (default: the first)")
     add("--arrays", nargs="+", metavar="NAME", help="the arrays of a .mat or .npz (default: X y)")

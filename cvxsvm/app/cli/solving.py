@@ -111,7 +111,7 @@ def _check_outputs(options: Namespace) -> None:
 
 def _read_test(options: Namespace, stated: problem.FileProblem) -> matching.NewRows:
     # The layout already says which columns --label and --drop chose.
-    reading = replace(flags.reading(options), label=None, drop=())
+    reading = replace(flags.reading(options), label=None, drop=(), keep=())
     data = stated.data
     labelled = data.y is not None
     if not labelled:  # --classes chose the rows to learn from, and the others are the ones to find

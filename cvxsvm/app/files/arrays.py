@@ -16,8 +16,9 @@ from scipy.io import loadmat
 from cvxsvm._base import limits
 from cvxsvm._base.contents import check_archive, parsing, suffix
 from cvxsvm._base.errors import InputError
+from cvxsvm.app.files.cells import as_cells
 from cvxsvm.app.files.columns import with_name
-from cvxsvm.app.files.table import APART, DataTable, Reading, as_cells
+from cvxsvm.app.files.table import APART, DataTable, Reading
 
 SUFFIXES = (".mat", ".npz")
 

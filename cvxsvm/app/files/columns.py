@@ -1,50 +1,48 @@
 """Which columns are the label and the features, and which look like ids."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files.table import APART, DataTable, Reading, items
+from cvxsvm.app.files.cells import folded
+from cvxsvm.app.files.table import APART, DataTable, Reading
 
-_ID_NAME = re.compile(
-    r"(?i:|#|id|idx|index|row[ _.]?(names?|no|number)?|unnamed: \d+|.*[ _.-]id|id[ _.-].*)"
-    r"|.*[a-z]I[dD]"
-)
+_ID_NAME = re.compile(r"(?i:id|.*[ _.-]id|id[ _.-].*|unnamed: 0(\.\d)?)|.*[a-z]I[dD]")
+# These name an id in the first column. Further on, one may be a measurement, or the target.
+_INDEX_NAME = re.compile(r"(?i:|#|idx|index|row[ _.]?(names?|no|number)?|unnamed: \d+)")
+COUNTS_UPWARDS = "only counts upwards"
 
 # With fewer rows than this, a feature's values can look like ids by chance.
 _ROWS_FOR_IDS = 9
-_GLANCE = 500
+# This many rows are enough to show that most columns hold no ids.
+_FIRST_ROWS = 500
 # The share of distinct values in a column that seldom repeats.
 _SELDOM = 0.8
 
 
-@dataclass(frozen=True)
-class Roles:
-    """The columns by their use."""
-
-    features: list[int]
-    label: int
-    dropped: list[int]
-
-
-def roles(first_row: dict[int, str], reading: Reading, label: int | None = None) -> Roles:
-    """The roles that the flags give. The label is by default the last column that is left."""
-    dropped = named(reading.drop, first_row)
+def roles(
+    first_row: dict[int, str], reading: Reading, label: int | None = None, ids: Sequence[int] = ()
+) -> tuple[list[int], int]:
+    """The columns of the features, and that of the label: by default the last that is left."""
+    dropped = {*named(reading.drop, first_row), *ids}
     left = [column for column in first_row if column not in dropped]
-    if label is None and reading.label is not None:
-        label = find(reading.label, first_row)
-    elif label is None:
-        label = max(left or first_row)
-    return Roles([column for column in left if column != label], label, dropped)
+    if label is None:
+        label = max(left or first_row) if reading.label is None else find(reading.label, first_row)
+    return [column for column in left if column != label], label
 
 
 def headings(table: DataTable) -> dict[int, str]:
     """The columns that a flag may name, each with its name if it has one."""
     return {j: table.names.get(j, "") for j in table.columns if j != APART}
+
+
+def items(given: Sequence[str], known: Iterable[str]) -> list[str]:
+    """The values of a flag, given apart or joined by commas."""
+    whole = set(known)
+    return [part for item in given for part in ([item] if item in whole else item.split(","))]
 
 
 def named(given: Sequence[str], first_row: dict[int, str]) -> list[int]:
@@ -55,9 +53,8 @@ def named(given: Sequence[str], first_row: dict[int, str]) -> list[int]:
 def find(name: str, first_row: dict[int, str]) -> int:
     """The column with that number or, failing that, with that name in the first row."""
     name = name.strip()
-    if name.isdecimal() and int(name) in first_row:
-        return int(name)
-    if not name.isdecimal() and (column := with_name(name, first_row)) is not None:
+    column = int(name) if name.isdecimal() else with_name(name, first_row)
+    if column is not None and column in first_row:
         return column
     names = f", or a name in the first row: {listed(list(first_row.values()), 12)}"
     raise InputError(
@@ -68,33 +65,47 @@ def find(name: str, first_row: dict[int, str]) -> int:
 
 def with_name(name: str, names: dict[int, str]) -> int | None:
     """The one column with that name, in any letter case if none has it exactly."""
-    for fold in (str, str.casefold):
+    for fold in (str, folded):
         matches = [column for column, other in names.items() if fold(other) == fold(name)]
         if len(matches) == 1:
             return matches[0]
     return None
 
 
-def ids(table: DataTable, features: list[int]) -> dict[int, str]:
-    """The features that look like ids, each with a sentence that says why."""
+def sure_ids(table: DataTable) -> list[int]:
+    """The columns that are named as ids, and hold whole numbers or text that never repeat."""
+    first, found = min(table.names, default=0), []
+    for column, name in table.names.items():
+        if _ID_NAME.fullmatch(name) or (column == first and _INDEX_NAME.fullmatch(name)):
+            cells = table.cells(column)
+            if cells[cells != ""].is_unique and not (table.values[column] % 1).any():
+                found.append(column)
+    return found
+
+
+def likely_ids(table: DataTable, features: list[int]) -> dict[int, str]:
+    """The features that look like ids, each with the reason."""
     reasons = {
-        column: "is named" if table.names[column] else "has no name"
-        for column in features
-        if column in table.names and _ID_NAME.fullmatch(table.names[column])
+        column: "is named" if name else "has no name"
+        for column, name in table.names.items()
+        if column in features and (_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
     }
     X, columns = table.values.to_numpy(), table.values.columns
     if len(X) >= _ROWS_FOR_IDS:
-        # A look at the first rows clears nearly every column: an id is whole, and seldom repeats.
-        top = np.sort(X[:_GLANCE], axis=0)
-        whole = ((top == np.round(top)) | np.isnan(top)).all(axis=0)
+        top = np.sort(X[:_FIRST_ROWS], axis=0)
         varied = np.mean(top[1:] == top[:-1], axis=0) < 1 - _SELDOM
+        whole = ((top == np.round(top)) | np.isnan(top)).all(axis=0)
         for j in np.flatnonzero(whole & varied & columns.isin(features)):
             if reason := _like_an_id(X[:, j], is_first=columns[j] == features[0]):
-                reasons[columns[j]] = reason
-    return {
-        column: f"{table.heading(column)} {reason}, like an id. Leave it out with --drop {column}."
-        for column, reason in sorted(reasons.items())
-    }
+                reasons[int(columns[j])] = reason
+    return dict(sorted(reasons.items())) if len(features) > 1 else {}
+
+
+def notes_on_ids(table: DataTable, features: list[int]) -> list[str]:
+    return [
+        f"Note: {table.heading(j)} {reason}, like an id. Leave it out with --drop {j}."
+        for j, reason in likely_ids(table, features).items()
+    ]
 
 
 def _like_an_id(values: np.ndarray, *, is_first: bool) -> str | None:
@@ -102,7 +113,7 @@ def _like_an_id(values: np.ndarray, *, is_first: bool) -> str | None:
     if len(values) < _ROWS_FOR_IDS or np.any(values != np.round(values)):
         return None
     if np.all(np.diff(values) >= 1):
-        return "only counts upwards"
+        return COUNTS_UPWARDS
     n, distinct = len(values), len(np.unique(values))
     # Of n measurements spread over a range R, about n²/2R pairs would be equal.
     if distinct == n and n * n > 8 * np.ptp(values):

@@ -17,17 +17,10 @@ import pandas as pd
 
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError
+from cvxsvm.app.files.cells import Notation, are_names, is_missing, notations
 from cvxsvm.app.files.columns import roles
-from cvxsvm.app.files.table import (
-    DataTable,
-    Reading,
-    are_names,
-    is_missing,
-    keys,
-    number,
-    part,
-    split,
-)
+from cvxsvm.app.files.labels import key
+from cvxsvm.app.files.table import DataTable, Reading, part, split
 
 # From the first rows as text, whether the very first names the columns.
 HeaderRule = Callable[[pd.DataFrame], bool]
@@ -35,9 +28,15 @@ HeaderRule = Callable[[pd.DataFrame], bool]
 # A comma comes after the others, since beside one of them it is more likely a decimal mark.
 SEPARATORS = ("\t", ";", "|", ",")
 # Excel's hint of the separator, and the fence around a pasted table.
-_NO_ROW = re.compile(r"sep=.|```\w*")
+_NO_ROWS = ("sep=", "```")
 # How many rows are read as text, and how many lines show the separator and the width.
 _FIRST_ROWS, _SAMPLE = 100, 200
+
+# A number with a point or a comma, and one in which that mark may stand for thousands.
+_MARKED = re.compile(r"[-+−]?[\d\s'’]*([.,]\d+)+([eE][-+]?\d+)?")
+_AMBIGUOUS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+# Two numbers with spaces between them, unless the second may be a group of thousands.
+_TWO_NUMBERS = re.compile(r"\d +(?!\d{3}\b)[-+.]?\d|[.,]\d+ +\d|\d{4} +\d")
 
 # Before 3.1, pandas' default parser misses the nearest float in a third of long numbers, and
 # reads 0.000000000000000001 as 0. From 3.1 it is exact, and this option is deprecated.
@@ -47,28 +46,37 @@ EXACTLY = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 
 def read(path: Path | str, text: str, reading: Reading, has_header: HeaderRule) -> DataTable:
     lines = Lines(path, text, reading, lambda _: " ")
-    lines.lines[0] = lines.lines[0].removeprefix("# ")  # how NumPy marks a header
-    head, notes = _without_empty_columns(lines.cells(_FIRST_ROWS)), []
-    while min(head.shape) > 1 and _is_title(head.iloc[0].tolist(), reading.decimal):
-        notes.append(f"Row {head.index[0]} was skipped as a title.")
-        head = _without_empty_columns(head.iloc[1:])
+    head, notes = _below_titles(lines.cells(_FIRST_ROWS))
     header = has_header(head) if reading.header is None else reading.header
     if header and len(head) == 1:
         raise InputError(f"{path} has only a header. It needs two or more rows.")
-
     first_row = head.iloc[0].to_dict()
-    label = roles(first_row, reading).label  # kept as text, so that +1 is still spelled so
-    body = lines.parse(head.index[1 if header else 0], dtype={label: object})
-    values, cells = split(body, reading.decimal)
+    if header:
+        head = head.iloc[1:]
+        names = list(first_row.values())
+        if all(names[1:]) and are_names(names) and _starts_with_units(head):
+            notes.append(f"Row {head.index[0]} was skipped as units.")
+            head = head.iloc[1:]
+        if _has_row_names(first_row, head, lines):
+            notes.append("The header is one cell short, so each row starts with its name, as in R.")
+            first_row = dict(zip(first_row, ["", *names], strict=False))
+
+    start = lines.rows.index(head.index[0])
+    notation = _notation(lines.lines[start:], lines.separator, reading)
+    label = roles(first_row, reading)[1]  # kept as text, so that +1 is still spelled so
+    types = {label: object} if notation.decimal else object
+    values, cells = split(
+        lines.parse(start, dtype=types, decimal=notation.decimal or "."), notation
+    )
     filled = ~np.isnan(values.to_numpy())
     for column, texts in cells.items():
         filled[:, column - 1] = texts != ""
-    used = filled.any(axis=0) | values.columns.isin(head.columns)
-    rows = filled.any(axis=1)
+    used, rows = filled.any(axis=0) | values.columns.isin(first_row), filled.any(axis=1)
     return DataTable(
         path=path,
         values=part(values, rows, values.columns[used]),
         text={column: texts[rows] for column, texts in cells.items() if used[column - 1]},
+        notation=notation,
         names={j: first_row.get(j, "") for j in values.columns[used]} if header else {},
         notes=notes,
     )
@@ -84,12 +92,12 @@ class Lines:
         self, path: Path | str, text: str, reading: Reading, otherwise: Callable[[list[str]], str]
     ) -> None:
         lines = text.split("\n")[reading.skip_rows :]
-        lines = ["" if _NO_ROW.fullmatch(line) else line for line in lines]
-        self.path, self.decimal = path, reading.decimal
+        lines = ["" if line.startswith(_NO_ROWS) else line for line in lines]
         sample = list(islice(filter(str.strip, lines), _SAMPLE))
-        self.separator = _separator(reading.separator, sample) or otherwise(sample)
-        blank = self.separator + string.whitespace
-        first = reading.skip_rows + 1
+        self.path, self.separator = path, _separator(sample, reading) or otherwise(sample)
+        if self.separator == ";":  # a spreadsheet that expected commas pads the lines with them
+            lines = [line.rstrip(",") for line in lines]
+        blank, first = self.separator + string.whitespace, reading.skip_rows + 1
         self.rows = [row for row, line in enumerate(lines, first) if line.strip(blank)]
         self.lines = [lines[row - first] for row in self.rows]
         if not self.lines:
@@ -97,24 +105,41 @@ class Lines:
         if not self.separator.isascii():  # pandas' fast parser divides on single bytes only
             self.lines = [line.replace(self.separator, "\x01") for line in self.lines]
             self.separator = "\x01"
+        self.lines[0] = self.lines[0].removeprefix("# ")  # how NumPy marks a header
+        if self.separator == " ":
+            self._width = 1 + max(map(len, map(str.split, self.lines)))
+        else:
+            self._width = 1 + max(map(str.count, self.lines, repeat(self.separator)))
+        limits.DENSE.check(self._width * len(self.lines), str(path))
+        self._data = "\n".join(self.lines).encode()
 
     def cells(self, most: int | None = None) -> pd.DataFrame:
         """The rows, or the first few, as stripped text."""
-        raw = self.parse(self.rows[0], nrows=most, dtype=object)
+        raw = self.parse(0, nrows=most, dtype=object)
         cells = [[c.strip() if isinstance(c, str) else "" for c in row] for row in raw.to_numpy()]
-        filled = [any(row) for row in cells]
-        if not any(filled):
+        if not any(map(any, cells)):
             raise InputError(f"{self.path} has no rows.")
-        return pd.DataFrame(cells, raw.index, raw.columns, dtype=object)[filled]
+        return pd.DataFrame(cells, raw.index, raw.columns, dtype=object)[list(map(any, cells))]
 
-    def parse(self, row: int, **options: Any) -> pd.DataFrame:
-        """The cells from that row on."""
-        start = self.rows.index(row)
+    def parse(self, start: int, **options: Any) -> pd.DataFrame:
+        """The cells from ``lines[start]`` on. Only an empty one is taken as missing."""
+        stream = io.BytesIO(self._data)
+        stream.seek(sum(len(line.encode()) + 1 for line in self.lines[:start]))
         try:
-            try:
-                frame = self._by_pandas(start, self.lines[:_SAMPLE], options)
-            except pd.errors.ParserError:  # a later row may be wider, which is rare
-                frame = self._by_pandas(start, self.lines, options)
+            frame = pd.read_csv(
+                stream,
+                sep=r"\s+" if self.separator == " " else self.separator,
+                names=range(1, self._width + 1),
+                keep_default_na=False,
+                na_values=[""],
+                skipinitialspace=b" " in self._data,  # only where it is needed, as it is slow
+                skip_blank_lines=False,
+                low_memory=False,  # so that a column has one type, and every row's width is checked
+                **EXACTLY,
+                **options,
+            )
+            if not isinstance(frame.index, pd.RangeIndex):  # pandas' place for surplus cells
+                raise pd.errors.ParserError("its rows run over several lines")
         except (pd.errors.ParserError, OverflowError) as error:
             raise InputError(
                 f"{self.path} is not a table ({str(error).strip()}). Check its quotation marks."
@@ -125,75 +150,103 @@ class Lines:
             spans += ["".join(map(str, row)).count("\n") for row in cells]
         return frame.set_axis(np.array(self.rows)[start + np.cumsum(spans) - spans])
 
-    def _by_pandas(self, start: int, sample: list[str], options: dict[str, Any]) -> pd.DataFrame:
-        """With room for the widest line of the sample. Only an empty cell is taken as missing."""
-        if self.separator == " ":
-            width = 1 + max(map(len, map(str.split, sample)))
+
+def _separator(lines: list[str], reading: Reading) -> str | None:
+    """The one that is given, or else that most lines hold outside their quotes."""
+    if (given := reading.separator) is not None:
+        separator = "\t" if given == r"\t" else given
+        if len(separator) != 1 or separator in '"\r\n':
+            raise InputError(f"--separator must be one character, such as ';', not {given!r}.")
+        return separator
+    lines = [re.sub(r'"[^"]*"', '""', line) for line in lines]
+    for separator in SEPARATORS:
+        divided = [line for line in lines if separator in line]
+        if 2 * len(divided) > len(lines):
+            return " " if _are_spaced(divided, separator, reading) else separator
+    return None
+
+
+def _are_spaced(lines: list[str], separator: str, reading: Reading) -> bool:
+    """Whether spaces divide the cells, beside a tab or beside numbers that hold commas."""
+    rows = [line.split() for line in lines]
+    words = (word for row in rows for word in row if separator in word)
+    if len(set(map(len, rows))) > 1 or not all(map(_MARKED.fullmatch, words)):
+        return False
+    if separator == "," and "," in (reading.decimal, reading.thousands):
+        return len(rows[0]) > 1
+    return any(map(_TWO_NUMBERS.search, lines))
+
+
+def _notation(lines: list[str], separator: str, reading: Reading) -> Notation:
+    """The one that reads most of the first numbers whose marks can be meant in one way only."""
+    comma = '"' if separator == "," else ","  # between commas, a cell with a comma is quoted
+    pattern = r'"[^"]*"|\S+' if separator == " " else rf'"[^"]*"|[^"{re.escape(separator)}]+'
+    found = (re.findall(pattern, line) for line in lines if "." in line or comma in line)
+    cells = (cell.strip('" \t') for row in found for cell in row)
+    sure, marks = [], set()
+    for cell in filter(_MARKED.fullmatch, cells):
+        if _AMBIGUOUS.fullmatch(cell):
+            marks.add(cell[-4])
         else:
-            width = 1 + max(map(str.count, sample, repeat(self.separator)))
-        limits.DENSE.check(width * len(self.lines), str(self.path))
-        lines = self.lines[start:]
-        frame = pd.read_csv(
-            _Stream(lines),
-            sep=r"\s+" if self.separator == " " else self.separator,
-            decimal=self.decimal,
-            names=range(1, width + 1),
-            keep_default_na=False,
-            na_values=[""],
-            # Asked for only where it is needed, as it slows pandas by half.
-            skipinitialspace="nrows" in options or any(" " in line for line in lines),
-            skip_blank_lines=False,
-            low_memory=False,  # so that a column has one type, and every row's width is checked
-            **EXACTLY,
-            **options,
-        )
-        if not isinstance(frame.index, pd.RangeIndex):  # pandas' place for surplus cells
-            raise pd.errors.ParserError("its rows run over several lines")
-        return frame
+            sure.append(cell)
+        if len(sure) == _FIRST_ROWS:
+            break
+    possible = notations(reading.decimal, reading.thousands)
+    # Where 1.234 is a thousand and more, programs divide cells by neither commas nor spaces.
+    ambiguous = marks - {"."} if separator in ", " else marks
+    if ambiguous and not (sure or reading.decimal or reading.thousands):
+        return Notation(decimal=None)
+    return min(possible, key=lambda notation: sum(math.isnan(notation.number(c)) for c in sure))
 
 
-class _Stream(io.TextIOBase):
-    """Lines as a file for pandas, a batch at a time, which spares two copies of them all."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self.lines = iter(lines)
-
-    def read(self, _: int | None = None) -> str:
-        return "\n".join([*islice(self.lines, _FIRST_ROWS), ""])
-
-
-def _separator(given: str | None, lines: list[str]) -> str | None:
-    if given is None:
-        lines = [re.sub(r'"[^"]*"', '""', line) for line in lines]
-        found = (s for s in SEPARATORS if 2 * sum(s in line for line in lines) > len(lines))
-        return next(found, None)
-    separator = "\t" if given == r"\t" else given
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(f"--separator must be one character, such as ';', not {given!r}.")
-    return separator
+def _below_titles(head: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The first rows with no empty column and no title, which is a lone cell of text."""
+    notes: list[str] = []
+    while True:
+        head = head.loc[:, (head.to_numpy() != "").any(axis=0)].copy()
+        first, *rest = head.iloc[0]
+        is_number = not math.isnan(Notation().number(first.replace(",", ".")))
+        if min(head.shape) == 1 or any(rest) or is_number:
+            return head, notes
+        names = [name.strip() for name in re.findall(r"[^\t;|,]+", first)]
+        if len(names) == head.shape[1] and are_names(names) and not are_names(head.iloc[1]):
+            head.iloc[0] = names  # a header with a separator of its own
+            return head, notes
+        notes.append(f"Row {head.index[0]} was skipped as a title.")
+        head = head.iloc[1:]
 
 
-def _without_empty_columns(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells.loc[:, (cells.to_numpy() != "").any(axis=0)]
+def _starts_with_units(body: pd.DataFrame) -> bool:
+    """Whether the first row is words that are not repeated below, with some above numbers."""
+    words = {j: cell for j, cell in body.iloc[0].items() if not is_missing(cell)}
+    below = body.iloc[1:]
+    if any(re.match(r"\W?\d", cell) or cell in set(below[j]) for j, cell in words.items()):
+        return False
+    return not all(are_names(below[j]) for j in words)
 
 
-def _is_title(row: list[str], decimal: str) -> bool:
-    """One cell of text, at the start of a row with nothing else in it."""
-    first, *rest = row
-    return bool(first) and not any(rest) and math.isnan(number(first, decimal))
+def _has_row_names(header: dict[int, str], body: pd.DataFrame, lines: Lines) -> bool:
+    """Whether the header is one cell short, above quoted names, words or 1, 2, 3, …"""
+    *names, last = header.values()
+    first, line = body.iloc[:, 0].tolist(), lines.lines[lines.rows.index(body.index[0])]
+    if last or not all(names) or 2 * (body.iloc[:, -1] != "").sum() <= len(body):
+        return False
+    quoted = line.lstrip().startswith('"') and all(map(str.isdecimal, first))
+    counting = first == [str(row) for row in range(1, len(first) + 1)]
+    return len(set(first)) == len(first) and (quoted or counting or are_names(first))
 
 
 def header_of_training_rows(head: pd.DataFrame, reading: Reading) -> bool:
     """Whether the first row is surely not data. In doubt it is data, and any fault is reported."""
-    use = roles(head.iloc[0].to_dict(), reading)
-    labels, first = keys(head[use.label], reading.decimal).tolist(), head[use.features].iloc[0]
+    features, label = roles(head.iloc[0].to_dict(), reading)
+    labels, first = list(map(key, head[label])), head[features].iloc[0]
     new_label = labels[0] not in labels[1:]
     if are_names(first):
         return new_label or first.nunique() > 1
-    if _is_numbering(head[use.features]) or _is_numbering(head):
-        if not new_label and head[use.label].iloc[0] in ("0", str(len(use.features))):
+    if _is_numbering(head[features]) or _is_numbering(head):
+        if not new_label and head[label].iloc[0] in ("0", str(len(features))):
             raise _ambiguous(head)
-        return new_label and len(use.features) > 1
+        return new_label and len(features) > 1
     return False
 
 

@@ -7,30 +7,33 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.io.arff import loadarff
 
 from cvxsvm._base import limits
 from cvxsvm._base.contents import as_text, check_archive, parsing, read_bytes, suffix
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
 from cvxsvm.app.files import arrays, delimited, libsvm
+from cvxsvm.app.files.cells import Notation, as_cell, notations
 from cvxsvm.app.files.table import DataTable, Reading, split
 
-_CELL = re.compile(r"""'[^']*'|"[^"]*"|%.*|[^,%\s][^,%\t]*""")
+# In ARFF, a name or a value may stand in either quotes, with backslashes. A % starts a comment.
+_QUOTED = r"'(?:\\.|[^'\\])*'" + r'|"(?:\\.|[^"\\])*"'
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)", re.IGNORECASE)
+_CELL = re.compile(rf"{_QUOTED}|%.*|[^,%\s][^,%\t]*")
 
 
-def read_table(path: Path, reading: Reading, has_header: delimited.HeaderRule) -> DataTable:
+def read_table(
+    path: Path, data: bytes, reading: Reading, has_header: delimited.HeaderRule
+) -> DataTable:
     """Any file of samples. ``has_header`` is asked where neither format nor flags can tell."""
-    kind, data = suffix(path), read_bytes(path)
+    kind = suffix(path)
     if kind in arrays.SUFFIXES:
         return arrays.read(path, data, reading)
     if kind == ".xlsx":
-        name, text = _sheet_as_csv(path, data, reading)
-        return delimited.read(name, text, replace(reading, separator=","), has_header)
+        return delimited.read(*_sheet_as_csv(path, data, reading), has_header)
     text = as_text(path, data, reading.encoding)
     if kind == ".arff" and not reading.skip_rows:  # below its header, ARFF is a plain table
         return _arff(path, text)
@@ -45,7 +48,7 @@ def read_cells(
     """The text of each filled cell of a table, by row and column. See ``delimited.Lines``."""
     data = read_bytes(path)
     if suffix(path) == ".xlsx":
-        text, reading = _sheet_as_csv(path, data, reading)[1], replace(reading, separator=",")
+        _, text, reading = _sheet_as_csv(path, data, reading)
     else:
         text = as_text(path, data, reading.encoding)
     rows = delimited.Lines(path, text, reading, otherwise).cells().to_dict("index")
@@ -57,10 +60,11 @@ def read_matrix(path: Path, reading: Reading) -> np.ndarray:
     own = Reading(
         separator=reading.separator,
         decimal=reading.decimal,
+        thousands=reading.thousands,
         encoding=reading.encoding,
         arrays=["A"],
     )
-    table = read_table(path, own, partial(delimited.header_of_matrix, path=path))
+    table = read_table(path, read_bytes(path), own, partial(delimited.header_of_matrix, path=path))
     if table.label is not None:
         raise InputError(f"{path} holds samples with labels. A must be a table of numbers alone.")
     values = table.values.to_numpy()
@@ -69,16 +73,17 @@ def read_matrix(path: Path, reading: Reading) -> np.ndarray:
         row, column = table.values.index[i], table.values.columns[j]
         raise InputError(
             f"{table.path}, {table.place(row, column)}: {table.cells(column)[row]!r} is not a "
-            "number. A must be a full table of numbers. For decimal commas, pass --decimal ,"
+            "number. A must be a full table of numbers. Or name its marks with --decimal or "
+            "--thousands."
         )
     return values
 
 
-def _sheet_as_csv(path: Path, data: bytes, reading: Reading) -> tuple[str, str]:
-    """What to call the sheet in messages, and its text, with a line for each row."""
+def _sheet_as_csv(path: Path, data: bytes, reading: Reading) -> tuple[str, str, Reading]:
+    """What to call a workbook's sheet in messages, its text, and how to read that."""
     from openpyxl import load_workbook
 
-    text = io.StringIO()
+    text, mark = io.StringIO(), notations(reading.decimal, reading.thousands)[0].decimal or "."
     writer = csv.writer(text, lineterminator="\n")
     with parsing(path, ".xlsx", "Save it again as an Excel workbook, with no password, or as CSV."):
         check_archive(path, data)
@@ -90,59 +95,47 @@ def _sheet_as_csv(path: Path, data: bytes, reading: Reading) -> tuple[str, str]:
             raise InputError(f"--sheet must name a sheet of {path}: {listed(list(sheets))}.")
         sheets[name].reset_dimensions()  # some programs declare too few rows
         for row in sheets[name].iter_rows(values_only=True):
-            writer.writerow([_cell(value, reading.decimal) for value in row])
+            writer.writerow([_cell(value, mark) for value in row])
+            if any(isinstance(value, float) for value in row):  # else the text shows the mark
+                reading = replace(reading, decimal=mark)
             limits.FILE.check(text.tell(), f"Unpacked, the start of {path}")
     others = [other for other in visible if other != name]
     choice = f" (sheet {name!r}; --sheet chooses {listed(others)})" if others else ""
-    return f"{path}{choice}", text.getvalue()
+    return f"{path}{choice}", text.getvalue(), replace(reading, separator=",")
 
 
-def _cell(value: Any, decimal: str) -> str:
+def _cell(value: object, decimal: str) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0").replace(".", decimal)
+        return as_cell(value).replace(".", decimal)
     return "" if value is None else " ".join(str(value).splitlines())
 
 
 def _arff(path: Path, text: str) -> DataTable:
+    """Weka's format. SciPy's reader of it takes only ASCII, and only some of its quoting."""
     lines = [line.strip() for line in text.split("\n")]
     start = next((i for i, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
-    if not start:
-        raise InputError(f"{path} has no @data line. If it is a plain table, rename it to .csv.")
-    rows = [i for i, line in enumerate(lines, 1) if i > start and line and line[0] != "%"]
-    header = lines[:start]
-    width = sum(line.lower().startswith("@attribute") for line in header)
-    plain = [*header, *(_quoted(path, row, lines[row - 1], width) for row in rows)]
-    # SciPy keeps names and labels as ASCII, so other letters go through it as references.
-    escaped = "\n".join(plain).encode("ascii", "xmlcharrefreplace").decode()
-    remedy = (
-        "Every attribute must be numeric, or nominal with its values listed. To read the rows "
-        f"below @data as a plain table, pass --skip-rows {start}"
-    )
-    with parsing(path, "ARFF", remedy):
-        records, attributes = loadarff(io.StringIO(escaped))
-    names = dict(enumerate((_restored(name).strip("'\"") for name in attributes.names()), 1))
-    columns = {j: records[field] for j, field in enumerate(attributes.names(), 1)}
-    nominal = {
-        j: [None if cell == b"?" else _restored(cell.decode()) for cell in cells]
-        for j, cells in columns.items()
-        if cells.dtype.kind == "S"
-    }
-    values, cells = split(pd.DataFrame(columns | nominal, index=rows))
-    return DataTable(path=path, values=values, text=cells, names=names)
+    names = [_unquoted(found[1]) for found in map(_ATTRIBUTE.match, lines[:start]) if found]
+    rows = {}
+    for row, line in enumerate(lines[start:] if names else [], start + 1):
+        cells = [_unquoted(cell) for cell in _CELL.findall(line) if cell[0] != "%"]
+        if line.startswith("{"):
+            raise InputError(f"{path}, row {row}: sparse rows are not read. Save it dense.")
+        if cells and len(cells) != len(names):
+            raise InputError(
+                f"{path}, row {row}: this row has {len(cells)} cells, for {len(names)} attributes. "
+                "Write ? for a missing value, and remove any decimal commas or weights."
+            )
+        if cells:
+            rows[row] = cells
+    if not rows:
+        raise InputError(f"{path} has no @attribute, @data or rows. Rename a plain table to .csv.")
+    frame = pd.DataFrame(rows.values(), list(rows), range(1, len(names) + 1), dtype=object)
+    values, texts = split(frame, Notation())
+    header = dict(enumerate(names, 1))
+    return DataTable(path=path, values=values, text=texts, names=header, cased=True)
 
 
-def _quoted(path: Path, row: int, line: str, width: int) -> str:
-    """SciPy takes every row's quoting from the first, and passes over surplus cells."""
-    if line.startswith("{"):
-        raise InputError(f"{path}, row {row}: sparse rows are not read. Save it dense, or as CSV.")
-    cells = [cell.strip().strip("'\"") for cell in _CELL.findall(line) if cell[0] != "%"]
-    if len(cells) != width:
-        raise InputError(
-            f"{path}, row {row}: this row has {len(cells)} cells, for {width} attributes. Write ? "
-            "for a missing value, and remove any decimal commas or weights."
-        )
-    return ",".join(f'"{cell}"' for cell in cells)
-
-
-def _restored(text: str) -> str:
-    return re.sub(r"&#(\d{3,5}|1\d{5});", lambda match: chr(int(match[1])), text)
+def _unquoted(cell: str) -> str:
+    if cell[0] in "'\"":
+        return re.sub(r"\\(\W)", r"\1", cell[1:-1])
+    return "" if cell.strip() == "?" else cell

@@ -1,36 +1,54 @@
 """From a column of labels to two classes."""
 
-import shlex
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files.faults import Fault
-from cvxsvm.app.files.table import DataTable, Reading, is_missing, items, key, keys
+from cvxsvm.app.files.advice import Fault, Remedy
+from cvxsvm.app.files.cells import Notation, are_names, as_cell, folded, is_missing, normal
+from cvxsvm.app.files.columns import items
+from cvxsvm.app.files.table import DataTable
 
 # A column with more values than this is not offered as the labels.
 _MOST_CLASSES = 12
 
 
-class Labels:
-    """A column as text, with the ``keys`` that make its spellings comparable."""
+def key(label: str) -> float | str:
+    """A label made comparable: 1, +1 and 1.0 are one class, and so are Yes and YES."""
+    value = Notation().number(label)
+    return folded(label) if math.isnan(value) else value
 
-    def __init__(self, table: DataTable, column: int, reading: Reading) -> None:
-        self.table, self.column, self.decimal = table, column, reading.decimal
-        self.cells = table.cells(column)
-        self.keys = keys(self.cells, reading.decimal)
-        self.spelling: dict[float | str, str] = {}  # the commonest of each class
-        counts = self.cells.value_counts()
-        for cell in sorted(counts.index, key=lambda cell: (-counts[cell], cell)):
-            self.spelling.setdefault(key(cell, self.decimal), cell)
+
+class Labels:
+    """A column as text. Letter case counts only if the format or a model's ``classes`` need it.
+
+    Attributes:
+        spelling: The commonest spelling of each class, by its key.
+        classes: Each row's class, in that spelling.
+    """
+
+    def __init__(self, table: DataTable, column: int, classes: Sequence[str] = ()) -> None:
+        self.table, self.column, self.cells = table, column, table.cells(column)
+        counts = self.cells.value_counts().to_dict()
+        distinct = set(map(normal, [*classes, *(counts if table.cased else ())]))
+        self._cased = len(set(map(folded, distinct))) < len(distinct)
+        self.spelling: dict[float | str, str] = {}
+        ordered = sorted(counts, key=lambda cell: (-counts[cell], cell))
+        spelled = {cell: self.spelling.setdefault(self._key(cell), cell) for cell in ordered}
+        self.classes = self.cells.map(spelled)
+
+    def _key(self, label: str) -> float | str:
+        value = self.table.notation.number(label)
+        found = key(label) if math.isnan(value) else value
+        return normal(label) if self._cased and isinstance(found, str) else found
 
     def among(self, classes: Sequence[str]) -> pd.Series:
         """For each row, whether it is of one of these classes."""
-        return self.keys.isin([key(label, self.decimal) for label in classes])
+        return self.classes.isin([self.spelling.get(self._key(label)) for label in classes])
 
     def missing(self, classes: Sequence[str] | None) -> pd.Series:
         """For each row, whether it has no label. NA is a class if it can be one of the two."""
@@ -41,7 +59,7 @@ class Labels:
 
     def chosen(self, given: Sequence[str], *, two: bool = True) -> list[str]:
         """The classes that --classes names."""
-        wanted = {key(label, self.decimal) for label in items(given, self.cells)}
+        wanted = set(map(self._key, items(given, self.cells)))
         if (two and len(wanted) != 2) or not wanted <= self.spelling.keys():
             raise InputError(
                 f"--classes must name {'two' if two else 'some'} of the labels in "
@@ -50,14 +68,11 @@ class Labels:
             )
         return [self.spelling[label] for label in wanted]
 
-    def found(self, rows: pd.Series) -> list[str]:
-        """The classes in some rows, the commonest first."""
-        return [self.spelling[label] for label in self.keys[rows].value_counts().index]
-
-    def ordered(self, classes: Sequence[str]) -> tuple[str, str]:
-        """Two classes as −1 and +1: numbers by size, before words by the alphabet."""
-        first, second = sorted(classes, key=lambda label: _rank(key(label, self.decimal)))
-        return first, second
+    def ordered(self, rows: pd.Series) -> tuple[str, str]:
+        """The two classes of some rows, as −1 and +1: numbers by size, then words by alphabet."""
+        keys = map(self._key, self.classes[rows].unique())
+        first, second = sorted(keys, key=lambda label: (isinstance(label, str), label))
+        return self.spelling[first], self.spelling[second]
 
     def signs(self, rows: pd.Series, classes: tuple[str, str]) -> np.ndarray:
         return np.where(self.among(classes[1:])[rows], 1, -1)
@@ -67,66 +82,55 @@ class Labels:
         row, count = rows.idxmax(), rows.sum()
         what = f"{self.cells[row]!r}, a missing value" if self.cells[row] else "empty"
         more = f", like {count - 1} more" if count > 1 else ""
-        return Fault(
-            f"{self.table.place(row, self.column)}: the label is {what}{more}. Fill it in, leave "
-            "out such rows with --drop-missing, or name another column with --label. If there are "
-            "lines above the table, pass --skip-rows.",
-            flag="--drop-missing",
-        )
+        text = f"{self.table.place(row, self.column)}: the label is {what}{more}."
+        return Fault(text, [{"drop_missing": True}])
 
     def miscount(self, rows: pd.Series, features: Sequence[int]) -> list[Fault]:
-        """The fault of rows that hold one class, or more than two."""
-        found, table = self.found(rows), self.table
+        """The fault of one class, or of more than two. Some ``features`` may be the labels."""
+        counts, table = self.classes[rows].value_counts(), self.table
+        found = counts.index.tolist()
         if len(found) in (0, 2):
             return []
-        many = len(found) > _MOST_CLASSES
-        offer = self._offer(features, any_few=many)
-        if len(found) == 1:
-            where = table.place(rows.idxmax(), self.column)
-            text = f"{where}: there is only one class, {found[0]!r}."
-            return [replace(offer, text=text + offer.text)]
-        row = (rows & ~self.among(found[:2])).idxmax()
-        text = (
-            f"{table.place(row, self.column)}: {self.cells[row]!r} is a third class, of "
-            f"{len(found)} classes: {listed(found, 4 if many else _MOST_CLASSES)}."
-        )
-        if many:
-            numeric = table.numbers(self.column)[rows].notna().all()
-            if numeric and not offer.flag:
-                text += " Pass --model svr to fit them as numbers."
-            return [replace(offer, text=f"{text} Two can be kept with --classes.{offer.text}")]
-        if row == self.cells.index[0] and table.label is None:
-            flag = "--skip-rows for the lines above it" if table.names else "--header"
-            text += f" If this row names the columns, pass {flag}."
-        keep = _keeping(found)
-        return [Fault(f"{text} Keep any two, as with {keep}.{offer.text}", flag=keep)]
+        strays = rows.index[rows & ~self.among(found[:2])] if found[1:] else rows.index[rows]
+        what = f"there is only one class, {found[0]!r}."
+        if found[1:]:
+            shown = listed(found, 4 if len(found) > _MOST_CLASSES else _MOST_CLASSES)
+            what = f"{self.cells[strays[0]]!r} is a third class, of {len(found)} classes: {shown}."
+        text = f"{table.place(strays[0], self.column)}: {what}"
+        numeric = found[1:] and not any(are_names([label]) for label in found)
+        remedies: list[Remedy] = []
+        if found[1:] and (_are_classes(counts) or not numeric):
+            keys = {label: self._key(label) for label in found[:2]}  # -1e0 would pass for a flag
+            short = [as_cell(k) if isinstance(k, float) else label for label, k in keys.items()]
+            remedies = [{"classes": short}]
+        if _are_classes(counts):  # then only two words in the first column are a likelier label
+            offer = self._other_labels(features[:1], 2) if numeric else None
+        else:
+            offer = self._other_labels(features, _MOST_CLASSES)
+        if offer:
+            column, values = offer
+            text += f" Column {column} holds only {listed(values, _MOST_CLASSES)}."
+            text += " To fit numbers in place of classes, choose the model svr." * bool(numeric)
+            remedies.append({"label": str(column)})
+        elif numeric and not remedies:
+            remedies = [{"model": "svr"}]
+        elif features and table.label is None:
+            text += " If the labels are in another column, name it with --label."
+        return [Fault(text, remedies, strays[-1])]
 
-    def _offer(self, features: Sequence[int], *, any_few: bool) -> Fault:
-        """Another column for the labels: one of two words or, if need be, any few values."""
-        if self.table.label is not None:
-            return Fault("")
-        wordy = [column for column in features if column in self.table.text]
-        for column in [*wordy, features[0]] if any_few else wordy:
-            other = Labels(self.table, column, Reading(decimal=self.decimal))
-            found = other.found(other.cells != "")
-            if 2 <= len(found) <= (_MOST_CLASSES if any_few else 2):
-                flag = f"--label {column}" + (f" {_keeping(found)}" if len(found) > 2 else "")
-                text = (
-                    f" Column {column} holds only {listed(found, _MOST_CLASSES)}. If those are the "
-                    f"labels, pass {flag}{', or any other two' if len(found) > 2 else ''}."
-                )
-                return Fault(text, flag=flag, label=column)
-        return Fault(" If the labels are in another column, name it with --label.")
-
-
-def _rank(label: float | str) -> tuple[bool, float | str]:
-    return isinstance(label, str), label
+    def _other_labels(self, features: Sequence[int], most: int) -> tuple[int, list[str]] | None:
+        """A column of at most so many classes: one with words or, if many will do, the first."""
+        if self.table.label is not None or not features:
+            return None
+        wordy = [column for column in features if self.table.values[column].isna().all()]
+        for column in [*wordy, features[0]] if most > 2 else wordy:
+            other = Labels(self.table, column)
+            counts = other.classes[other.cells != ""].value_counts()
+            if len(counts) == 2 or (len(counts) <= most and _are_classes(counts)):
+                return column, counts.index.tolist()
+        return None
 
 
-def _keeping(found: Sequence[str]) -> str:
-    """The flag that keeps the first two classes. Numbers are written short, as in -1."""
-    values = [key(label) for label in found[:2]]
-    short = [
-        f"{v:.15g}" if isinstance(v, float) else f for v, f in zip(values, found, strict=False)
-    ]
-    return f"--classes {shlex.join(short)}"
+def _are_classes(counts: pd.Series) -> bool:
+    """Whether values are few, and at least two of them repeat."""
+    return 2 <= len(counts) <= _MOST_CLASSES and counts.iloc[1] > 1

@@ -10,15 +10,16 @@ import numpy as np
 from scipy import sparse
 
 from cvxsvm._base import limits
+from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files import delimited, faults
-from cvxsvm.app.files.columns import find, headings, ids, named, ranges, with_name
+from cvxsvm.app.files import delimited
+from cvxsvm.app.files.advice import Fault, advised
+from cvxsvm.app.files.columns import find, headings, named, notes_on_ids, ranges, with_name
 from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
-from cvxsvm.app.files.rows import Selection
-from cvxsvm.app.files.table import DataTable, Reading
-from cvxsvm.app.files.training import describe
+from cvxsvm.app.files.selection import Selection, check_widths
+from cvxsvm.app.files.table import APART, DataTable, Reading
 from cvxsvm.models.stored.layout import Layout
 
 # Zeros for the indices that a file lacks are written out up to this many entries.
@@ -46,9 +47,27 @@ def read(
     path: Path, reading: Reading, layout: Layout, classes: tuple[str, str] | None, *, labelled: bool
 ) -> NewRows:
     """The file's samples. If ``labelled``, each has one of the classes or, with none, a number."""
-    names = layout.columns if layout.named else []
-    table = read_table(path, reading, partial(delimited.header_of_new_rows, names=names))
+    names, data = layout.columns if layout.named else [], read_bytes(path)
+
+    def attempt(changed: Reading, _: bool) -> NewRows:
+        table = read_table(path, data, changed, partial(delimited.header_of_new_rows, names=names))
+        return _matched(table, changed, layout, classes, labelled)
+
+    return advised(attempt, reading, never="drop")  # the model needs every one of its columns
+
+
+def _matched(
+    table: DataTable,
+    reading: Reading,
+    layout: Layout,
+    classes: tuple[str, str] | None,
+    labelled: bool,
+) -> NewRows:
     unseen: list[int] = []
+    bare = table.label is None and not table.names and table.columns == [1]
+    if bare and layout.indexed and len(layout.columns) > 1:  # LIBSVM's rows of a label alone
+        text = {APART: table.cells(1)}
+        table = replace(table, values=table.values[[]], text=text, label=APART, indexed=True)
     if table.indexed:
         table, features, unseen = _by_index(table, reading, layout)
         label = table.label
@@ -60,30 +79,25 @@ def read(
     if needs_labels and label is None:
         raise InputError(f"{table.path} has no labels where the training file had them. Add them.")
     ignored = {*layout.dropped, *named(reading.drop, headings(table))}
-    faults.check_widths(table, [*features, *(headings(table).keys() - ignored)])
+    check_widths(table, [*features, *(headings(table).keys() - ignored)])
 
     target = label if labelled and classes is None else None
     labels, wanted = None, list(classes or ())
     if needs_labels and label is not None and target is None:
-        labels = Labels(table, label, reading)
+        labels = Labels(table, label, wanted)
         wanted = wanted if labelled else labels.chosen(reading.classes or (), two=bool(classes))
     selection = Selection(table, features + unseen, labels, wanted, reading, target)
     selection.refuse(_strangers(labels, selection, wanted) if labels else [])
     y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
-    X = selection.matrix(features)
-    account = [
-        selection.account(X),
-        f"Features: {describe(table, features)}",
-        *table.notes,
-    ]
+    account = selection.account(features)
     if not (classes or table.names):  # no labels vouch for the columns
-        account += [f"Note: {note}" for note in ids(table, features).values()]
+        account += notes_on_ids(table, features)
     if reading.skip_rows:  # under --test, the flag may have been meant for the other file alone
         account.append(f"Note: --skip-rows left out the first {reading.skip_rows} lines here.")
     if unseen:
         account.append(f"Note: every training row had 0 at the indices {ranges(unseen)}.")
     return NewRows(
-        X=X,
+        X=selection.matrix(features),
         y=y if target is None else table.numbers(target)[selection.kept].to_numpy(),
         rows=table.values.index[selection.kept].tolist(),
         unseen=selection.matrix(unseen),
@@ -114,15 +128,15 @@ def _by_index(
             "Write both files with the same numbering."
         )
     columns = sorted({*present, *features})
-    if table.thin is not None or len(table.values) * len(columns) > _MOST_FILLED:
-        thin = table.thin
+    if table.sparse is not None or len(table.values) * len(columns) > _MOST_FILLED:
+        thin = table.sparse
         if thin is None:  # a few rows for a model of very many features
             thin = sparse.csr_array(
-                table.values.reindex(columns=range(present[-1] + 1), fill_value=0)
+                table.values.reindex(columns=range(max(present, default=0) + 1), fill_value=0)
             )
         thin.resize(len(table.values), columns[-1] + 1)
         if np.isfinite(thin.data).all():
-            return replace(table, values=table.values[[]], thin=thin), features, unseen
+            return replace(table, values=table.values[[]], sparse=thin), features, unseen
     limits.DENSE.check(len(table.values) * len(columns), str(table.path))
     values = table.values.reindex(columns=columns, fill_value=0.0)
     return replace(table, values=values), features, unseen
@@ -169,7 +183,7 @@ def _by_position(
         if len(columns) == len(left):
             moved = dict(zip(columns, left, strict=True))  # empty columns may differ
             label = label if layout.label is None else moved[layout.label]
-            if layout.label is None or not classes or _holds_labels(table, label, reading, classes):
+            if layout.label is None or not classes or _holds_labels(table, label, classes):
                 return [moved[column] for column in layout.features], label
     raise InputError(
         f"The model has {len(layout.columns)} features, but {table.path} has {len(left)} "
@@ -178,18 +192,16 @@ def _by_position(
     )
 
 
-def _holds_labels(
-    table: DataTable, column: int | None, reading: Reading, classes: Sequence[str]
-) -> bool:
+def _holds_labels(table: DataTable, column: int | None, classes: Sequence[str]) -> bool:
     """A check that a file as wide as the training file is not, say, ids and features."""
     assert column is not None
-    labels = Labels(table, column, reading)
+    labels = Labels(table, column, classes)
     known = labels.among(classes) | labels.missing(classes)
     # Ids and features may include the numbers 0 and 1, but they seldom repeat them all.
     return bool(known.all() or (known.any() and 2 * len(labels.spelling) <= len(known)))
 
 
-def _strangers(labels: Labels, selection: Selection, classes: Sequence[str]) -> list[faults.Fault]:
+def _strangers(labels: Labels, selection: Selection, classes: Sequence[str]) -> list[Fault]:
     rows = selection.kept & ~labels.among(classes)
     if not rows.any():
         return []
@@ -199,4 +211,4 @@ def _strangers(labels: Labels, selection: Selection, classes: Sequence[str]) -> 
         f"training classes, {listed(classes)}. Spell the labels alike in both files, or leave "
         "out other classes with --classes."
     )
-    return [faults.Fault(text)]
+    return [Fault(text)]

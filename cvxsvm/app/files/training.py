@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files import delimited, faults, libsvm
-from cvxsvm.app.files.columns import headings, ids, ranges, roles
+from cvxsvm.app.files import columns, delimited, libsvm
+from cvxsvm.app.files.advice import Fault, advised
+from cvxsvm.app.files.cells import are_names
 from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
-from cvxsvm.app.files.rows import Selection
+from cvxsvm.app.files.selection import Selection, check_widths
 from cvxsvm.app.files.table import APART, DataTable, Reading
 from cvxsvm.models.stored.layout import Layout
 
@@ -35,52 +37,78 @@ def read(
 
     ``target`` is what the label column holds: ``"classes"``, ``"numbers"`` or ``"none"``.
     """
+    data = read_bytes(path)
+
+    def attempt(changed: Reading, regression: bool) -> Dataset:
+        return _dataset(path, data, changed, precomputed, "numbers" if regression else target)
+
+    return advised(attempt, reading)
+
+
+def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, target: str) -> Dataset:
     unlabelled = target == "none" and reading.label is None and not reading.classes
     if unlabelled:
-        table = read_table(path, reading, partial(delimited.header_of_new_rows, names=[]))
+        table = read_table(path, data, reading, partial(delimited.header_of_new_rows, names=[]))
     else:
-        table = read_table(
-            path, reading, partial(delimited.header_of_training_rows, reading=reading)
-        )
-    features, label = _roles(table, reading, unlabelled)
+        has_header = partial(delimited.header_of_training_rows, reading=reading)
+        table = read_table(path, data, reading, has_header)
+    features, label, notes = _roles(table, reading, unlabelled)
     features = _features(table, features, reading, precomputed)
-    read_targets: Any = {"classes": _classes, "numbers": _numbers, "none": _no_labels}[target]
-    found = read_targets(table, features, label, reading, [] if precomputed else features)
-    selection = found.selection
-    if precomputed:  # a row that is left out takes its column with it
-        features = np.array(features)[selection.kept].tolist()
+    _check_target(table, features, label, reading, target)
 
-    X = selection.matrix(features)
-    account = [
-        selection.account(X),
-        found.line,
-        f"Features: {describe(table, features)}",
-        *table.notes,
-        *(f"Note: {note}" for note in ids(table, [] if precomputed else features).values()),
-    ]
+    labels, chosen = None, None
+    if label is not None and (target == "classes" or reading.classes):
+        labels = Labels(table, label)
+        chosen = reading.classes and labels.chosen(reading.classes, two=target == "classes")
+    numeric = label if target == "numbers" else None
+    selection = Selection(table, features, labels, chosen, reading, numeric)
+    kept, faults = selection.kept, []
+    if labels and target == "classes":
+        faults = labels.miscount(kept, features if reading.label is None else [])
+    if not precomputed and (faults or selection.faults):
+        selection.faults += _possible_ids(table, features)
+    selection.refuse(faults)
+    if precomputed:  # a row that is left out takes its column with it
+        features = np.array(features)[kept].tolist()
+    else:
+        notes += columns.notes_on_ids(table, features)
+
+    y, classes = None, None
+    if label is None:
+        line, last = "Label: none, so every column is a feature", features[-1]
+        if len(features) > 1 and table.numbers(last).nunique() <= 2:
+            line += f". If {table.heading(last)} holds labels, pass --label {last}"
+    elif target == "numbers":
+        y = table.numbers(label)[kept].to_numpy()
+        line = f"Target: {table.heading(label)}, from {y.min():g} to {y.max():g}"
+    elif labels and target == "classes":
+        classes = labels.ordered(kept)
+        y = labels.signs(kept, classes)
+        line = (
+            f"Label: {table.heading(label)}, with {classes[0]!r} as −1 ({np.sum(y < 0)} rows) "
+            f"and {classes[1]!r} as +1 ({np.sum(y > 0)} rows)"
+        )
+    else:
+        use = f"used only to keep {', '.join(map(repr, sorted(chosen)))}" if chosen else "not used"
+        line = f"Label: {table.heading(label)}, {use}"
     layout = Layout(
         columns=[table.heading(column) for column in features],
         features=features,
         label=label if table.label is None else None,
         label_name=None if label is None else table.names.get(label),
-        dropped=sorted(headings(table).keys() - {label, *features}),
+        dropped=sorted(columns.headings(table).keys() - {label, *features}),
         named=bool(table.names),
         indexed=table.indexed,
     )
-    return Dataset(X=X, y=found.y, classes=found.classes, layout=layout, account=account)
+    account = [*selection.account(features, line), *notes]
+    X = selection.matrix(features)
+    return Dataset(X=X, y=y, classes=classes, layout=layout, account=account)
 
 
-def describe(table: DataTable, features: list[int]) -> str:
-    """The features, for an account."""
-    if table.names:
-        return ", ".join(map(table.heading, features))
-    if table.indexed:
-        return f"{ranges(features)} (LIBSVM format, by the file's own indices)"
-    return f"columns {ranges(features)} (no header)"
-
-
-def _roles(table: DataTable, reading: Reading, unlabelled: bool) -> tuple[list[int], int | None]:
-    """The columns of the features, and that of the label."""
+def _roles(
+    table: DataTable, reading: Reading, unlabelled: bool
+) -> tuple[list[int], int | None, list[str]]:
+    """The columns of the features, that of the label, and a note on each id that is left out."""
     if table.label is not None and reading.label is not None:
         raise InputError(f"{table.path} holds its labels apart from its columns. Omit --label.")
     narrow = table.label is None and table.values.shape[1] < 2 and not unlabelled
@@ -89,11 +117,29 @@ def _roles(table: DataTable, reading: Reading, unlabelled: bool) -> tuple[list[i
             f"{table.path} needs two or more rows, each with features and a label. "
             "If something unusual divides its cells, pass --separator."
         )
-    use = roles(headings(table), reading, APART if unlabelled else table.label)
-    if not use.features or use.label in use.dropped:
-        raise InputError("--drop must leave the label and at least one feature.")
-    faults.check_widths(table, [*use.features, use.label])
-    return use.features, table.label if unlabelled else use.label
+    names = columns.headings(table)
+    dropped, keep = columns.named(reading.drop, names), columns.named(reading.keep, names)
+    ids = [column for column in columns.sure_ids(table) if column not in dropped + keep]
+    features, label = columns.roles(names, reading, APART if unlabelled else table.label, ids)
+    notes = [
+        f"Left out {table.heading(j)}, which is an id. To use it, pass --keep {j}."
+        for j in ids
+        if j != label
+    ]
+    if not features or label in dropped:
+        cause = f"{table.path} needs a label and a feature, besides ids and the columns of --drop."
+        raise InputError(" ".join([cause, *notes]))
+    check_widths(table, [*features, label])
+    return features, table.label if unlabelled else label, notes
+
+
+def _possible_ids(table: DataTable, features: list[int]) -> list[Fault]:
+    """No faults in themselves, but advice on other faults can cover these too."""
+    return [
+        Fault(f"Note: {table.heading(j)} {reason}, like an id.", [{}, {"drop": [j]}])
+        for j, reason in columns.likely_ids(table, features).items()
+        if reason != columns.COUNTS_UPWARDS
+    ]
 
 
 def _features(
@@ -117,78 +163,26 @@ def _features(
     return features
 
 
-@dataclass(frozen=True, eq=False)
-class Targets:
-    """The rows that are used, their y, and a line for the account. Two classes are y = ∓1."""
-
-    selection: Selection
-    y: np.ndarray | None
-    line: str
-    classes: tuple[str, str] | None = None
-
-
-def _classes(
-    table: DataTable, features: list[int], label: int, reading: Reading, suspects: list[int]
-) -> Targets:
-    """Any fault is raised, with the ids among the ``suspects``. So do the other two."""
-    labels = Labels(table, label, reading)
-    chosen = labels.chosen(reading.classes) if reading.classes else None
-    selection = Selection(table, features, labels, chosen, reading)
-    selection.refuse(labels.miscount(selection.kept, features), suspects)
-    pair = labels.ordered(labels.found(selection.kept))
-    y = labels.signs(selection.kept, pair)
-    line = (
-        f"Label: {_heading(table, label)}, with {pair[0]!r} as −1 ({np.sum(y < 0)} rows) "
-        f"and {pair[1]!r} as +1 ({np.sum(y > 0)} rows)"
-    )
-    return Targets(selection, y, line, pair)
-
-
-def _numbers(
-    table: DataTable, features: list[int], label: int, reading: Reading, suspects: list[int]
-) -> Targets:
-    if reading.classes:
-        raise InputError("A regression has no classes. Omit --classes.")
-    if table.numbers(label).isna().all():
-        cells = table.cells(label)
-        if not cells.str.contains(r"\d").all():  # or they may be numbers with another decimal mark
-            raise InputError(
-                f"{table.path}, {table.place(cells.index[0], label)}: a regression fits numbers, "
-                f"not {cells.iloc[0]!r}. Name their column with --label."
-            )
-    selection = Selection(table, features, None, None, reading, target=label)
-    selection.refuse([], suspects)
-    y = table.numbers(label)[selection.kept].to_numpy()
-    return Targets(
-        selection, y, f"Target: {_heading(table, label)}, from {y.min():g} to {y.max():g}"
-    )
-
-
-def _no_labels(
-    table: DataTable, features: list[int], label: int | None, reading: Reading, suspects: list[int]
-) -> Targets:
-    """A label column, if there is one, serves only to choose rows by --classes."""
-    labels, chosen, last = None, None, features[-1]
-    if label is None and len(features) > 1 and table.numbers(last)[1:].isna().all():
+def _check_target(
+    table: DataTable, features: list[int], label: int | None, reading: Reading, target: str
+) -> None:
+    """Refuse a column of labels that the model has no use for."""
+    last = features[-1]
+    if label is None and len(features) > 1 and _holds_words(table, last):
         raise InputError(
             f"{table.path}, column {last} holds no numbers. If it holds labels, set it aside with "
             f"--label {last}, and add --classes LABEL to learn from the rows of one."
         )
-    if label is not None and reading.classes:
-        labels = Labels(table, label, reading)
-        chosen = labels.chosen(reading.classes, two=False)
-    selection = Selection(table, features, labels, chosen, reading)
-    selection.refuse([], suspects)
-    if label is not None:
-        use = f"used only to keep {', '.join(map(repr, sorted(chosen)))}" if chosen else "not used"
-        return Targets(selection, None, f"Label: {_heading(table, label)}, {use}")
-    line = "Label: none, so every column is a feature"
-    if len(features) > 1 and table.numbers(last).nunique() <= 2:
-        line += f". If {table.heading(last)} holds labels, pass --label {last}"
-    return Targets(selection, None, line)
+    if target == "numbers" and reading.classes:
+        raise InputError("A regression has no classes. Omit --classes.")
+    if target == "numbers" and label is not None and _holds_words(table, label):
+        cells = table.cells(label)
+        raise InputError(
+            f"{table.path}, {table.place(cells.index[0], label)}: a regression fits numbers, "
+            f"not {cells.iloc[0]!r}. Name their column with --label."
+        )
 
 
-def _heading(table: DataTable, label: int) -> str:
-    if table.label is None:
-        return table.heading(label)
-    return "the first field" if table.indexed else "the second array"
+def _holds_words(table: DataTable, column: int) -> bool:
+    """Whether it holds no numbers below its first row, in any notation."""
+    return table.numbers(column)[1:].isna().all() and are_names(table.cells(column)[1:])

@@ -73,7 +73,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(run, variant):
 @pytest.mark.parametrize(
     ("arguments", "parts"),
     [
-        ([CLEAN.replace(",", ";").replace(".", ",")], ["row 2, column 1 ('x')", "--decimal ,"]),
+        ([CLEAN.replace(",", ";").replace(".", ","), "--decimal", "."], ["row 2", "--decimal ,"]),
         (["\n" + CLEAN.replace("3,1.5", "3,")], ["row 5, column 2 ('t')", "empty", "--drop 2"]),
         ([ROWS.replace("0.5", "n/a")], ["row 1, column 1", "'n/a'", "--drop 1"]),
         ([CLEAN.replace("4.5", "NaN")], ["row 5, column 1", "'NaN'"]),

@@ -85,7 +85,7 @@ def test_the_tube_is_drawn(answer):
         (LABELS, ["--model", "nu", "--nu", 1], "infeasible"),
         (LABELS, ["--model", "svr"], "row 2, column 3 ('t'): a regression fits numbers"),
         (LABELS, ["--model", "one-class"], "--label 3, and add --classes"),
-        (TARGETS, [], "Pass --model svr"),
+        (TARGETS, [], "pass --model svr"),
         (TARGETS, ["--model", "svr", "--no-bias"], "has no --no-bias"),
         (TARGETS, ["--model", "svr", "--classes", 1, 2], "no classes"),
         (["", *TARGETS[1:]], ["--model", "svr"], "--drop-missing"),

@@ -1,0 +1,136 @@
+"""Which rows of a table are used, and the faults of their features."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cvxsvm._base.errors import InputError
+from cvxsvm.app.files.advice import Fault, Remedy, Unusable
+from cvxsvm.app.files.cells import is_missing, notations
+from cvxsvm.app.files.columns import ranges
+from cvxsvm.app.files.labels import Labels
+from cvxsvm.app.files.table import DataTable, Reading, part
+
+
+class Selection:
+    """The rows that --classes and --drop-missing leave.
+
+    Args:
+        classes: The classes, if they are known.
+        target: A further column that must hold numbers.
+
+    Attributes:
+        kept: For each row of the table, whether it is used.
+        faults: What is wrong in those rows.
+    """
+
+    def __init__(
+        self,
+        table: DataTable,
+        features: list[int],
+        labels: Labels | None,
+        classes: Sequence[str] | None,
+        reading: Reading,
+        target: int | None = None,
+    ) -> None:
+        self.table = table
+        bad = ~np.isfinite(table.values)[features if table.sparse is None else []]
+        if target is not None:
+            bad[target] = ~np.isfinite(table.numbers(target))
+        bad = bad.loc[:, bad.any()]
+        unlabelled = others = incomplete = pd.Series(False, bad.index)
+        if labels is not None:
+            unlabelled = labels.missing(classes)
+            if reading.classes and classes:
+                others = ~labels.among(classes) & (labels.cells != "")
+                unlabelled &= ~others
+        if reading.drop_missing:
+            incomplete = unlabelled
+            for column in bad:
+                incomplete = incomplete | table.cells(column).map(is_missing)
+            incomplete = incomplete & ~others
+        self.kept = ~(unlabelled | others | incomplete)
+
+        counts = {"of other classes": others.sum(), "with missing values": incomplete.sum()}
+        parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
+        self._left_out = f", leaving out {' and '.join(parts)}" if parts else ""
+        bad = bad.loc[self.kept, bad[self.kept].any()]
+        self.faults = [_fault(table, j, bad.index[bad[j]], bad.shape[1] == 1) for j in bad]
+        if labels is not None and unlabelled.any() and not reading.drop_missing:
+            self.faults.insert(0, labels.absence(unlabelled))
+        if not (self.kept.any() or self.faults):
+            raise InputError(
+                f"{table.path} has no rows{self._left_out}. If a column is all but empty, leave "
+                "it out with --drop."
+            )
+
+    def refuse(self, others: Sequence[Fault]) -> None:
+        """Raise these faults and its own, if there are any."""
+        if others or self.faults:
+            raise Unusable(self.table, [*others, *self.faults])
+
+    def account(self, features: list[int], *lines: str) -> list[str]:
+        """What was read, with these lines on the labels."""
+        table, n, d = self.table, self.kept.sum(), len(features)
+        if table.names:
+            names = ", ".join(map(table.heading, features))
+        elif table.indexed:
+            names = f"{ranges(features)} (LIBSVM format, by the file's own indices)"
+        else:
+            names = f"columns {ranges(features)} (no header)"
+        size = f"{n} row{'s' * int(n != 1)} and {d} feature{'s' * (d != 1)}"
+        read = f"Read {size} from {table.path}{self._left_out}."
+        return [read, *lines, f"Features: {names}", *table.notes]
+
+    def matrix(self, features: list[int]) -> Any:
+        if self.table.sparse is not None:
+            return self.table.sparse[self.kept.to_numpy()][:, features]
+        return part(self.table.values, self.kept, features).to_numpy()
+
+
+def check_widths(table: DataTable, columns: Sequence[int]) -> None:
+    """Refuse rows that run on past the header or past most rows: their cells are out of place."""
+    if table.label is not None:
+        return
+    last = max(columns)
+    filled = table.cells(last) != "" if last in table.text else table.values[last].notna()
+    is_rare = 0 < 2 * filled.sum() < len(filled)
+    if not table.names[last] if table.names else is_rare:
+        text = (
+            f"row {filled.idxmax()}, column {last}: this row has more cells than the header or "
+            "most rows. Name every column, remove extra cells, and quote decimal commas."
+        )
+        # A full column may be the label, below a header that lacks the name of another.
+        remedies: list[Remedy] = [{"drop": [last]}] if is_rare else []
+        raise Unusable(table, [Fault(text, remedies, filled.idxmax())])
+
+
+def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fault:
+    """The fault of a column that has no finite number in these rows."""
+    cells, drop = table.cells(column).loc[rows], {"drop": [column]}
+    wrong = cells[~cells.map(is_missing)]
+    shown = wrong if len(wrong) else cells
+    cell, where = shown.iloc[0], table.place(shown.index[0], column)
+    more = f", like {len(shown) - 1} more in this column" if len(shown) > 1 else ""
+    if not len(wrong):
+        what = f"{cell!r} marks a missing value" if cell else "the cell is empty"
+        remedies: list[Remedy] = [drop, {"drop_missing": True}]  # the likelier is the last
+        remedies = remedies[::-1] if 2 * len(cells) > len(table.values) else remedies
+        return Fault(f"{where}: {what}{more}.", remedies if is_alone else remedies[1:])
+    gaps = {"drop_missing": True} if len(wrong) < len(cells) else {}
+    readings: dict[float, Remedy] = {}  # by the value that each gives to the first cell
+    for notation in notations():
+        if not np.isnan(notation.number(cell)) and np.isfinite(notation.numbers(wrong)).all():
+            name = "thousands" if notation.thousands else "decimal"
+            readings.setdefault(notation.number(cell), {name: getattr(notation, name)} | gaps)
+    if not readings:
+        return Fault(
+            f"{where}: {cell!r} is not a finite number{more}. Write numbers there.",
+            [drop],
+            wrong.index[-1],
+        )
+    values = " or ".join(f"{value:.15g}" for value in readings)
+    doubt = "is ambiguous, and " if table.notation.decimal is None else ""
+    return Fault(f"{where}: {cell!r} {doubt}could be {values}{more}.", list(readings.values()))
