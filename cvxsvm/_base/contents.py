@@ -13,10 +13,22 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import Error, InputError
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
-_OTHERS = (
-    "If it is no text file, its name must end in .xlsx, .mat, .npz, .gz or .bz2. Unpack any "
-    "other archive, and save any other format as CSV."
-)
+# Files that users bring and cvxsvm may not read, by their first bytes.
+_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an Excel workbook in the old .xls format, or one with a password",
+    b"PK\x03\x04": "a zip archive, as .ods, .xlsx and .npz files are",
+    b"\x1f\x8b": "packed by gzip, as .gz and R's .rds files are",
+    b"PAR1": "a Parquet file",
+    b"\x89HDF": "an HDF5 file",
+    b"svm_type": "a model of LIBSVM's svm-train",
+    b"solver_type": "a model of LIBLINEAR",
+    b"SVM-light": "a model of SVMlight",
+}
+
+
+def foreign_format(data: bytes) -> str | None:
+    """What kind of file starts so, if it is a well-known one."""
+    return next((name for start, name in _FORMATS.items() if data.startswith(start)), None)
 
 
 def suffix(path: Path) -> str:
@@ -48,15 +60,17 @@ def check_archive(path: Path, data: bytes) -> None:
 def as_text(path: Path, data: bytes, encoding: str) -> str:
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+        if "\0" in text:
+            raise UnicodeError("it holds null characters")
     except (UnicodeError, LookupError) as error:
-        raise InputError(
-            f"{path} cannot be read as {encoding} text ({error}). Save it in UTF-8, or pass "
-            f"--encoding, such as --encoding cp1252 or --encoding utf-16. {_OTHERS}"
-        ) from None
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not {encoding} text. Save it in UTF-8, or pass --encoding. {_OTHERS}"
+        cause = (
+            f"cannot be read as {encoding} text ({error}). Save it in UTF-8, or pass --encoding, "
+            "such as --encoding cp1252 or --encoding utf-16"
         )
+        raise InputError(
+            f"{path} {f'is {kind}' if (kind := foreign_format(data)) else cause}. Besides text, "
+            "only files that end in .xlsx, .mat, .npz, .gz or .bz2 are read. Save any other as CSV."
+        ) from None
     return text
 
 

@@ -44,7 +44,9 @@ def read(options: Namespace) -> FileProblem:
     if options.standardize:
         scaling, units = Scaling.standard(X), "standardised"
     elif options.scale:
-        scaling, units = Scaling.to_unit_range(X), "scaled to [−1, 1]"
+        # Only under RBF does an index that the training file lacks change a score.
+        drops_unseen = data.layout.indexed and options.kernel == "rbf"
+        scaling, units = Scaling.to_unit_range(X, drops_unseen), "scaled to [−1, 1]"
     X = scaling(X) if scaling else X
     kernel = flags.kernel(options, 1 / (X.shape[1] if A is None else len(A)))
     with by_name(data.classes):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.contents import parsing
+from cvxsvm._base.contents import foreign_format, parsing
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array, dense
 from cvxsvm._base.writing import write_whole
@@ -20,7 +20,7 @@ from cvxsvm.kernels.linear_maps import Identity, LinearMap
 from cvxsvm.models.samples import as_feature_map
 from cvxsvm.models.solution import Centred, Expansion, Plane, PolynomialPlane, Rule
 
-FORMAT, VERSION = "cvxsvm model", 2
+FORMAT, VERSION = "cvxsvm model", 3
 
 _AGAIN = "Write it again with cvxsvm solve --save, or cvxsvm.save_model."
 # These names are the file's, and stay whatever the classes come to be called.
@@ -54,6 +54,8 @@ def read(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
+        if kind := foreign_format(data):
+            raise InputError(f"{path} is {kind}, and no cvxsvm model. {_AGAIN}") from None
         raise InputError(
             f"{path} is damaged, or is no cvxsvm model: it is not JSON ({error}). {_AGAIN}"
         ) from None

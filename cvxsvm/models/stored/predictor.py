@@ -75,7 +75,7 @@ def save_model(
     numbers = list(range(1, d + 1))
     columns = list(names or (f"column {j}" for j in numbers))
     layout = Layout(columns=columns, named=names is not None, features=numbers)
-    scaling = _as_scaling(centre, scale, d)
+    scaling = _as_scaling(d, centre, scale)
     save(of_file(solution, solution._classes, layout, scaling), as_path(path))
 
 
@@ -93,7 +93,7 @@ def load_model(path: str | os.PathLike[str]) -> Predictor:
         model = Predictor(
             classes=None if classes is None else frozen(np.array(classes).reshape(2)),
             _rule=file_format.decode(document, d),
-            _scaling=units and _as_scaling(units["centre"], units["scale"], d),
+            _scaling=units and _as_scaling(d, **units),
             _layout=layout,
             _certified=document["certified"],
             _threshold=float(document.get("threshold", 0)),
@@ -119,17 +119,20 @@ def of_file(solution: Solution, classes: Any, layout: Layout, scaling: Scaling |
 
 
 def save(model: Predictor, path: Path) -> None:
-    place, units = asdict(model._layout), model._scaling
+    place, scaling = asdict(model._layout), model._scaling
+    units = scaling and {"centre": scaling.centre.tolist(), "scale": scaling.scale.tolist()}
     fields = {
         "columns": place.pop("columns"),
         "classes": None if model.classes is None else _plain(model.classes),
         "layout": place,
         "certified": model._certified,
-        "standardisation": units and {name: v.tolist() for name, v in asdict(units).items()},
+        "standardisation": units,
     }
-    version = 1 if has_labels(model) else 2  # so that an older cvxsvm still reads a classifier
-    if version == 2:
-        fields["threshold"] = model._threshold
+    version = 1  # the lowest that will do, so that an older cvxsvm reads the file if it can
+    if not has_labels(model):
+        fields["threshold"], version = model._threshold, 2
+    if units and scaling and scaling.drops_unseen:
+        units["drops_unseen"], version = True, 3
     file_format.write(path, fields | file_format.encode(model._rule), version)
 
 
@@ -159,7 +162,8 @@ def scores(model: Predictor, X: Any, unseen: Any) -> np.ndarray:
     Those add nothing to an inner product. They add to a distance, and RBF has that as a factor.
     """
     found, rule = model.decision_function(X), model._rule
-    if not (unseen.shape[1] and isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)):
+    counts = unseen.shape[1] and not (model._scaling and model._scaling.drops_unseen)
+    if not (counts and isinstance(rule, Expansion) and isinstance(rule.kernel, RBF)):
         return found
     if not isinstance(file_format.feature_map(rule), Identity):
         return found
@@ -167,12 +171,13 @@ def scores(model: Predictor, X: Any, unseen: Any) -> np.ndarray:
     return rule.offset + factor * (found - rule.offset)
 
 
-def _as_scaling(centre: Any, scale: Any, d: int) -> Scaling | None:
+def _as_scaling(d: int, centre: Any, scale: Any, drops_unseen: bool = False) -> Scaling | None:
     if centre is None and scale is None:
         return None
     scaling = Scaling(
         np.zeros(d) if centre is None else as_vector(centre, "centre", d),
         np.ones(d) if scale is None else as_vector(scale, "scale", d),
+        drops_unseen,
     )
     if not scaling.scale.all():
         raise InputError("scale has an entry of 0. Use 1 for a constant column.")
