@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm._base.validation import as_vector
 from cvxsvm.models.base import Model, kept_rows, weights
@@ -120,9 +121,9 @@ class Answer:
         return self.svm.C * self.weights[self.rows]
 
     @cached_property
-    def features(self) -> np.ndarray:
-        """φ(x) of every row, if there is no kernel."""
-        return self.svm._samples.map.embed(self.svm.X)
+    def features(self) -> Any:
+        """φ(x) of every row, if there is no kernel. It is sparse if X is."""
+        return self.svm._samples.map.embed(self.svm._samples.X)
 
     @cached_property
     def solution(self) -> Solution:
@@ -182,7 +183,7 @@ class Answer:
         assert self.alpha is not None
         assert self.judged.own_beta is not None
         if is_rounded_optimum(reference(self.svm), self.judged.own_beta):
-            return self.solution.decision_function(self.svm.X)[self.rows] - self.solution.b
+            return self.solution.decision_function(self.svm._samples.X)[self.rows] - self.solution.b
         return self.products(self.alpha, centred=centred)
 
     def products(self, alpha: np.ndarray, *, centred: bool = False) -> np.ndarray:
@@ -191,13 +192,15 @@ class Answer:
         if self.svm.kernel is not None:
             return (self.svm._samples.gram @ beta)[self.rows]
         origin = self.features[self.rows].mean(axis=0) if centred and self.svm.bias else 0
+        if sparse.issparse(self.features):  # which subtracting the origin would fill in
+            return (self.features @ (beta @ self.features - beta.sum() * origin))[self.rows]
         return (self.features @ (beta @ (self.features - origin)))[self.rows]
 
     def optimum_of(self, problem: Model) -> Scores:
         """The optimal scores of a problem on the same rows."""
         solution = solved(problem)
         low, high = solution.b_interval
-        values = solution.decision_function(problem.X)[self.rows]
+        values = solution.decision_function(problem._samples.X)[self.rows]
         scores = Scores.of(self.svm, values, 0.0, (high - low) / 2)
         if scores.size > _ROUNDING:
             return scores

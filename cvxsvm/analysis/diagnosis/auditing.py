@@ -6,12 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_path, as_vector, listed
 from cvxsvm.analysis.diagnosis import fitted
 from cvxsvm.analysis.diagnosis.answer import percent
 from cvxsvm.analysis.diagnosis.model_file import ModelFile
+from cvxsvm.analysis.diagnosis.neighbours import with_constant
 from cvxsvm.analysis.diagnosis.verdict import (
     CLOSE,
     NO_SLIP,
@@ -24,7 +26,7 @@ from cvxsvm.analysis.diagnosis.verdict import (
 from cvxsvm.kernels.algebra import libsvm_kernel
 from cvxsvm.kernels.products import times
 from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Classifier, Model, kept_rows, signs, weights
+from cvxsvm.models.base import Classifier, Model, kept_rows, on_samples, signs, weights
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import reference
 
@@ -77,8 +79,8 @@ def _require_fitted_on(model: Any, data: Model, columns: Any) -> None:
         raise InputError(f"This {type(model).__name__} is not fitted. Call its fit(X, y) first.")
     if isinstance(data, Classifier) and not np.array_equal(model.classes_, data.classes):
         raise fitted.other_data(f"Its classes are {listed(model.classes_)}")
-    if getattr(model, "n_features_in_", data.X.shape[1]) != data.X.shape[1]:
-        raise fitted.other_data(f"It has {model.n_features_in_} columns, not {data.X.shape[1]}")
+    if getattr(model, "n_features_in_", d := data._samples.X.shape[1]) != d:
+        raise fitted.other_data(f"It has {model.n_features_in_} columns, not {d}")
     names = getattr(model, "feature_names_in_", None)
     if names is not None and columns is not None and list(columns) != list(names):
         raise fitted.other_data(f"Its columns are {listed(names)}")
@@ -97,17 +99,18 @@ def _refusal(model: Any) -> str:
 
 
 def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
+    X, (n, d) = data._samples.X, data._samples.X.shape
     answer = fitted.parts(model, signs(data), weights(data))
     sides = signs(data)[fitted.support_rows(model, weights(data))]
-    if model.shape_fit_[0] != len(data.X):
-        raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {len(data.X)}")
+    if model.shape_fit_[0] != n:
+        raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {n}")
     if isinstance(data, Classifier) and list(sides) != list(np.repeat([-1, 1], model.n_support_)):
         raise fitted.other_data("Its support vectors have other labels")
-    if not fitted.has_rows_of(model, data.X, weights(data)):
+    if not fitted.has_rows_of(model, X, weights(data)):
         raise fitted.other_data("Its support vectors are not those rows of X")
     kernel = model.kernel
     if not callable(kernel):
-        d, variance = data.X.shape[1], float(data.X.var())
+        variance = float((X * X).mean() - X.mean() ** 2 if sparse.issparse(X) else X.var())
         gamma = {"auto": 1 / d, "scale": 1 / (d * variance) if variance else 1.0}
         settings = {"degree": model.degree, "coef0": model.coef0}
         kernel = libsvm_kernel(kernel, gamma=gamma.get(model.gamma, model.gamma), **settings)
@@ -142,16 +145,16 @@ def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
         model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=weights(data)
     )
     svm = data.replace(C=model.C, bias=False, sample_weight=weights(data) * by_class[codes])
-    w = as_vector(model.coef_, "coef_", data.X.shape[1])
+    w = as_vector(model.coef_, "coef_", data._samples.X.shape[1])
     note = f"The problem has C = {svm.C:g}"
     if model.fit_intercept:  # LIBLINEAR takes b for the weight of a constant column
-        svm = svm.replace(X=np.column_stack([data.X, np.full(len(codes), model.intercept_scaling)]))
+        svm = svm.replace(X=with_constant(data._samples.X, model.intercept_scaling))
         w = np.append(w, model.intercept_ / model.intercept_scaling)
         note += ", and penalises b as one more weight"
     if model.loss == "hinge":
         return _noting(diagnose(svm, w=w, tol=tol), f"{note}, as this LinearSVC states.")
     note += ". Its hinge is squared, as this LinearSVC states, so it is not the problem of SVC."
-    squared = SquaredHingeSVM(svm.X, svm.y, C=svm.C, bias=False, sample_weight=svm.sample_weight)
+    squared = on_samples(SquaredHingeSVM, svm._samples, **svm._terms)
     return _noting(diagnose(squared, w=w, tol=tol), note)
 
 
@@ -164,12 +167,12 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
         raise fitted.other_data("Its labels are {:g} and {:g}".format(*model.labels))
     codes = (data.y > 0).astype(int)
     alpha = np.zeros(len(codes))
-    rows, vectors = model.rows(data.X, classes[codes])
+    kept, svm = kept_rows(data), data.replace(kernel=model.kernel)
+    rows, vectors = model.rows(svm._samples.X, classes[codes])
     alpha[rows] = np.abs(model.coef)
     b = -model.rho if model.labels[0] == classes[1] else model.rho
 
     # If no α reaches the true C, the largest α as C has the same optimum.
-    kept, svm = kept_rows(data), data.replace(kernel=model.kernel)
     tops = [np.max(alpha[kept] / weights(data)[kept] * (codes[kept] == k)) for k in (0, 1)]
     if not min(tops) > 0:
         raise InputError("The model has no support vector in one class. Run svm-train again.")
@@ -178,7 +181,7 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
         problem = svm.replace(sample_weight=weights(data) * np.take(prices, codes))
         note = f"The file does not record C, so it is taken to be the largest α{taken}."
         diagnosis = diagnose(problem, alpha=alpha, b=b, tol=tol)
-        if not np.array_equal(vectors, data.X[rows]):
+        if (vectors != svm._samples.X[rows]).sum():
             diagnosis = _as_rounded(diagnosis, problem, rows, vectors, alpha[rows], b, tol)
         return _noting(diagnosis, note)
 
@@ -194,18 +197,18 @@ def _as_rounded(
     diagnosis: Diagnosis,
     svm: SVM,
     rows: np.ndarray,
-    vectors: np.ndarray,
+    vectors: Any,
     alpha: np.ndarray,
     b: float,
     tol: float,
 ) -> Diagnosis:
     """The diagnosis of α on these rows, carried over to the model that has ``vectors`` for them."""
-    beta, kept = svm.y[rows] * alpha, kept_rows(svm)
+    beta, kept, table = svm.y[rows] * alpha, kept_rows(svm), svm._samples.X
 
-    def products(X: np.ndarray, support: np.ndarray) -> np.ndarray:
+    def products(X: Any, support: Any) -> np.ndarray:
         return times(svm.kernel, X, support, beta) if callable(svm.kernel) else X @ (beta @ support)
 
-    meant, actual = (products(svm.X[kept], support) + b for support in (svm.X[rows], vectors))
+    meant, actual = (products(table[kept], support) + b for support in (table[rows], vectors))
     shift = float(np.max(np.abs(actual - meant) / np.maximum(np.abs(meant), 1)))
     hinge = weights(svm)[kept] @ np.maximum(0, 1 - svm.y[kept] * actual)
     value = float(beta @ products(vectors, vectors) / 2 + svm.C * hinge)

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import as_array
+from cvxsvm._base.validation import as_array, dense
 
 # A model keeps its support vectors as given, unless they passed through float32.
 _SAME_ROW = 1e-6
@@ -32,15 +33,20 @@ def support_rows(model: Any, weights: np.ndarray) -> np.ndarray:
     return kept[model.support_]
 
 
-def has_rows_of(model: Any, X: np.ndarray, weights: np.ndarray) -> bool:
+def has_rows_of(model: Any, X: Any, weights: np.ndarray) -> bool:
     """Whether the support vectors are the rows of X that they claim to be, if they are kept."""
-    vectors = as_array(getattr(model, "support_vectors_", []), "support_vectors_")
-    if not vectors.size:
+    vectors = getattr(model, "support_vectors_", np.zeros(0))
+    if 0 in vectors.shape:
         return True
     rows = X[support_rows(model, weights)]
-    ranges = np.ptp(X, axis=0)
-    room = np.minimum(_SAME_ROW * np.abs(rows), np.where(ranges, _SAME_IN_RANGE * ranges, np.inf))
-    return vectors.shape == rows.shape and bool(np.all(np.abs(vectors - rows) <= room))
+    if vectors.shape != rows.shape:
+        return False
+    i, j, miss = sparse.find(sparse.csr_array(vectors) - sparse.csr_array(rows))
+    if not len(miss):
+        return True
+    ranges = dense(X.max(axis=0) - X.min(axis=0)).ravel()[j]
+    in_range = np.where(ranges, _SAME_IN_RANGE * ranges, np.inf)
+    return bool(np.all(np.abs(miss) <= np.minimum(_SAME_ROW * np.abs(rows[i, j]), in_range)))
 
 
 def other_data(evidence: str) -> InputError:

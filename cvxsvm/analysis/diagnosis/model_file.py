@@ -7,13 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
+from cvxsvm._base.contents import foreign_format
 from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.validation import dense
 from cvxsvm.analysis.diagnosis.fitted import other_data
 from cvxsvm.kernels.algebra import libsvm_kernel
 
 # The training file may have held only the six digits of printf's %g.
 _SAME_NUMBER = 1e-5
+# The size that an empty column is taken to have, as it is divided by.
+_LEAST_SIZE = 1e-150
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +44,7 @@ class ModelFile:
             raise InputError(f"Cannot read the model file {str(path)!r}: {error}") from None
         lines = (line.split() for line in top.decode(errors="replace").splitlines())
         header = {words[0]: words[1:] for words in lines if len(words) > 1}
-        _require_two_class_svc(header, path)
+        _require_two_class_svc(header, path, foreign_format(top))
         try:
             vectors, coef = load_svmlight_file(io.BytesIO(table), zero_based=True)
             if len(coef) != int(header["total_sv"][0]):
@@ -58,12 +63,12 @@ class ModelFile:
         kernel = libsvm_kernel(name, gamma=gamma, degree=int(degree), coef0=coef0)
         return cls(kernel, (first, second), rho, coef, vectors)
 
-    def rows(self, X: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def rows(self, X: Any, labels: np.ndarray) -> tuple[np.ndarray, Any]:
         """The row of X that each support vector is, and that row as the file has rounded it."""
         wanted = np.where(self.coef > 0, *self.labels)
         if self.kernel == "precomputed":  # a vector is then its row's serial number
             rows = self.vectors[:, [0]].toarray().ravel().astype(int) - 1
-            if rows.max() >= len(X) or np.any(labels[rows] != wanted):
+            if rows.max() >= len(labels) or np.any(labels[rows] != wanted):
                 raise other_data("Its serial numbers do not fit these labels")
             return rows, X[rows]
         for first_index in (1, 0):  # scikit-learn writes files that count from 0
@@ -73,10 +78,15 @@ class ModelFile:
         raise other_data("One of its support vectors is not a row of X with that label")
 
 
-def _require_two_class_svc(header: dict[str, list[str]], path: Path) -> None:
+def _require_two_class_svc(header: dict[str, list[str]], path: Path, kind: str | None) -> None:
     if "solver_type" in header:
         raise NotApplicableError(
             f"{str(path)!r} is LIBLINEAR's, and does not record C. Audit a LinearSVC instead."
+        )
+    if "svm_type" not in header and kind:
+        raise NotApplicableError(
+            f"{str(path)!r} is {kind}, and audit reads only svm-train's. Pass a model's w or "
+            "alpha to diagnose."
         )
     if "svm_type" not in header:
         raise InputError(
@@ -93,19 +103,28 @@ def _require_two_class_svc(header: dict[str, list[str]], path: Path) -> None:
 
 
 def _matched(
-    vectors: Any, first_index: int, wanted: np.ndarray, X: np.ndarray, labels: np.ndarray
-) -> tuple[np.ndarray, np.ndarray] | None:
+    vectors: Any, first_index: int, wanted: np.ndarray, X: Any, labels: np.ndarray
+) -> tuple[np.ndarray, Any] | None:
     """A different row for each vector, so that copies of a row keep their own α."""
-    columns = vectors[:, first_index : first_index + X.shape[1]]
-    if columns.count_nonzero() != vectors.count_nonzero():
+    written = sparse.csr_array(vectors[:, first_index : first_index + X.shape[1]])
+    if written.count_nonzero() != vectors.count_nonzero():
         return None
-    unused, rows = np.ones(len(X), dtype=bool), []
-    scale = np.maximum(np.abs(X).max(axis=0), np.finfo(float).tiny)
-    written = np.pad(columns.toarray(), [(0, 0), (0, X.shape[1] - columns.shape[1])])
-    for vector, label in zip(written, wanted, strict=True):
-        miss = np.where(unused & (labels == label), (np.abs(X - vector) / scale).max(axis=1), 1)
-        rows.append(miss.argmin())
-        if miss[rows[-1]] > _SAME_NUMBER:
+    written.resize(len(wanted), X.shape[1])
+    sizes = dense(abs(X).max(axis=0)).ravel()
+    units = sparse.diags_array(1 / np.maximum(sizes, _LEAST_SIZE))
+    ours, theirs = sparse.csr_array(X) @ units, written @ units
+    # Rows that match have near projections on any direction, and hardly any others have.
+    direction = np.random.default_rng(0).uniform(-1, 1, X.shape[1])
+    entries = np.diff(ours.indptr).max() + np.diff(theirs.indptr).max()
+    projections, unused, rows = ours @ direction, np.ones(len(labels), bool), []
+    for i, projection in enumerate(theirs @ direction):
+        is_near = np.abs(projections - projection) <= _SAME_NUMBER * entries
+        near = np.flatnonzero(unused & (labels == wanted[i]) & is_near)
+        if not len(near):
             return None
+        misses = abs(ours[near] - theirs[[i] * len(near)]).max(axis=1) if near[1:].size else 0
+        rows.append(near[np.argmin(dense(misses))])
         unused[rows[-1]] = False
-    return np.array(rows, dtype=int), written
+    if abs(ours[rows] - theirs).max() > _SAME_NUMBER:
+        return None
+    return np.array(rows), written if sparse.issparse(X) else written.toarray()

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
-from scipy import optimize
+from scipy import optimize, sparse
 
 from cvxsvm import kernels
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, Scores, rms, solved
@@ -176,7 +177,13 @@ def _with_penalised_bias(answer: Answer) -> SVM:
     svm = answer.svm
     if svm.kernel is not None:
         return svm.replace(X=svm._samples.gram + 1, A=None, kernel="precomputed", bias=False)
-    return svm.replace(X=np.c_[answer.features, np.ones(len(svm.y))], A=None, bias=False)
+    return svm.replace(X=with_constant(answer.features, 1), A=None, bias=False)
+
+
+def with_constant(X: Any, value: float) -> Any:
+    """X with one more column, which holds that value."""
+    stack: Any = sparse.hstack if sparse.issparse(X) else np.hstack
+    return stack([X, np.full((X.shape[0], 1), value)])
 
 
 def could_be_early_or_other_C(answer: Answer) -> bool:

@@ -3,6 +3,7 @@
 import io
 import shutil
 import subprocess
+from dataclasses import replace
 
 import cvxpy as cp
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from cvxsvm import InputError, NotApplicableError, audit
+from cvxsvm._base import limits
 
 X, Y = blobs(50, 3)
 WEIGHTS = np.arange(50) % 4  # the zeros shift SVC's own numbering of its support vectors
@@ -204,3 +206,37 @@ def test_rows_that_float32_has_changed_are_other_data():
     rows, y = far_off(1e6)
     with pytest.raises(InputError, match="not those rows"):
         audit(sk.SVC(gamma=10).fit(rows.astype(np.float32), y), rows, y)
+
+
+def test_a_model_of_svmlight_is_named(tmp_path):
+    (tmp_path / "model").write_text("SVM-light Version V6.02\n0 # kernel type\n")
+    with pytest.raises(NotApplicableError, match="SVMlight"):
+        audit(tmp_path / "model", X, Y)
+
+
+@pytest.fixture
+def wide(monkeypatch):
+    """Sparse rows, which the size limit forbids to be made dense."""
+    monkeypatch.setattr(limits, "DENSE", replace(limits.DENSE, most=500_000))
+    random = np.random.default_rng(0)
+    places = np.arange(60).repeat(10), (20_000 * random.random(600) ** 6).astype(int)
+    rows = sparse.csr_matrix((random.random(600), places), (60, 20_000))
+    return rows, np.where(rows @ random.normal(size=20_000) > 0, 1, -1)
+
+
+@pytest.mark.parametrize(
+    "model", [sk.SVC(), sk.SVC(kernel="linear"), sk.LinearSVC(), sk.LinearSVC(loss="hinge")]
+)
+def test_sparse_rows_stay_sparse(wide, model):
+    assert audit(model.set_params(tol=1e-6, max_iter=10**5).fit(*wide), *wide)
+    assert not audit(model.set_params(C=0.01), *wide)
+    if isinstance(model, sk.SVC):
+        with pytest.raises(InputError, match="not those rows"):
+            audit(model, 1.01 * wide[0], wide[1])
+
+
+@pytest.mark.parametrize("flags", ["-t 0", "-g 0.1"])
+def test_sparse_rows_stay_sparse_with_a_model_file(train, wide, flags):
+    assert audit(train(flags, *wide), *wide)
+    with pytest.raises(InputError, match="not a row of X"):
+        audit(train(flags, *wide), 1.001 * wide[0], wide[1])
