@@ -16,7 +16,7 @@ from importlib import import_module
 
 import cvxsvm
 from cvxsvm._base.errors import Error, NotSeparableError, SolveError
-from cvxsvm.app.cli import demonstrate, output
+from cvxsvm.app.cli import compare, output
 
 # As shells report a command that Ctrl-C or a closed pipe has ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -67,7 +67,7 @@ def parser() -> ArgumentParser:
     top.add_argument(
         "--version", action="store_const", dest="run", const=_version, help="print the version"
     )
-    top.set_defaults(run=demonstrate.run, tidies_up=False)
+    top.set_defaults(run=compare.demonstrate, tidies_up=False)
     subcommands = top.add_subparsers(title="subcommands")
     for name in SUBCOMMANDS:
         module = import_module(f"cvxsvm.app.cli.{name}")

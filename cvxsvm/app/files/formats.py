@@ -3,10 +3,12 @@
 import csv
 import io
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,15 +16,18 @@ import pandas as pd
 from cvxsvm._base import limits
 from cvxsvm._base.contents import as_text, check_archive, parsing, read_bytes, suffix
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import listed
-from cvxsvm.app.files import arrays, delimited, libsvm
-from cvxsvm.app.files.cells import Notation, as_cell, notations
-from cvxsvm.app.files.table import DataTable, Reading, split
+from cvxsvm._base.validation import dense, is_large_and_sparse, listed
+from cvxsvm.app.files import arrays, delimited
+from cvxsvm.app.files.cells import Notation, as_cell, as_cells, notations
+from cvxsvm.app.files.table import APART, DataTable, Reading, split
 
 # In ARFF, a name or a value may stand in either quotes, with backslashes. A % starts a comment.
 _QUOTED = r"'(?:\\.|[^'\\])*'" + r'|"(?:\\.|[^"\\])*"'
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)", re.IGNORECASE)
 _CELL = re.compile(rf"{_QUOTED}|%.*|[^,%\s][^,%\t]*")
+# Each LIBSVM index gets a name, which costs far more than an empty column does.
+_INDICES = replace(limits.COLUMNS, most=5_000_000)
+_LIBSVM_ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M)
 
 
 def read_table(
@@ -37,8 +42,8 @@ def read_table(
     text = as_text(path, data, reading.encoding)
     if kind == ".arff" and not reading.skip_rows:  # below its header, ARFF is a plain table
         return _arff(path, text)
-    if reading.separator is None and libsvm.recognises(text):
-        return libsvm.read(path, text, reading)
+    if reading.separator is None and _LIBSVM_ROW.search(text[:100_000]):
+        return _libsvm(path, text, reading)
     return delimited.read(path, text, reading, has_header)
 
 
@@ -139,3 +144,55 @@ def _unquoted(cell: str) -> str:
     if cell[0] in "'\"":
         return re.sub(r"\\(\W)", r"\1", cell[1:-1])
     return "" if cell.strip() == "?" else cell
+
+
+def _libsvm(path: Path, text: str, reading: Reading) -> DataTable:
+    """The columns keep the file's own indices."""
+    # A test row of a precomputed kernel has no serial number, which LIBSVM's manual writes 0:?
+    lines = re.sub(r"0:\?(?<=\s...)", "0:0", text).split("\n")[reading.skip_rows :]
+    rows = [i for i, line in enumerate(lines, reading.skip_rows + 1) if line.split("#")[0].strip()]
+    if isinstance(loaded := _load_svmlight(lines), Exception):
+        # The library does not say where, so find the shortest start of the file that it refuses.
+        ends = range(len(lines))
+        end = bisect_left(
+            ends, True, key=lambda end: isinstance(_load_svmlight(lines[:end]), Exception)
+        )
+        raise InputError(
+            f"{path}, line {reading.skip_rows + end}: this is not LIBSVM format ({loaded}). Write "
+            "'label index:value …', with rising indices. Pass --skip-rows for lines above the data."
+        )
+    X, labels = loaded
+    if not X.nnz:
+        raise InputError(f"{path} has no rows with features.")
+    first = min(int(X.indices.min()), 1)
+    _INDICES.check(X.shape[1], str(path))
+    # A bad cell is named as in any other table.
+    thin = is_large_and_sparse(X) and np.isfinite(X.data).all()
+    columns = range(0) if thin else range(first, X.shape[1])
+    return DataTable(
+        path=path,
+        values=pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns),
+        sparse=X if thin else None,
+        text={APART: as_cells(pd.Series(labels, rows))},
+        label=APART,
+        indexed=True,
+    )
+
+
+def _load_svmlight(lines: list[str]) -> Any:
+    """The features and the labels, or the error."""
+    from sklearn.datasets import load_svmlight_file
+
+    try:
+        return load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
+    except (ValueError, OverflowError, IndexError) as error:
+        return error
+
+
+def serial_numbers(table: DataTable) -> list[int] | None:
+    """Index 0, if it numbers the rows as in a precomputed kernel. Index i then holds k(x, xᵢ)."""
+    if not (table.indexed and 0 in table.values):
+        return None
+    serials = table.values[0].to_numpy()
+    valid = np.isin(serials, table.values.columns[1:]).all()
+    return serials.astype(int).tolist() if valid and len(set(serials)) == len(serials) else None

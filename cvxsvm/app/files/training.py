@@ -9,10 +9,10 @@ import numpy as np
 
 from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files import columns, delimited, libsvm
+from cvxsvm.app.files import columns, delimited
 from cvxsvm.app.files.advice import Fault, advised
 from cvxsvm.app.files.cells import are_names
-from cvxsvm.app.files.formats import read_table
+from cvxsvm.app.files.formats import read_table, serial_numbers
 from cvxsvm.app.files.labels import Labels
 from cvxsvm.app.files.selection import Selection, check_widths
 from cvxsvm.app.files.table import APART, DataTable, Reading
@@ -145,7 +145,7 @@ def _possible_ids(table: DataTable, features: list[int]) -> list[Fault]:
 def _features(
     table: DataTable, features: list[int], reading: Reading, precomputed: bool
 ) -> list[int]:
-    serials = libsvm.serial_numbers(table)
+    serials = serial_numbers(table)
     if not precomputed:
         if serials and 0 in features and not reading.zero_based:
             raise InputError(
