@@ -81,7 +81,7 @@ def advised(
             if never in plan or (before and retargets):
                 continue
             plan = _joined([before, plan])
-            changes = plan | {"drop": [*reading.drop, *map(str, plan.get("drop", ()))]}
+            changes: Any = plan | {"drop": [*reading.drop, *map(str, plan.get("drop", ()))]}
             regression = changes.pop("model", None) is not None
             try:
                 attempt(replace(reading, **changes), regression)
