@@ -22,6 +22,7 @@ _PURPOSES = {
     "skip_rows": "ignore the lines above the header",
     "header": "take the first row for the header",
     "label": "take the labels from another column",
+    "separator": "divide the cells at spaces",
     "decimal": "read the mark as a decimal mark",
     "thousands": "read the mark as one of thousands",
     "drop": "drop columns",
@@ -60,11 +61,11 @@ class Unusable(InputError):
         yield from map(_joined, islice(product(*in_place), _MOST_TRIALS))
         yield from (remedy for remedies in choices for remedy in remedies if "label" in remedy)
         values = self.table.values.iloc[: _TOP_ROWS if self.table.label is None else 0]
-        row = max((f.last_row or 0 for f in self.faults if f.last_row in values.index), default=0)
-        if row and not self.table.names and row == values.index[0]:
+        rows = [fault.last_row for fault in self.faults if fault.last_row in values.index]
+        if not self.table.names and self.table.values.index[0] in rows:
             yield {"header": True}
-        elif row and values.loc[row].isna().all():
-            yield {"skip_rows": row - 1}
+        if wordy := [row for row in rows if row and values.loc[row].isna().all()]:
+            yield {"skip_rows": max(wordy) - 1}
 
 
 def advised(

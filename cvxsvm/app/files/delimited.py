@@ -35,8 +35,9 @@ _FIRST_ROWS, _SAMPLE = 100, 200
 # A number with a point or a comma, and one in which that mark may stand for thousands.
 _MARKED = re.compile(r"[-+−]?[\d\s'’]*([.,]\d+)+([eE][-+]?\d+)?")
 _AMBIGUOUS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-# Two numbers with spaces between them, unless the second may be a group of thousands.
-_TWO_NUMBERS = re.compile(r"\d +(?!\d{3}\b)[-+.]?\d|[.,]\d+ +\d|\d{4} +\d")
+# Two numbers with spaces between them, unless they may be one number in groups, as 1 200 may.
+_NUMBER = r"[-+]?[\d.,]+([eE][-+]?\d+)?"
+_TWO_NUMBERS = re.compile(rf"(?<!\S)(?![-+]?\d\d?\d? \d{{3}}\b){_NUMBER} +{_NUMBER}(?!\S)")
 
 # Before 3.1, pandas' default parser misses the nearest float in a third of long numbers, and
 # reads 0.000000000000000001 as 0. From 3.1 it is exact, and this option is deprecated.
@@ -192,6 +193,8 @@ def _notation(lines: list[str], separator: str, reading: Reading) -> Notation:
         if len(sure) == _FIRST_ROWS:
             break
     possible = notations(reading.decimal, reading.thousands)
+    if separator == "\t" and not reading.thousands:  # 1 234.5 may be two cells
+        possible = [notation for notation in possible if notation.thousands != " "]
     # Where 1.234 is a thousand and more, programs divide cells by neither commas nor spaces.
     ambiguous = marks - {"."} if separator in ", " else marks
     if ambiguous and not (sure or reading.decimal or reading.thousands):
@@ -253,7 +256,8 @@ def header_of_training_rows(head: pd.DataFrame, reading: Reading) -> bool:
 def header_of_new_rows(head: pd.DataFrame, names: Sequence[str]) -> bool:
     """The same with no labels to go by, but with the ``names`` that a model has, if any."""
     first = head.iloc[0].tolist()
-    gaps = any(map(is_missing, first[1:] or first))  # only an index may go unnamed
+    # Only an index may go unnamed. R leaves the gap for it at the end.
+    gaps = any(map(is_missing, (first[1:] if first[-1] else first[:-1]) or first))
     if (are_names(first) and not gaps) or (names and set(names) <= set(first)):
         return True
     if len(first) > 1 and _is_numbering(head):

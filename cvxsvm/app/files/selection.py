@@ -131,6 +131,8 @@ def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fau
             [drop],
             wrong.index[-1],
         )
+    remedies = list(readings.values())
+    remedies += [{"separator": " "}] * (" " in cell)  # as it may also be two cells
     values = " or ".join(f"{value:.15g}" for value in readings)
     doubt = "is ambiguous, and " if table.notation.decimal is None else ""
-    return Fault(f"{where}: {cell!r} {doubt}could be {values}{more}.", list(readings.values()))
+    return Fault(f"{where}: {cell!r} {doubt}could be {values}{more}.", remedies)

@@ -95,6 +95,11 @@ def test_what_is_not_surely_an_id_stays(answer, name, values):
     assert answer("solve", saved(text))["columns"] == [name, "dose", "age"]
 
 
+def test_row_names_are_found_with_no_labels_to_go_by(answer):
+    name = saved('"dose" "age"\n"1" 1.5 30\n"2" 2.5 35\n"3" 3 31\n')
+    assert answer("solve", name, "--model", "one-class")["columns"] == ["dose", "age"]
+
+
 def test_a_target_called_index_stays_the_target(answer):
     found = answer("solve", saved("a,b,index\n1,2,10\n2,1,30\n4,4,20\n"), "--model", "svr")
     assert found["columns"] == ["a", "b"]
@@ -153,12 +158,15 @@ LEVELS = "grade,level,pay\n" + "".join(f"g{i},{i},{{}}\n" for i in range(1, 11))
         (LEVELS.format(*range(40, 90, 5)), [], ["--drop 1 --model svr"]),
         ("sex,x,y\n" + "f,1,a\nm,2,b\nf,3,c\n" * 2, [], ["--drop 1 --classes a b"]),
         ("Made by,us,2026\n" + CLEAN, [], ["--skip-rows 1"]),
+        ("Date:,2024\nBy:,me\nx,t,y\n1,2,a\n3,4,b\n", [], ["--skip-rows 2"]),
+        ("39 120.5\ta\n41 135.5\tb\n", [], ["--thousands ' '", "--separator ' '"]),
+        ("2020-01-01 10:00\t1\ta\n2020-01-02 10:00\t3\tb\n", [], ["--drop 1"]),
         ("x,y\n1,a\n?,a\n3,b\n", [], ["--drop-missing"]),  # --drop 1 would leave no feature
         ("x,y\nred,a\nblue,a\ngreen,b\n", [], []),
         ("a,b\n1.5,2,0\n2.5,3,1\n", [], []),  # --drop 3 would lose the label
         (CLEAN.replace("4.5", '"4,5"'), [], []),  # --decimal , would spoil the other cells
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_only_advice_that_works_is_given(answer, refusal, text, flags, expected):
     offered = advice(refusal("solve", saved(text), *flags))
