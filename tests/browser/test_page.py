@@ -11,7 +11,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from cvxsvm import SVM, full_path, optimum, smo
-from cvxsvm.app.play.presets import presets
+from cvxsvm.app.play.scene import presets
 from cvxsvm.kernels import RBF, Polynomial
 
 FIRST = next(iter(presets().values())).svm()
@@ -172,7 +172,7 @@ def test_a_bias_interval_is_stated_and_drawn(play):
 
 def test_dragging_the_ellipse_reshapes_a_down_to_rank_one(play):
     play["#modes [value=map]"].check()
-    handles, origin = play.settle()["#dial .handle"], centre(play["#dial"])
+    handles, origin = play.settle()["#A-editor .handle"], centre(play["#A-editor"])
     unit = (centre(handles.first) - origin)[0]
     play.drag_on_screen(centre(handles.first), origin + unit * np.array([1.2, -0.5]))
     svm = FIRST.replace(A=[[1.2, 0.5], [0, 1]])
@@ -188,14 +188,14 @@ def test_dragging_the_ellipse_reshapes_a_down_to_rank_one(play):
 
 def test_a_drag_of_one_handle_leaves_the_other_row_alone(play):
     play["#modes [value=map]"].check()
-    handles, origin = play.settle()["#dial .handle"], centre(play["#dial"])
+    handles, origin = play.settle()["#A-editor .handle"], centre(play["#A-editor"])
     play.drag_on_screen(centre(handles.first), origin + 1.3 * (centre(handles.last) - origin) + 1)
     assert play.exported().A[1].tolist() == [0, 1]
     assert "Rank 1" in play.text("#rank")
     play["#identity"].click()
     type_in(play, "#matrix input:last-child", "0.0000667")
     expect(play["#matrix input:last-child"]).to_have_value("6.67e-5")
-    start = centre(play.settle()["#dial .handle"].first)
+    start = centre(play.settle()["#A-editor .handle"].first)
     play.drag_on_screen(start, start + [4, 0])
     (stretched, _), untouched = play.exported().A.tolist()
     assert stretched > 1

@@ -10,7 +10,7 @@ from nbformat import v4, write
 from playwright.sync_api import expect
 
 from cvxsvm import SVM
-from cvxsvm.app.play.presets import presets
+from cvxsvm.app.play.scene import presets
 from cvxsvm.kernels import RBF
 
 X, Y = [[0, 0], [1, 2], [3, 1], [2, 3], [1.5, 0.5]], ["no", "no", "yes", "yes", "yes"]

@@ -9,7 +9,7 @@ import pytest
 import cvxsvm
 from cvxsvm import SVM, exact, full_path, optimum
 from cvxsvm.app.play import fits
-from cvxsvm.app.play.presets import presets
+from cvxsvm.app.play.scene import presets
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import Linear, Polynomial
 

@@ -32,12 +32,12 @@ def answer(scene: Scene, question: Json) -> Json:
     try:
         svm = scene.svm()
         try:
-            with inaccuracies() as doubts:
+            with inaccuracies() as warnings:
                 best = fits.best(svm)
         except NotSeparableError as error:  # a line can still be placed, but SMO has no end
             found["witness"] = error.weights
             return found | _line(svm, question, panes[0], separable=False)
-        found |= {"optimum": _shown(best, panes[0]), "doubt": " ".join(doubts)}
+        found |= {"optimum": _shown(best, panes[0]), "warning": " ".join(warnings)}
         with inaccuracies():  # they would only repeat the optimum's
             if shape:  # the picture is of an SVM on the features, solved in its own right
                 with suppress(Error):  # its X is rounded, so it can fail where this one did not

@@ -3,6 +3,9 @@
 import base64
 import re
 import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +18,7 @@ from cvxsvm._base.validation import as_positive
 from cvxsvm._base.writing import plain
 from cvxsvm.app.play import exports
 from cvxsvm.app.play.answers import answer
-from cvxsvm.app.play.jobs import Jobs
-from cvxsvm.app.play.presets import presets
-from cvxsvm.app.play.scene import Json, Scene
+from cvxsvm.app.play.scene import Json, Scene, presets
 from cvxsvm.models.solution import inaccuracies
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.path.full import full_path
@@ -116,14 +117,54 @@ class Session:
         return np.array(scene.classes if scene.classes[0] < scene.classes[1] else (-1, 1))
 
 
+class _Job(threading.Thread):
+    """``progress.step`` ends it once it is ``abandoned``."""
+
+    def __init__(self, question: Any, work: Callable[[], Any]) -> None:
+        super().__init__(daemon=True)
+        self.question, self.work, self.abandoned = question, work, False
+        self.outcome: Future[Any] = Future()
+
+    def run(self) -> None:
+        try:
+            self.outcome.set_result(self.work())
+        except KeyboardInterrupt:
+            self.outcome.cancel()
+        except BaseException as error:
+            self.outcome.set_exception(error)
+
+
+class Jobs:
+    """One job for each asker, which is a tab or a view of a widget.
+
+    A hard margin under a kernel can take half a minute. So the work runs in a thread, and the
+    front end asks again until it is done, or asks for something else.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[Any, _Job] = {}
+        self._lock = threading.Lock()
+
+    def start(self, asker: Any, question: Any, work: Callable[[], Any]) -> Future[Any]:
+        """The outcome of ``work()``, which is not begun again if the question is the same."""
+        with self._lock:
+            job = self._latest.get(asker)
+            if job is None or job.question != question:
+                if job is not None:
+                    job.abandoned = True
+                job = self._latest[asker] = _Job(question, work)
+                job.start()
+            return job.outcome
+
+
 def _name_of(kernel: Any) -> str:
     return getattr(kernel, "__name__", None) or repr(kernel)
 
 
 def _path(scene: Scene, question: Json) -> Json:
-    with inaccuracies() as doubts:
+    with inaccuracies() as warnings:
         path = full_path(scene.svm(), max_C=as_positive(question["most"], "C"))
-    return {"sentence": doubts[0]} if doubts else {"breakpoints": path.breakpoints}
+    return {"sentence": warnings[0]} if warnings else {"breakpoints": path.breakpoints}
 
 
 def _read(name: str, encoded: str) -> Scene:

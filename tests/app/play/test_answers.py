@@ -8,7 +8,7 @@ import pytest
 from playing import PROBLEMS, SIGNS, WORDS, A, X, answer, ask, opened, view_of
 
 from cvxsvm import SVM, full_path, optimum, smo
-from cvxsvm.app.play.presets import presets
+from cvxsvm.app.play.scene import presets
 from cvxsvm.homework import answer_key
 from cvxsvm.kernels import RBF, Polynomial
 

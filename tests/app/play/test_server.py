@@ -129,9 +129,9 @@ def test_the_command_opens_a_file_with_its_flags_and_stops_at_ctrl_c(tmp_path):
 def test_a_drag_needs_no_cvxpy():
     code = """if True:
         import sys
-        from cvxsvm.app.play import answers, presets, session
-        scene, view = next(iter(presets.presets().values())), [[0, 0], [1, 1]]
-        assert "rival" in answers.answer(scene, {"view": view, "features": 1, "step": 2})
+        from cvxsvm.app.play import answers, scene, session
+        first, view = next(iter(scene.presets().values())), [[0, 0], [1, 1]]
+        assert "rival" in answers.answer(first, {"view": view, "features": 1, "step": 2})
         assert "cvxpy" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", code], check=True)

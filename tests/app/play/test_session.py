@@ -17,7 +17,7 @@ import cvxsvm
 from cvxsvm import SVM, InputError, optimum
 from cvxsvm._base import progress
 from cvxsvm.app.cli import main
-from cvxsvm.app.play.jobs import Jobs
+from cvxsvm.app.play.session import Jobs
 from cvxsvm.kernels import Polynomial
 
 KEPT = json.loads((ROOT / "tests/cases/scenes/1.json").read_text())

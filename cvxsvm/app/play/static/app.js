@@ -1,13 +1,13 @@
 // The playground, put together. A change to the store goes to the solver at once, and all that is
 // shown is drawn again from the two of them: at the next frame, or as soon as an answer comes.
 
-import { dialPanel } from "./dial.js";
+import { aEditor } from "./a-editor.js";
+import { CSlider } from "./c-slider.js";
 import { draw, find, inputs, remembered } from "./dom.js";
 import { Editor } from "./editing.js";
 import { kernelControls } from "./kernel.js";
 import { firstLine, linePanel } from "./line.js";
 import { picture } from "./picture.js";
-import { Price } from "./price.js";
 import { showReadout, whyNoBoundary } from "./readout.js";
 import { saving } from "./saving.js";
 import { Solver } from "./solver.js";
@@ -73,7 +73,7 @@ class App {
     this.store = store;
     this.solver = new Solver(host.ask, () => this.#show());
     this.editor = new Editor(root, store, () => this.#layout);
-    this.price = new Price(root, store);
+    this.cSlider = new CSlider(root, store);
     this.always = [
       picture(root),
       sources(root, store, host),
@@ -82,7 +82,7 @@ class App {
     ];
     /** @type {Record<string, (shown: Shown) => void>} */
     this.panels = {
-      map: dialPanel(root, store),
+      map: aEditor(root, store),
       line: linePanel(root, store),
       smo: stepsPanel(root, store),
     };
@@ -122,7 +122,7 @@ class App {
     } else {
       /** @type {Record<string, object>} */
       const extra = { map: { features: pane.width / pane.height }, line: { line }, smo: { step } };
-      this.solver.want({ scene, view, ...extra[mode] }, this.price.fitTo(state));
+      this.solver.want({ scene, view, ...extra[mode] }, this.cSlider.fitTo(state));
       this.#showSoon();
     }
   }
@@ -138,18 +138,18 @@ class App {
     const { root, solver } = this;
     const { state } = this.store;
     const { solved, breakpoints, stale } = solver;
-    const { rival, optimum, sentence, doubt } = solved?.answer ?? {};
+    const { rival, optimum, sentence, warning } = solved?.answer ?? {};
     const shown = { state, layout: this.#layout, solved, fit: rival ?? optimum, breakpoints };
 
     root.ariaBusy = `${!solver.current}`;
     root.classList.toggle("stale", stale);
     if (root.dataset.mode !== state.mode) root.dataset.mode = state.mode;
     for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
-    const said = sentence || doubt || (solved && whyNoBoundary(solved));
+    const said = sentence || warning || (solved && whyNoBoundary(solved));
     draw(find(root, "#sentence"), state.notice || (!stale && said));
     showReadout(root, shown, stale);
     this.editor.show(shown);
-    this.price.show(shown, solver.tracing);
+    this.cSlider.show(shown, solver.tracing);
     for (const show of [...this.always, this.panels[state.mode]]) show?.(shown);
   }
 }

@@ -60,7 +60,7 @@ const problem = (objective, constraints, terms) => [
  * A look, a headline and a detail. Only the certified optimum is given an equals sign.
  * @param {Solved} solved
  */
-function verdict({ question, answer: { optimum, rival, run, witness, doubt } }) {
+function verdict({ question, answer: { optimum, rival, run, witness, warning } }) {
   if (witness && rival)
     return ["", "Your line is not feasible", "No line is, as no hard margin exists. Lower C."];
   if (witness) return ["", "No hard margin exists", whyNotSeparable(question.scene)];
@@ -81,9 +81,9 @@ function verdict({ question, answer: { optimum, rival, run, witness, doubt } }) 
       `Your line is ${standing(primal, best)}.`,
     ];
   }
-  const detail = `${doubt ? "Value certified" : "✓ Certified"}: the duality gap is ${number(gap, 1)}.`;
+  const detail = `${warning ? "Value certified" : "✓ Certified"}: the duality gap is ${number(gap, 1)}.`;
   return [
-    doubt ? "" : "certified",
+    warning ? "" : "certified",
     `primal ${number(primal, 6)} = dual ${number(dual, 6)}`,
     detail,
   ];

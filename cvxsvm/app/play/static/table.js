@@ -35,7 +35,7 @@ function contentsOf(
   chosen,
   most,
 ) {
-  if (witness && !rival) return shares(scene.points, witness);
+  if (witness && !rival) return witnessTable(scene.points, witness);
   return rival && conditions(scene.points, rival.numbers, chosen, most);
 }
 
@@ -75,7 +75,7 @@ function conditions(points, { alpha, yf, xi, mu, kinds }, chosen, most) {
  * In place of the table, the weights that make one point of both classes.
  * @type {(points: Point[], witness: number[]) => Child}
  */
-function shares(points, witness) {
+function witnessTable(points, witness) {
   const rows = witness.map((share, i) => {
     const cells = [`${i + 1}`, sign(points[i].y), number(share, 3)].map((text) =>
       h("td", {}, text),

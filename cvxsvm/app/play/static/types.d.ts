@@ -77,7 +77,7 @@ type Run = { step: number; history: number[]; pair: number[]; converged: boolean
 /** `rival` is the user's line, or a step of SMO. `square` is A, as a map on to the second pane. */
 interface Answer {
   sentence?: string;
-  doubt?: string;
+  warning?: string;
   remark?: string;
   panes?: { view: View; points: Vec[] }[];
   rank?: number;

@@ -7,7 +7,7 @@ import { Decades, squaredSpread } from "./ranges.js";
 // Stops to a power of ten, and the stretch at the end that stands for C = ∞.
 const [STOPS, HARD] = [40, 20];
 
-export class Price {
+export class CSlider {
   #range = new Decades();
   /** @type {(number | undefined)[]} */
   #neighbours = [];

@@ -5,7 +5,7 @@ import { disc } from "./marks.js";
 import { clamp, decade, distance, dot, minus, nearest, plus, scaled, snapped } from "./vectors.js";
 
 const IDENTITY = [[1, 0], [0, 1]]; // prettier-ignore
-// In the dial's own lengths: how far out it reaches, and how near a press must be to take a handle.
+// In the editor's own lengths: how far out it reaches, and how near a press must be to take a handle.
 const [RADIUS, REACH] = [90, 22];
 // Likewise, the least width that can be told from none.
 const THIN = 4;
@@ -19,21 +19,21 @@ const CIRCLE = Array.from({ length: 72 }, (_, i) => {
 const transposed = (A, w) => plus(scaled(A[0], w[0]), A[1], w[1]);
 
 /** @type {(root: Element, store: import("./store.js").Store) => (shown: Shown) => void} */
-export function dialPanel(root, store) {
+export function aEditor(root, store) {
   /** @type {SVGSVGElement} */
-  const svg = find(root, "#dial");
+  const svg = find(root, "#A-editor");
   const fields = inputs(root, "#matrix");
   let [A, extent, dragging] = [IDENTITY, 0, false];
   /** @param {Vec} z */
-  const toDial = (z) => scaled([z[0], -z[1]], RADIUS / extent);
+  const toEditor = (z) => scaled([z[0], -z[1]], RADIUS / extent);
 
   /**
    * The point of the ellipse that is taken follows the pointer, and its conjugate stays put.
    * @param {Vec} at
    */
   function press(at) {
-    const [start, handle] = [A, nearest(A.map(toDial), at, REACH)];
-    const outline = CIRCLE.map((w) => toDial(transposed(start, w)));
+    const [start, handle] = [A, nearest(A.map(toEditor), at, REACH)];
+    const outline = CIRCLE.map((w) => toEditor(transposed(start, w)));
     const w = IDENTITY[handle] ?? CIRCLE[nearest(outline, at)];
     const step = decade(extent) / 20;
     const thin = (THIN / RADIUS) * extent;
@@ -80,8 +80,8 @@ export function dialPanel(root, store) {
     fields.forEach((field, i) => fill(field, entry(A.flat()[i])));
 
     const { z, margin } = optimum?.numbers ?? {};
-    const tip = z && margin ? toDial(scaled(z, margin)) : null;
-    const outline = CIRCLE.map((w) => toDial(transposed(A, w)));
+    const tip = z && margin ? toEditor(scaled(z, margin)) : null;
+    const outline = CIRCLE.map((w) => toEditor(transposed(A, w)));
     draw(
       svg,
       h("path", {
@@ -90,7 +90,7 @@ export function dialPanel(root, store) {
       }),
       h("path", { class: "ellipse", d: `M${outline.join("L")}z` }),
       h("g", { class: "answer" }, tip && arrow(tip)),
-      A.map((row) => h("path", { class: "handle", d: disc(toDial(row), 8) })),
+      A.map((row) => h("path", { class: "handle", d: disc(toEditor(row), 8) })),
     );
     const confined = scene.kernel.name === "linear" ? "z is" : "Ax is";
     const meaning = ["A is 0.", `Rank 1: ${confined} confined to a line.`][rank ?? 2];
