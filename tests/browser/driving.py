@@ -70,16 +70,23 @@ class Playground:
         self["#python"].click()
         expect(self["#code"]).to_be_visible()
         names = {}
-        exec(re.split("\n(?:try:|solution =)", self["#code"].input_value())[0], names)
+        exec(re.match("(?s).*?\nsvm = [^\n]*", self["#code"].input_value())[0], names)
         self["#program button:text('Close')"].click()
         return names["svm"]
+
+    def saved(self, kind, folder):
+        """The file that a button saves."""
+        with self.page.expect_download() as download:
+            self.settle()[f"#{kind}"].click()
+        download.value.save_as(folder / f"saved.{kind}")
+        return folder / f"saved.{kind}"
 
     def assert_shows(self, svm):
         """The value, the table, the marks and the curves are those of this SVM's optimum."""
         best, table = optimum(svm), self.table()
         assert "Certified" in self.text("#verdict")
         assert numbers(self.text("#verdict b")) == pytest.approx([best.objective] * 2, rel=1e-5)
-        assert numbers(" ".join(table["α"])) == pytest.approx(best.alpha, rel=6e-3)
+        assert numbers(" ".join(table["α"])) == pytest.approx(best._alpha, rel=6e-3)
         yf = svm.y * best.decision_function(svm.X)
         assert numbers(" ".join(table["yf"])) == pytest.approx(yf, rel=6e-3, abs=6e-4)
         assert list(table["kind"]) == best.kinds.tolist()

@@ -5,12 +5,14 @@ import re
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from driving import Playground, numbers
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from cvxsvm import SVM, full_path, optimum, smo
+from cvxsvm.app.cli import main
 from cvxsvm.app.play.scene import presets
 from cvxsvm.kernels import RBF, Polynomial
 
@@ -45,6 +47,13 @@ def assert_near(play, svm):
 def centre(locator):
     box = locator.bounding_box()
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def swipe(play, start, end):
+    screen = play.page.context.new_cdp_session(play.page)
+    first, *rest = ([{"x": x, "y": y}] for x, y in np.linspace(play.at(start), play.at(end), 6))
+    for kind, touches in [("Start", first), *(("Move", one) for one in rest), ("End", [])]:
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
 
 
 def open_points(play, folder, X, names=("no", "yes"), y=FIRST.y):
@@ -109,11 +118,7 @@ def test_the_keyboard_does_the_same(play):
 
 def test_a_finger_does_the_same(tab, address):
     play = Playground(tab(address, has_touch=True))
-    screen = play.page.context.new_cdp_session(play.page)
-    start, end = play.at(FIRST.X[7]), play.at([-2, 1])
-    for kind, points in [("Start", [start]), ("Move", [end]), ("End", [])]:
-        touches = [{"x": x, "y": y} for x, y in points]
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    swipe(play, FIRST.X[7], [-2, 1])
     play["#adding [value='-1']"].tap()
     play.page.touchscreen.tap(*play.at([1, -2.5]))
     svm = SVM([*with_point(FIRST, 7, [-2, 1]).X, [1, -2.5]], [*FIRST.y, -1])
@@ -151,11 +156,11 @@ def test_the_slider_marks_the_breakpoints_and_ends_at_the_hard_margin(play):
 
 def test_kernels_their_parameters_and_the_bias(play):
     play["#kernel"].select_option("rbf")
-    play["#gamma input"].fill("0")
+    play["#gamma [type=range]"].fill("0")
     play.assert_shows(FIRST.replace(kernel=RBF(1)))
     play["#kernel"].select_option("poly")
     for name, value in [("gamma", "-1"), ("degree", "2"), ("coef0", "0.5")]:
-        play[f"#{name} input"].fill(value)
+        play[f"#{name} [type=range]"].fill(value)
     play["#bias"].uncheck()
     play.assert_shows(FIRST.replace(kernel=Polynomial(2, 0.1, 0.5), bias=False))
 
@@ -194,9 +199,9 @@ def test_a_drag_of_one_handle_leaves_the_other_row_alone(play):
     assert "Rank 1" in play.text("#rank")
     play["#identity"].click()
     type_in(play, "#matrix input:last-child", "0.0000667")
-    expect(play["#matrix input:last-child"]).to_have_value("6.67e-5")
+    expect(play["#matrix input:last-child"]).to_have_value("6.67e−5")
     start = centre(play.settle()["#A-editor .handle"].first)
-    play.drag_on_screen(start, start + [4, 0])
+    play.drag_on_screen(start, start + [6, 0])
     (stretched, _), untouched = play.exported().A.tolist()
     assert stretched > 1
     assert untouched == [0, 6.67e-5]
@@ -232,12 +237,13 @@ def test_tiny_data_say_why_no_boundary_is_drawn_and_long_names_differ(play, tmp_
     assert "No boundary is in view" in play.text("#sentence")
     assert re.search("type A.*type B", play.text("#adding"), re.DOTALL)
     assert play.table()["point"][0] == "1"
+    assert "malignant tumour type A" in play.saved("svg", tmp_path).read_text("utf-8")
 
 
 def test_the_legend_leaves_out_margins_that_the_points_hide(play):
     play["#presets"].select_option(label="Two moons, with an RBF kernel")
     expect(play.settle()["#picture"]).to_contain_text("f = ±1")
-    play["#gamma input"].fill("1")
+    play["#gamma [type=range]"].fill("1")
     expect(play.settle()["#picture"]).not_to_contain_text("f = ±1")
 
 
@@ -281,9 +287,9 @@ def test_the_data_and_the_picture_are_saved_and_the_data_open_again(play, tmp_pa
     play.drag(FIRST.X[7], [-2, 1])
     svm = play.exported()
     for kind in ("csv", "svg", "png"):
-        with play.page.expect_download() as download:
-            play.settle()[f"#{kind}"].click()
-        download.value.save_as(tmp_path / f"saved.{kind}")
+        play.saved(kind, tmp_path)
+    assert play["#picture .selected"].count() == 1
+    assert "selected" not in (tmp_path / "saved.svg").read_text("utf-8")
     drawn = ElementTree.parse(tmp_path / "saved.svg").findall(
         ".//*[@class='points']/*[@class='point positive']"
     )
@@ -336,7 +342,7 @@ def test_a_late_answer_never_overwrites_a_newer_one_nor_looks_current(play):
         play["#verdict"].evaluate(watch)
         with play.page.expect_request_finished(lambda request: '"C":0.01' in request.post_data):
             held.pop().continue_()
-        play.page.wait_for_timeout(500)
+        play.page.evaluate("fetch('page.html').then(() => new Promise(requestAnimationFrame))")
         play.assert_shows(FIRST.replace(C=newer))
         assert play.page.evaluate("seen") == []
 
@@ -358,15 +364,219 @@ def test_a_file_far_from_zero_keeps_its_labels_as_text_and_outlives_python(serve
         assert all(url.startswith(address) for url in asked)
         process.terminate()
         process.wait()
+        expect(play["#sentence"]).to_contain_text("does not answer")  # before anything is touched
+        assert "Certified" not in play.text("#verdict")
         play.drag(X[7], X[7] + [1, 0])
         assert "does not answer" in play.text("#sentence")
         assert not re.search("Certified|primal", play.text("#verdict"))
         assert play["[data-view] .point"].count() == len(y)
+        saved = pd.read_csv(play.saved("csv", tmp_path))
+        assert saved["label"].tolist() == y.tolist()
+        assert saved[markup][7] == pytest.approx(X[7, 0] + 1, abs=0.03, rel=0)
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(tab, address):
+def test_the_theme_follows_the_system_until_it_is_switched_and_survives_a_reload(tab, address):
     play = Playground(tab(address, color_scheme="dark"))
     for is_dark in (True, False):
         colour = play["#root"].evaluate("root => getComputedStyle(root).backgroundColor")
         assert (sum(numbers(colour)) < 128) == is_dark
         play["#theme"].click()
+        play.page.reload()
+        play.settle()
+
+
+def test_a_connection_that_comes_back_is_used_again(play):
+    play.page.route("**/ask", lambda route: route.abort())
+    with play.page.expect_event("requestfailed", lambda request: '"C":3' in request.post_data):
+        type_in(play, "#C-number", "3")
+    play.page.unroute("**/ask")
+    expect(play["#verdict"]).to_contain_text(f"{optimum(FIRST.replace(C=3)).objective:.6g}")
+    play.assert_shows(FIRST.replace(C=3))
+
+
+@pytest.mark.parametrize("field", ["#C-number", "#gamma [type=text]", "#matrix input:last-child"])
+def test_a_typed_number_is_the_one_meant_or_is_refused(play, field):
+    play["#modes [value=map]"].check()
+    play["#kernel"].select_option("rbf")
+    type_in(play, "#gamma [type=text]", "1")
+    for text, shown in [("0,5", "0.5"), ("2,5e−1", "0.25"), ("0,125", "0.125"), (" 3 / 4", "0.75")]:
+        type_in(play, field, text)
+        expect(play[field]).to_have_value(shown)
+    for text in ["1,000", "1 1/2", "1½", "1/0", "1/2/3", "0x10", "", "info", "1.2.3"]:
+        type_in(play, field, text)
+        expect(play["#sentence"]).to_contain_text(f"“{text}” was not taken")
+        expect(play[field]).to_have_value("0.75")
+    type_in(play, field, "−4/3" if "matrix" in field else "4/3")
+    terms = {
+        "#C": {"C": 4 / 3},
+        "#g": {"kernel": RBF(4 / 3)},
+        "#m": {"A": np.diag([1, -4 / 3])},
+    }[field[:2]]
+    svm, found = FIRST.replace(**{"kernel": RBF(1)} | terms), play.exported()
+    assert (found.C, found.kernel) == (svm.C, svm.kernel)
+    assert np.array_equal(found.A, svm.A)
+    play.assert_shows(svm)
+
+
+def drawn_score(play):
+    """The f of the line on the screen."""
+    *_, first, second, b, _margin = numbers(play.text("#weights"))  # z follows w, if they differ
+    return lambda x: np.dot(x, [first, second]) + b
+
+
+@pytest.mark.parametrize("kind", ["plain", "rank 1", "no bias"])
+def test_the_drawn_line_and_its_margins_are_dragged_and_add_no_point(play, kind):
+    if kind == "rank 1":
+        play["#presets"].select_option(label="A map of rank 1")
+    play["#bias"].set_checked(kind != "no bias")
+    X = play.exported().X
+    play["#modes [value=line]"].check()
+    for level, height, shift in [(0, 2.8, 0.9), (1, -2.7, 0.5), (-1, -2.8, -0.4)]:
+        f = drawn_score(play)
+        start = np.array([(level - f([0, height])) / (f([1, 0]) - f([0, 0])), height])
+        play.page.mouse.click(*play.at(start))
+        play.drag(start, start + [shift, 0])
+        assert drawn_score(play)(start + [shift, 0]) == pytest.approx(level, abs=0.03)
+    assert play.exported().X.tolist() == X.tolist()
+    expect(play["#undo"]).to_have_attribute("aria-disabled", str(kind == "plain").lower())
+
+
+def test_only_a_click_on_an_empty_place_adds_a_point(play):
+    play.drag([-4, -2.5], [-3, -2.8])
+    type_in(play, "#C-number", "no")
+    expect(play["#sentence"]).to_be_visible()
+    play.page.mouse.click(*centre(play["#sentence"]))
+    expect(play["#sentence"]).to_be_hidden()
+    play["#picture"].press("Shift+Enter")
+    play.assert_shows(FIRST)
+    play.page.mouse.dblclick(*play.at([1, -2.5]))
+    assert_near(play, SVM([*FIRST.X, [1, -2.5]], [*FIRST.y, 1]))
+
+
+def test_keys_act_on_the_row_that_is_selected_in_the_table(play):
+    step = 10 / (play.at([1, 0])[0] - play.at([0, 0])[0])
+    for row, key in [(6, "f"), (9, "ArrowRight"), (11, "Delete")]:
+        play.settle()[f"tr[data-row='{row}']"].click()
+        play.page.keyboard.press(key)
+    X, y = with_point(FIRST, 9, FIRST.X[9] + [step, 0]).X, np.where(np.arange(17) == 6, 1, FIRST.y)
+    assert_near(play, SVM(np.delete(X, 11, 0), np.delete(y, 11)))
+
+
+def test_the_zoom_changes_no_number(play):
+    def shown():
+        expect(play["#bends"]).to_have_text("28 breakpoints")
+        texts = [play.text("#weights"), play["#C-marks"].text_content()]
+        play["#kernel"].select_option("rbf")
+        texts += [play.text("#verdict b"), play["#gamma [type=text]"].input_value()]
+        play["#undo"].click()
+        return texts
+
+    before = shown()
+    play["#wider"].click(click_count=3)
+    assert shown() == before
+    type_in(play, "#C-number", "70")
+    expect(play.settle()["#later"]).to_have_attribute("aria-disabled", "false")
+    play["#later"].click()
+    assert pytest.approx(full_path(FIRST).breakpoints[-1]) == play.exported().C
+
+
+def test_a_jitter_leaves_a_alone_and_flattening_it_is_continuous_and_one_step(play):
+    play["#presets"].select_option(label="A weighted margin")
+    A, origin = presets()["A weighted margin"].A, centre(play.settle()["#A-editor"])
+    play.drag_on_screen(origin + 30, origin + 32)
+    assert play.exported().A.tolist() == A.tolist()
+    U, S, V = np.linalg.svd(A)
+    unit = (centre(play["#A-editor .handle"].first) - origin)[0]
+    play.drag_on_screen(origin + unit * S[1] * V[1] * [1, -1], origin)
+    assert "Rank 1" in play.text("#rank")
+    assert pytest.approx(S[0] * np.outer(U[:, 0], V[0]), abs=0.1) == play.exported().A
+    play["#undo"].click()
+    for _ in range(2):
+        play.settle()["#flatten"].click()
+    assert "Rank 1" in play.text("#rank")
+    assert pytest.approx(S[0] * np.outer(U[:, 0], V[0])) == play.exported().A
+    play["#undo"].click()
+    assert play.exported().A.tolist() == A.tolist()
+
+
+def test_a_tall_map_is_shown_whole_and_the_csv_keeps_labels_and_weights(serve, tab, tmp_path):
+    A, names = np.array([[1, 0], [1, 1], [0, 2]]), np.array(["=1+1", 'é, "b"'])
+    code = f"""if True:
+        from cvxsvm import SVM
+        from cvxsvm.app.play import server, session
+        svm = SVM({FIRST.X.tolist()}, {names[(FIRST.y > 0) * 1].tolist()!a}, A={A.tolist()},
+                  sample_weight=[2] + [1] * 16)
+        with server.Server() as page:
+            page.reply = session.Session.of(svm).reply
+            print(page.address, flush=True)
+            page.serve_forever()
+    """
+    (tmp_path / "weighted.py").write_text(code)
+    with serve(tmp_path, "weighted") as (_, address):
+        play = Playground(tab(address))
+        shown = [float(field.input_value()) for field in play["#matrix input"].all()]
+        assert shown == A.ravel().tolist()
+        found = numbers(play.text("#weights"))
+        assert A.T @ found[:3] == pytest.approx(found[3:5], abs=1e-3)
+        type_in(play, "#matrix input:last-child", "3")
+        assert play.exported().A.tolist() == [[1, 0], [1, 1], [0, 3]]
+        saved = pd.read_csv(play.saved("csv", tmp_path))
+    assert saved.columns.tolist() == ["x₁", "x₂", "weight", "label"]
+    assert saved["weight"].tolist() == [2] + [1] * 16
+    assert saved["label"].unique().tolist() == ["'=1+1", names[1]]
+
+
+def test_a_saved_csv_gives_the_same_answer_here_and_to_the_command(play, tmp_path, capsys):
+    play["#presets"].select_option(label="Two moons, with an RBF kernel")
+    svm, path = presets()["Two moons, with an RBF kernel"].svm(), play.saved("csv", tmp_path)
+    play["#file"].set_input_files(path)
+    expect(play["#sentence"]).to_contain_text("the kernel and the bias are as they were")
+    play.assert_shows(svm)
+    play["#open"].press("Escape")
+    expect(play["#sentence"]).to_be_hidden()
+    assert main(["solve", str(path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["w"] == pytest.approx(optimum(SVM(svm.X, svm.y)).w)
+
+
+def test_a_refused_file_offers_its_remedy_and_a_wide_one_its_columns(play, tmp_path):
+    rows = ["town,age,dose,pay,y", "a,1,2,3,no", "a,,3,4,no", "c,4,1,1,yes", "c,5,5,0,yes"]
+    (tmp_path / "wide.csv").write_text("\n".join(rows))
+    play["#file"].set_input_files(tmp_path / "wide.csv")
+    play["#needs"].click()
+    assert len(play.text("#needs").splitlines()) > 2
+    play.page.keyboard.press("Escape")
+    expect(play["#needs"]).to_be_hidden()
+    play.assert_shows(FIRST)
+    play["#file"].set_input_files(tmp_path / "wide.csv")
+    play["#retry"].click()
+    play["[aria-label=Across]"].select_option("pay")
+    play["#retry"].click()
+    expect(play["#picture"]).to_contain_text("pay")
+    assert play.exported().X.tolist() == [[3, 2], [1, 1], [0, 5]]
+
+
+def test_a_small_c_is_legible_and_no_advice_misleads(play):
+    type_in(play, "#C-number", "1.234e-7")
+    expect(play["#C-number"]).to_have_value("1.234e−7")
+    overflows = "all => all.some((one) => one.scrollWidth > one.clientWidth)"
+    assert not play.settle()["#C-number, td"].evaluate_all(overflows)
+    type_in(play, "#C-number", "1000")
+    play["#modes [value=smo]"].check()
+    play.settle()["#step"].press("End")
+    assert "Lower C" in play.text("#verdict")
+    play["#presets"].select_option(label="XOR, with a polynomial kernel")
+    type_in(play, "#degree [type=text]", "1")
+    assert "w = 0 at every C" in play.text("#sentence")
+    assert numbers(play.text("#verdict b")) == [16, 16]
+    assert "any b in [−1, 1]" in play.text("#weights")
+
+
+def test_a_finger_scrolls_a_phone_past_the_picture_unless_it_holds_a_point(tab, address):
+    play = Playground(tab(address, 390, 700, has_touch=True, is_mobile=True))
+    swipe(play, FIRST.X[7], [0.5, 3])
+    assert play.page.evaluate("scrollY") == 0
+    moved = play.exported()
+    assert moved.X[7] == pytest.approx([0.5, 3], abs=0.06)
+    swipe(play, [2, -4], [2, 4])
+    play.page.wait_for_function("() => scrollY > 50")
+    play.assert_shows(moved)

@@ -4,6 +4,7 @@ import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from driving import Playground
 from nbformat import v4, write
@@ -32,11 +33,12 @@ SETTINGS = {
 
 
 @pytest.fixture
-def lab(serve, tab, tmp_path):
+def lab(serve, tab, tmp_path, request):
     """JupyterLab, with settings of its own, and a notebook whose cells have been run."""
+    cells, size = request.param
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     write(
-        v4.new_notebook(cells=list(map(v4.new_code_cell, CELLS)), metadata=kernel),
+        v4.new_notebook(cells=list(map(v4.new_code_cell, cells)), metadata=kernel),
         tmp_path / "a.ipynb",
     )
     for name, values in SETTINGS.items():
@@ -55,7 +57,7 @@ def lab(serve, tab, tmp_path):
         ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(tmp_path / "home")
     )
     with serve(tmp_path, "jupyterlab", *flags, **home) as (_, address):
-        page = tab(address.replace("/lab?", "/lab/tree/a.ipynb?"), 1600, 1000)
+        page = tab(address.replace("/lab?", "/lab/tree/a.ipynb?"), *size)
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
         command(page, "notebook:run-all-cells")
         expect(page.get_by_text("saved 5")).to_be_attached(timeout=90_000)
@@ -66,6 +68,7 @@ def command(page, name, **arguments):
     page.evaluate("call => { jupyterapp.commands.execute(...call) }", [name, arguments])
 
 
+@pytest.mark.parametrize("lab", [(CELLS, (1600, 1000))], indirect=True)
 def test_widgets_in_a_notebook(lab, tmp_path):
     mine, other, mine_again = (Playground(lab, index) for index in range(3))
     mine.shell.scroll_into_view_if_needed()
@@ -74,12 +77,12 @@ def test_widgets_in_a_notebook(lab, tmp_path):
     # Each of these keys is also a shortcut of JupyterLab's.
     mine.drag(X[4], [2, 0.2])
     lab.evaluate(NOTE_COMMANDS)
-    for key in ["a", "f", "ArrowUp", "d", "d", "x", "b", "f", "Control+z", "Control+b"]:
+    for key in ["a", "f", "ArrowUp", "d", "d", "x", "b", "f", "Control+z", "Enter"]:
         lab.keyboard.press(key)
     mine.settle()
     assert lab.evaluate("executed") == []
     mine["#kernel"].select_option("rbf")
-    mine["#gamma input"].fill("0")
+    mine["#gamma [type=range]"].fill("0")
     mine.settle()
 
     lab.locator(".jp-CodeCell .cm-content").last.click()
@@ -103,3 +106,36 @@ def test_widgets_in_a_notebook(lab, tmp_path):
     expect(lab.locator(".jp-mod-dirty")).to_have_count(0)
     lab.reload()
     Playground(lab).assert_shows(svm)
+
+
+@pytest.mark.parametrize("lab", [([CELLS[0], CELLS[-1]], (1280, 720))], indirect=True)
+def test_the_notebook_keeps_its_keys_and_a_restart_loses_no_point(lab, tmp_path):
+    play = Playground(lab)
+    play["#modes [value=map]"].check()
+    play.settle().shell.scroll_into_view_if_needed()
+    for part in ("#A-editor", "#picture", "#verdict b"):
+        expect(play[part]).to_be_in_viewport(ratio=0.99)
+    play["#modes [value=optimum]"].check()
+
+    play.drag(X[4], [2, 0.2])
+    lab.evaluate(NOTE_COMMANDS)
+    lab.keyboard.press("Control+s")
+    expect(lab.locator(".jp-mod-dirty")).to_have_count(0)
+    lab.wait_for_function("() => executed.includes('docmanager:save')")
+    assert "saved 5" in (tmp_path / "a.ipynb").read_text("utf-8")
+    lab.keyboard.press("Shift+Enter")
+    expect(lab.locator(".jp-InputPrompt").first).to_have_text("[3]:")
+    play.assert_shows(SVM(X, Y, C=5))
+
+    play.shell.scroll_into_view_if_needed()
+    play.drag(X[4], [2, 0.2])
+    play.settle()
+    command(lab, "notebook:restart-kernel")
+    lab.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(play["#sentence"]).to_contain_text("Run the cell again")
+    assert "Certified" not in play.text("#verdict")
+    play.drag(X[0], [0.5, 1])
+    assert "Waiting" not in play.text("#verdict")
+    saved = pd.read_csv(play.saved("csv", tmp_path))
+    np.testing.assert_allclose(saved.iloc[:, :2], [[0.5, 1], *X[1:4], [2, 0.2]], atol=0.03)
+    assert saved["label"].tolist() == Y

@@ -27,7 +27,7 @@ def answer(scene: Scene, question: Json) -> Json:
     found: Json = {
         "panes": [{"view": pane.view, "points": pane.points} for pane in panes],
         "rank": SVD.of(A).rank,
-        "square": factors(A)[1] if shape else None,
+        "basis": factors(A)[0] if shape else None,
     }
     try:
         svm = scene.svm()
@@ -36,14 +36,14 @@ def answer(scene: Scene, question: Json) -> Json:
                 best = fits.best(svm)
         except NotSeparableError as error:  # a line can still be placed, but SMO has no end
             found["witness"] = error.weights
-            return found | _line(svm, question, panes[0], separable=False)
+            return found | _rival(svm, question, panes[0], separable=False)
         found |= {"optimum": _shown(best, panes[0]), "warning": " ".join(warnings)}
         with inaccuracies():  # they would only repeat the optimum's
             if shape:  # the picture is of an SVM on the features, solved in its own right
                 with suppress(Error):  # its X is rounded, so it can fail where this one did not
                     twin = fits.best(replace(scene, X=scene.X @ A.T, A=None).svm())
                     found["optimum"]["drawings"].append(panes[1].drawing(twin))
-            found |= _line(svm, question, panes[0]) or _step(svm, question, panes[0])
+            found |= _rival(svm, question, panes[0])
     except Error as error:
         found["sentence"] = str(error)
     return found
@@ -53,15 +53,12 @@ def _shown(fit: fits.Fit, pane: Pane) -> Json:
     return {"numbers": fit.numbers(), "drawings": [pane.drawing(fit)]}
 
 
-def _line(svm: SVM, question: Json, pane: Pane, *, separable: bool = True) -> Json:
-    if (handles := question.get("line")) is None:
-        return {}
-    fit, remark = fits.placed(svm, as_matrix(handles, "The line", columns=2), separable=separable)
-    return {"rival": _shown(fit, pane), "remark": remark}
-
-
-def _step(svm: SVM, question: Json, pane: Pane) -> Json:
-    if (step := question.get("step")) is None:
-        return {}
-    fit, run = fits.stepped(svm, max(int(step), 0))
-    return {"rival": _shown(fit, pane), "run": run}
+def _rival(svm: SVM, question: Json, pane: Pane, *, separable: bool = True) -> Json:
+    """The user's line or the step of SMO, if one is asked for."""
+    if (line := question.get("line")) is not None:
+        fit, remark = fits.placed(svm, as_matrix(line, "The line", columns=2), separable=separable)
+        return {"rival": _shown(fit, pane), "remark": remark}
+    if separable and (step := question.get("step")) is not None:
+        fit, run = fits.stepped(svm, max(int(step), 0))
+        return {"rival": _shown(fit, pane), "run": run}
+    return {}

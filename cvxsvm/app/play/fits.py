@@ -143,7 +143,9 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
     step = min(step, len(run.history))
     if step:
         with inaccuracies():  # of course it has not converged
-            fit = _of(svm, smo(svm, steps=step).solution)
+            solution = smo(svm, steps=step).solution
+        # The best biases of an unfinished w need not include the optimum's, so show only f's own.
+        fit = replace(_of(svm, solution), b_interval=(solution.b, solution.b))
     else:
         primal = svm.C * weights(svm).sum()
         fit = Fit(

@@ -25,8 +25,6 @@ _CELLS_TO_A_BUMP = 5
 _FLAT = 1e-9
 # How much room the features are given around them, and how many views long an endless ball is.
 _ROOM, _ENDLESS = 1.08, 50
-# An entry of R that is this small a share of its column is QR's rounding.
-_ROUNDING = 1e-14
 
 
 def factors(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -36,8 +34,7 @@ def factors(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return Q, Q.T @ A
     Q, R = np.linalg.qr(A)
     signs = np.where(R.diagonal() < 0, -1, 1)
-    rounding = _ROUNDING * np.abs(R).max(axis=0)
-    return Q * signs, np.where(np.abs(R) > rounding, R * signs[:, None], 0)
+    return Q * signs, R * signs[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +60,7 @@ class Pane:
     def drawing(self, fit: Fit) -> Json:
         """The ``Drawing`` of ``static/types.d.ts``."""
         A = self.basis if fit.svm.A is None else fit.svm.A @ self.basis
-        levels = _Levels(lambda P: fit.f(P @ self.basis.T), self.view, self._grid(fit, A))
+        levels = _Levels(lambda P: fit.f(P @ self.basis.T), self._grid(fit, A))
         margins = {-1: levels.lines(-1), 1: levels.lines(1)}
         play = (fit.b_interval[1] - fit.b_interval[0]) / 2
         return {
@@ -77,13 +74,25 @@ class Pane:
             "ball": self._ball(fit, A),
         }
 
-    def _grid(self, fit: Fit, A: np.ndarray) -> np.ndarray:
-        """How many grid lines to take each way. A plane needs only the corners."""
+    def _grid(self, fit: Fit, A: np.ndarray) -> list[np.ndarray]:
+        """The grid's lines each way. Around the points they stay as close, whatever the zoom."""
         kernel = fit.svm.kernel
-        if type(kernel) is not RBF:
-            return np.full(2, 2 if kernel is None else _MEDIUM)
-        bumps = np.ptp(self.view, axis=0) * np.linalg.norm(A, axis=0) * math.sqrt(kernel.gamma)
-        return np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE).astype(int)
+        if kernel is None:  # a plane needs only the corners
+            return list(self.view.T)
+
+        def lines(ends: np.ndarray, stretch: float) -> np.ndarray:
+            if type(kernel) is not RBF:
+                return np.linspace(*ends, _MEDIUM)
+            bumps = np.ptp(ends) * stretch * math.sqrt(kernel.gamma)
+            return np.linspace(*ends, int(np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE)))
+
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        near = np.clip([2 * low - high, 2 * high - low], *self.view)
+        grid = []
+        for inner, whole, stretch in zip(near.T, self.view.T, np.hypot.reduce(A), strict=True):
+            far = lines(whole, stretch)
+            grid.append(np.union1d(lines(inner, stretch), far[(far < inner[0]) | (far > inner[1])]))
+        return grid
 
     def _slacks(self, fit: Fit, A: np.ndarray, margins: dict[int, list]) -> list[Any]:
         """For each point with slack, the way to its own margin: along w, or else the nearest."""
@@ -118,8 +127,8 @@ class Pane:
 class _Levels:
     """The level sets of f over a view."""
 
-    def __init__(self, f: Callable[[np.ndarray], Any], view: np.ndarray, grid: np.ndarray) -> None:
-        x, y = np.meshgrid(*map(np.linspace, view[0], view[1], grid))
+    def __init__(self, f: Callable[[np.ndarray], Any], grid: list[np.ndarray]) -> None:
+        x, y = np.meshgrid(*grid)
         values = f(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
         if np.ptp(values) <= _FLAT:
             values = np.full(x.shape, values.mean().round(6))

@@ -2,8 +2,10 @@
 
 import base64
 import re
+import shlex
 import tempfile
 import threading
+from argparse import ArgumentError, ArgumentParser
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -76,12 +78,10 @@ class Session:
             case "open":
                 return self._opening(message.get("kept"))
             case "read":
-                return {"scene": _read(message["name"], message["base64"]).to_json()}
+                return _read(message)
             case "keep":
                 self._scene = self._from_json(message["scene"])
                 return {}
-            case "csv":
-                return {"text": exports.as_csv(self._from_json(message["scene"]))}
             case "python":
                 scene = self._from_json(message["scene"])
                 scene.svm()  # which says if there is nothing to solve
@@ -97,12 +97,12 @@ class Session:
         scene = self._scene
         with suppress(LookupError, TypeError, ValueError):
             scene = self._from_json(kept["scene"]) if kept["version"] == VERSION else scene
-        own_kernel = self._first.to_json()["kernel"]["name"] == "given"
+        own = self._first.kernel if self._first.to_json()["kernel"]["name"] == "given" else None
         return {
             "version": VERSION,
             "scene": scene.to_json(),
             "presets": [{"title": t, "scene": s.to_json()} for t, s in self._scenes.items()],
-            "givenKernel": _name_of(self._first.kernel) if own_kernel else None,
+            "givenKernel": None if own is None else getattr(own, "__name__", repr(own)),
             "mostPoints": limits.PLAYGROUND.most,
             "mostBytes": limits.PLAYGROUND_FILE.most,
         }
@@ -157,28 +157,38 @@ class Jobs:
             return job.outcome
 
 
-def _name_of(kernel: Any) -> str:
-    return getattr(kernel, "__name__", None) or repr(kernel)
-
-
 def _path(scene: Scene, question: Json) -> Json:
     with inaccuracies() as warnings:
         path = full_path(scene.svm(), max_C=as_positive(question["most"], "C"))
     return {"sentence": warnings[0]} if warnings else {"breakpoints": path.breakpoints}
 
 
-def _read(name: str, encoded: str) -> Scene:
-    """The scene of a file that was opened in the browser, read as ``cvxsvm play FILE`` would."""
-    from cvxsvm.app.files import table, training
+def _read(message: Json) -> Json:
+    """A file's scene, read as the command would. A wider file gives its ``columns`` to pick."""
+    from cvxsvm.app.cli import flags
+    from cvxsvm.app.files import training
 
-    data = base64.b64decode(encoded)
+    name, data = message["name"], base64.b64decode(message["base64"])
     limits.PLAYGROUND_FILE.check(len(data), name)
+    flags.declare_reading(parser := ArgumentParser(add_help=False, allow_abbrev=False))
+    parser.exit_on_error = False
+    try:
+        options, unknown = parser.parse_known_args(shlex.split(message.get("flags", "")))
+    except (ArgumentError, ValueError) as error:
+        raise InputError(f"These flags cannot be read: {error}.") from None
+    if unknown:
+        raise InputError(f"{unknown[0]} is not a flag for reading a file. Leave it out.")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "opened" + "".join(re.findall(r"\.\w{1,8}", name)[-2:]))
         path.write_bytes(data)
         try:
-            read = training.read(path, table.Reading())
+            read = training.read(path, flags.reading(options))
         except InputError as error:
-            cause = str(error).replace(str(path), name)
-            raise InputError(f"{cause} (Flags are for the command cvxsvm play FILE.)") from None
-    return Scene.of_file(SVM(read.X, read.y), read)
+            raise InputError(str(error).replace(str(path), name)) from None
+    limits.PLAYGROUND.check(read.X.shape[0], "The playground")
+    columns, picked = read.layout.columns, message.get("picked")
+    if len(columns) > 2 and not picked:
+        return {"columns": columns}
+    scene = Scene.of_file(SVM(read.X[:, picked or slice(None)], read.y), read).to_json()
+    scene["columns"] = [columns[j] for j in picked or (0, 1)]
+    return {"scene": scene, "notes": [line for line in read.account if line.startswith("Note")]}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playing import PROBLEMS, SIGNS, WORDS, A, X, answer, ask, opened, view_of
 
-from cvxsvm import SVM, full_path, optimum, smo
+from cvxsvm import SVM, NotSeparableError, full_path, optimum, smo
 from cvxsvm.app.play.scene import presets
 from cvxsvm.homework import answer_key
 from cvxsvm.kernels import RBF, Polynomial
@@ -67,10 +67,10 @@ def test_the_features_keep_their_distances_and_their_scores(name):
 
 
 @pytest.mark.parametrize("tall", [[[1, 0], [0, 2], [1, 1]], [[0.1, 0.7], [0.7, -0.1], [0, 0]]])
-def test_a_tall_map_is_shown_as_its_cholesky_factor_with_exact_zeros(tall):
+def test_the_features_of_a_tall_map_are_in_the_axes_of_its_cholesky_factor(tall):
     found = answer(SVM(X, WORDS, A=tall), features=1)
     R = np.linalg.cholesky((np.transpose(tall) @ tall).round(12)).T
-    np.testing.assert_allclose(found["square"], R, atol=0)
+    assert found["basis"] @ R == approx(np.array(tall))
     assert found["panes"][1]["points"] == approx(X @ R.T)
 
 
@@ -143,6 +143,62 @@ def test_the_steps_are_those_of_smo(name):
         assert numbers["dual"] == approx([0, *run.history][step], rel=1e-5)
         assert numbers["primal"] is None or numbers["primal"] >= best * (1 - 1e-9)
         assert len(found["run"]["pair"]) in ([0] if not step else [2] if svm.bias else [1, 2])
+
+
+def test_a_step_of_smo_states_no_interval_of_biases():
+    svm = presets()["Three kinds of point"].svm()
+    assert np.ptp(smo(svm).solution.b_interval) > 0
+    found = answer(svm, step=10**6)["rival"]
+    assert np.ptp(found["numbers"]["bInterval"]) == 0
+    assert found["drawings"][0]["biases"] == []
+
+
+@pytest.mark.parametrize("kernel", [None, Polynomial(1, 0.5)])
+def test_no_line_does_better_than_a_constant_on_xor(kernel):
+    svm = presets()["XOR, with a polynomial kernel"].svm().replace(kernel=kernel)
+    numbers = answer(svm)["optimum"]["numbers"]
+    assert [numbers["primal"], *numbers["bInterval"]] == approx([16, -1, 1])
+    assert numbers["margin"] is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("title", presets())
+def test_each_example_is_solved_with_each_kernel_at_its_own_c_and_each_breakpoint(
+    title, monkeypatch
+):
+    monkeypatch.setattr("cvxsvm.app.play.geometry._MEDIUM", 8)  # the curves are not judged here
+    monkeypatch.setattr("cvxsvm.app.play.geometry._CELLS_TO_A_BUMP", 0)
+    monkeypatch.setattr("cvxsvm.app.play.geometry._COARSE", 8)
+    own = presets()[title].svm()
+    # The menu's own γ, and the polynomial of the XOR example.
+    A, size = np.eye(2) if own.A is None else own.A, 1.25 * np.ptp(own.X, axis=0)
+    gamma = float(f"{50 / ((A * size) ** 2).sum():.1g}")
+    terms = (0.5, 1) if type(own.kernel) is Polynomial else (gamma, 1)
+    polynomials = [Polynomial(degree, *terms) for degree in range(1, 7)]
+    for kernel in dict.fromkeys([own.kernel, None, RBF(gamma), *polynomials]):
+        session, scene = opened(svm := own.replace(kernel=kernel))
+        for C in [scene["C"], *ask(session, "path", scene=scene, most=1e4)["breakpoints"]]:
+            found = ask(session, "solve", scene=scene | {"C": C}, view=view_of(svm.X))
+            assert found.get("sentence", found.get("warning", "")) == "", (kernel, C)
+            if "witness" in found:
+                with pytest.raises(NotSeparableError):
+                    optimum(svm.replace(C=C or math.inf))
+                continue
+            numbers, best = found["optimum"]["numbers"], optimum(svm.replace(C=C or math.inf))
+            assert [numbers["primal"], numbers["dual"]] == approx([best.objective] * 2)
+            assert numbers["yf"] == approx(svm.y * best.decision_function(svm.X), abs=1e-6)
+            assert numbers["bInterval"] == approx(best.b_interval)
+            assert numbers["kinds"] == best.kinds.tolist(), (kernel, C)
+
+
+@pytest.mark.parametrize("name", ["rbf on A", "polynomial"])
+def test_the_curves_among_the_points_stay_true_from_far_away(name):
+    session, scene = opened(PROBLEMS[name])
+    found = ask(session, "solve", scene=scene, view=[[-300, -200], [300, 200]])["optimum"]
+    curve = np.vstack(found["drawings"][0]["boundary"])
+    among = curve[((X.min(axis=0) < curve) & (curve < X.max(axis=0))).all(axis=1)]
+    assert len(among) > 20
+    assert optimum(PROBLEMS[name]).decision_function(among) == approx(0, abs=0.1)
 
 
 def test_the_breakpoints_are_the_paths():

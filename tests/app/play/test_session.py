@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 import sys
 import threading
 from concurrent.futures import CancelledError
@@ -16,7 +17,6 @@ from playing import PROBLEMS, SIGNS, WORDS, X, ask, opened, view_of
 import cvxsvm
 from cvxsvm import SVM, InputError, optimum
 from cvxsvm._base import progress
-from cvxsvm.app.cli import main
 from cvxsvm.app.play.session import Jobs
 from cvxsvm.kernels import Polynomial
 
@@ -115,20 +115,38 @@ def test_a_newer_question_ends_the_askers_own_older_work():
     assert others.result(30) == "finished"
 
 
+def read(name, data, **choices):
+    return ask(opened()[0], "read", name=name, base64=base64.b64encode(data).decode(), **choices)
+
+
 def test_a_file_opened_in_the_browser_is_read_as_the_command_reads_it():
     session, _ = opened()
-
-    def read(name, data):
-        return ask(session, "read", name=name, base64=base64.b64encode(data).decode())
-
     scene = read("a b.csv.gz", gzip.compress(b"age;dose;grade\n1;2;10\n3;4.5;9\n"))["scene"]
     assert [(point["x"], point["y"]) for point in scene["points"]] == [([1, 2], 1), ([3, 4.5], -1)]
     assert [scene["columns"], scene["classes"]] == [["age", "dose"], ["9", "10"]]
     ask(session, "keep", scene=scene)
     assert session.svm.y.tolist() == [1, -1]  # though "10" sorts before "9"
-    assert "two features" in read("wide.csv", b"1,2,3,a\n4,5,6,b\n")["sentence"]
+    assert "two features" in read("narrow.csv", b"1,a\n4,b\n")["sentence"]
     assert read("bad.csv", b"1,2,a\n4,x,b\n5,6,b\n")["sentence"].startswith("bad.csv")
     assert "bytes" in read("large.csv", bytes(500_001))["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("wide.csv", b"1,2,3,a\n4,5,6,b\n"), ("a1a", b"-1 1:1 3:3\n1 1:4 2:5 3:6\n")]
+)
+def test_two_columns_of_a_wider_file_are_picked(name, data):
+    first, _, third = read(name, data)["columns"]
+    scene = read(name, data, picked=[2, 0])["scene"]
+    assert [point["x"] for point in scene["points"]] == [[3, 1], [6, 4]]
+    assert scene["columns"] == [third, first]
+
+
+def test_the_flags_that_a_refusal_names_open_the_file():
+    data = b"u,v,kind\n1,2,a b\n3,4,c\n5,6,d\n7,8,c\n"
+    assert "--classes" in read("three.csv", data)["sentence"]
+    assert read("three.csv", data, flags="--classes 'a b' c")["scene"]["classes"] == ["a b", "c"]
+    for wrong in ["--classes", "--classes 'a", "--C 3", "--help", "--d 1", "--skip-rows x"]:
+        assert "flag" in read("three.csv", data, flags=wrong)["sentence"]
 
 
 def exported(svm, monkeypatch, *, drawn=False):
@@ -144,12 +162,46 @@ def exported(svm, monkeypatch, *, drawn=False):
     return names
 
 
+@pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
 @pytest.mark.parametrize("svm", PROBLEMS.values(), ids=PROBLEMS)
 def test_the_exported_python_finds_the_same_optimum(svm, monkeypatch):
     found, best = exported(svm, monkeypatch)["solution"], optimum(svm)
     assert found.objective == pytest.approx(best.objective, rel=1e-9)
     assert found.decision_function(svm.X) == pytest.approx(best.decision_function(svm.X))
     assert found.predict(svm.X).tolist() == best.predict(svm.X).tolist()
+
+
+@pytest.mark.parametrize("name", sorted(PROBLEMS.keys() - {"far off", "tiny"}))
+def test_the_exported_python_prints_what_the_plain_formulation_finds(name, monkeypatch, capsys):
+    svm, best = PROBLEMS[name], optimum(PROBLEMS[name])
+    problem, printed = exported(svm, monkeypatch)["problem"], capsys.readouterr().out
+    assert problem.value == pytest.approx(best.objective, rel=1e-6)
+    numbers, alpha = np.array(re.findall(r"point (\d+): alpha = (.*)", printed), float).T
+    assert numbers.tolist() == list(range(1, 15))
+    assert alpha == pytest.approx(best._alpha, abs=1e-3)
+    low, high = best.b_interval
+    assert low - 1e-3 < float(re.search("^b = (.*)", printed, re.MULTILINE)[1]) < high + 1e-3
+    if svm.kernel is None:
+        w = np.array(re.search(r"w = \[([^]]*)", printed)[1].split(), float)
+        assert np.linalg.norm(w) == pytest.approx(1 / best.margin, rel=1e-4)
+    assert "missed" not in printed
+
+
+@pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
+@pytest.mark.parametrize("name", ["far off", "tiny"])
+def test_the_exported_python_says_if_cvxpy_missed_the_optimum(name, monkeypatch, capsys):
+    value, best = exported(PROBLEMS[name], monkeypatch)["problem"].value, optimum(PROBLEMS[name])
+    missed = value != pytest.approx(best.objective, rel=1e-5)
+    assert (f"which has w = {best.w}" in capsys.readouterr().out) == missed
+
+
+def test_the_exported_python_keeps_the_pages_numbers_past_a_weight_of_zero(monkeypatch, capsys):
+    svm = SVM([[9, 9], [0, 0], [2, 0]], [0, 0, 1], C=np.inf, sample_weight=[0, 1, 1])
+    exported(svm, monkeypatch)
+    assert re.findall("point (.): alpha = (.*)", capsys.readouterr().out) == [
+        ("2", "0.5"),
+        ("3", "0.5"),
+    ]
 
 
 @pytest.mark.parametrize("terms", [{}, {"bias": False}, {"A": [[1, 2]]}, {"kernel": Polynomial(1)}])
@@ -172,27 +224,3 @@ def test_labels_stay_text_in_the_exported_python(monkeypatch):
     assert "os" not in names
     dates = SVM(X, np.where(SIGNS > 0, *np.array(["2021-01-01", "2020-01-01"], "datetime64")))
     assert exported(dates, monkeypatch)["svm"].y.tolist() == SIGNS.tolist()
-
-
-@pytest.mark.parametrize(
-    "svm",
-    [None, PROBLEMS["far off"], SVM(pd.DataFrame(X), SIGNS), SVM(X, np.where(SIGNS > 0, *AWKWARD))],
-)
-def test_the_command_solves_the_exported_csv_to_the_same_optimum(svm, tmp_path, capsys):
-    session, scene = opened(svm)
-    text = ask(session, "csv", scene=scene)["text"]
-    (path := tmp_path / "playground.csv").write_text(text, "utf-8-sig", newline="")
-    assert main(["solve", str(path), "--json"]) == 0
-    found, best = json.loads(capsys.readouterr().out), optimum(session.svm)
-    assert [found["objective"], *found["w"]] == pytest.approx([best.objective, *best.w], rel=1e-9)
-    assert ",=" not in text
-
-
-def test_the_csv_has_the_weights(tmp_path):
-    session, scene = opened(PROBLEMS["weights"])
-    (path := tmp_path / "playground.csv").write_text(
-        ask(session, "csv", scene=scene)["text"], "utf-8"
-    )
-    table = pd.read_csv(path)
-    again = SVM(table.iloc[:, :2], table["label"], sample_weight=table["weight"])
-    assert optimum(again).objective == pytest.approx(optimum(PROBLEMS["weights"]).objective)

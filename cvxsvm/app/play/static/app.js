@@ -3,7 +3,7 @@
 
 import { aEditor } from "./a-editor.js";
 import { CSlider } from "./c-slider.js";
-import { draw, find, inputs, remembered } from "./dom.js";
+import { draw, find, inputs, remembered, withStorage } from "./dom.js";
 import { Editor } from "./editing.js";
 import { kernelControls } from "./kernel.js";
 import { firstLine, linePanel } from "./line.js";
@@ -17,6 +17,21 @@ import { Store } from "./store.js";
 import { kktTable } from "./table.js";
 import { contains, frameOf, layOut } from "./view.js";
 
+// In milliseconds, how often the host is asked for its theme and its connection.
+const WATCH = 500;
+const THEME = "cvxsvm contrary theme";
+const SAVE = "The points are still here: save them with CSV.";
+
+/**
+ * Whether a key is a notebook's own, as for running a cell or saving. Plain letters are not, or
+ * editing a point could delete the cell. Nor are undo and the keys that edit a field.
+ * @param {KeyboardEvent} event
+ */
+function isNotebooks({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  if (key === "Enter") return shiftKey || ctrlKey || metaKey || altKey;
+  return (ctrlKey || metaKey) && !/^([acvxyz]|Arrow.*|Home|End|Backspace|Delete)$/i.test(key);
+}
+
 /**
  * Show a playground in an element. A shadow root keeps its styles and ids apart from the page's.
  * @param {HTMLElement} parent
@@ -25,33 +40,48 @@ import { contains, frameOf, layOut } from "./view.js";
 export function mount(parent, host) {
   const shell = parent.appendChild(document.createElement("div"));
   shell.className = "cvxsvm-playground";
-  shell.dataset.lmSuppressShortcuts = "true"; // JupyterLab's own way; other notebooks need the next
-  shell.addEventListener("keydown", (event) => event.stopPropagation());
+  const closing = new AbortController();
+  const { signal } = closing;
+  // JupyterLab reads this attribute, perhaps before the key gets here. Others need the key stopped.
+  /** @param {KeyboardEvent} event */
+  const claim = (event) => shell.toggleAttribute("data-lm-suppress-shortcuts", !isNotebooks(event));
+  addEventListener("keydown", claim, { capture: true, signal });
+  shell.addEventListener("keydown", (event) => isNotebooks(event) || event.stopPropagation());
   const shadow = shell.attachShadow({ mode: "open" });
   shadow.innerHTML = `<style>${host.files["style.css"]}</style>${host.files["layout.html"]}`;
   const root = /** @type {HTMLElement} */ (shadow.getElementById("root"));
 
-  let contrary = false;
+  let contrary = withStorage((storage) => storage.getItem(THEME)) === "true";
   const theme = () => (root.dataset.theme = host.isDark() === contrary ? "light" : "dark");
-  const watch = setInterval(theme, 500);
   find(root, "#theme").onclick = () => {
     contrary = !contrary;
+    withStorage((storage) => storage.setItem(THEME, `${contrary}`));
     theme();
   };
   theme();
 
   draw(find(root, "#sentence"), "Waiting for Python…");
+  /** @type {App | undefined} */
+  let app;
   const opened = host.ask({ ask: "open", kept: host.kept }).then((opening) => {
     draw(find(root, "#sentence"), opening.sentence);
-    return opening.scene ? new App(root, host, opening) : null;
+    if (opening.scene) app = new App(root, host, opening);
   });
+  async function watch() {
+    theme();
+    const lost = await host.lost();
+    if (app) app.setLost(lost);
+    else if (lost) draw(find(root, "#sentence"), lost);
+    if (!signal.aborted) setTimeout(watch, WATCH);
+  }
+  setTimeout(watch, WATCH);
   return {
     root,
     /** @param {Scene} scene */
-    adopt: async (scene) => (await opened)?.store.set({ scene, selected: null }),
-    async close() {
-      clearInterval(watch);
-      (await opened)?.solver.close();
+    adopt: (scene) => opened.then(() => app?.store.set({ scene, selected: null })),
+    close() {
+      closing.abort();
+      opened.then(() => app?.solver.close());
     },
   };
 }
@@ -71,7 +101,13 @@ class App {
     const store = new Store(opening, () => this.#ask(), keep);
     this.root = root;
     this.store = store;
-    this.solver = new Solver(host.ask, () => this.#show());
+    /** @param {object} message */
+    const ask = async (message) => {
+      const reply = await host.ask(message);
+      if (reply.lost) this.setLost(reply.sentence); // the watch can miss a brief loss
+      return reply;
+    };
+    this.solver = new Solver(ask, () => this.#show());
     this.editor = new Editor(root, store, () => this.#layout);
     this.cSlider = new CSlider(root, store);
     this.always = [
@@ -93,8 +129,19 @@ class App {
     for (const endOfAGesture of ["pointerup", "pointercancel", "keyup", "change"]) {
       root.addEventListener(endOfAGesture, () => store.finish());
     }
+    root.addEventListener("keydown", ({ key }) => key === "Escape" && store.set({ notice: "" }));
     const resized = new ResizeObserver(([entry]) => this.#resize(entry.contentRect));
     resized.observe(find(root, "#stage"));
+  }
+
+  /** @param {string} lost Why Python is out of reach, or "" once it is back. */
+  setLost(lost) {
+    if (lost === this.store.state.lost) return;
+    if (!lost) {
+      this.solver.reset();
+      this.store.keep(this.store.state.scene);
+    }
+    this.store.set({ lost, notice: "" });
   }
 
   /** @param {DOMRectReadOnly} stage */
@@ -105,7 +152,8 @@ class App {
   }
 
   get #layout() {
-    return this.#layOut(this.store.state.frame, this.store.state.mode, this.#size);
+    const { frame, mode, scene } = this.store.state;
+    return this.#layOut(frame, mode, scene.classes, this.#size);
   }
 
   #ask() {
@@ -141,12 +189,14 @@ class App {
     const { rival, optimum, sentence, warning } = solved?.answer ?? {};
     const shown = { state, layout: this.#layout, solved, fit: rival ?? optimum, breakpoints };
 
-    root.ariaBusy = `${!solver.current}`;
+    root.ariaBusy = `${!solver.current && !state.lost}`;
     root.classList.toggle("stale", stale);
     if (root.dataset.mode !== state.mode) root.dataset.mode = state.mode;
     for (const radio of inputs(root, "#modes")) radio.checked = radio.value === state.mode;
     const said = sentence || warning || (solved && whyNoBoundary(solved));
-    draw(find(root, "#sentence"), state.notice || (!stale && said));
+    const lines = state.lost ? [state.lost, SAVE] : [state.notice, !stale && said];
+    draw(find(root, "#sentence"), lines.filter(Boolean).join("\n"));
+    find(root, "#open").disabled = find(root, "#python").disabled = !!state.lost;
     showReadout(root, shown, stale);
     this.editor.show(shown);
     this.cSlider.show(shown, solver.tracing);

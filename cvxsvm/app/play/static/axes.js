@@ -1,7 +1,7 @@
 // A pane's grid, numbers and names.
 
 import { h } from "./dom.js";
-import { number, shortened } from "./format.js";
+import { LETTER, number, shortened, WHOLE } from "./format.js";
 import { decade, snapped } from "./vectors.js";
 import { toScreen } from "./view.js";
 
@@ -19,6 +19,11 @@ export function axes(pane, names, em) {
   ];
   const [bottom, middle] = [top + height, top + height / 2];
   const turned = `translate(${left - 2.8 * em},${middle}) rotate(-90)`;
+  /** @type {(text: string, room: number, where: Attributes) => Sketch} */
+  function name(text, room, where) {
+    const size = Math.min(0.92 * em, room / (LETTER * text.length));
+    return h("text", { class: "name", style: `font-size:${size}px`, ...where }, text);
+  }
   return h(
     "g",
     { class: "axes" },
@@ -26,8 +31,8 @@ export function axes(pane, names, em) {
     h("rect", { class: "frame", x: left, y: top, width, height }),
     xs.map((x, i) => h("text", { x, y: bottom + 0.8 * em }, across.labels[i])),
     ys.map((y, i) => h("text", { class: "end", x: left - 0.3 * em, y }, up.labels[i])),
-    h("text", { class: "name", x: left + width / 2, y: bottom + 1.8 * em }, across.name(names[0])),
-    h("text", { class: "name", transform: turned }, up.name(names[1])),
+    name(across.name(names[0]), width, { x: left + width / 2, y: bottom + 1.8 * em }),
+    name(up.name(names[1]), height, { transform: turned }),
   );
 }
 
@@ -47,7 +52,7 @@ function ticks(low, high, count) {
   const unit = step < 0.01 || step > 500 ? decade(step) : 1;
   /** @param {string} text */
   function name(text) {
-    let full = shortened(text, 30);
+    let full = shortened(text, WHOLE);
     if (offset) full += ` ${offset > 0 ? "−" : "+"} ${number(Math.abs(offset), 15)}`;
     return unit === 1 ? full : `${full}, in units of ${number(unit)}`;
   }

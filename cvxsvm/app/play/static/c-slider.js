@@ -2,7 +2,7 @@
 
 import { assign, draw, fill, find, h } from "./dom.js";
 import { counted, number } from "./format.js";
-import { Decades, squaredSpread } from "./ranges.js";
+import { Decades, HUGE, squaredSpread, TINY } from "./ranges.js";
 
 // Stops to a power of ten, and the stretch at the end that stands for C = ∞.
 const [STOPS, HARD] = [40, 20];
@@ -28,12 +28,12 @@ export class CSlider {
       event.preventDefault(); // one press crosses the whole of the last stretch
       store.edit({ C: up ? null : most });
     };
-    field.onchange = () => {
-      const C = /^(∞|inf)/i.test(field.value) ? null : Number(field.value.replace("−", "-"));
-      delete field.dataset.filled;
-      if (C === null || (C >= 1e-150 && C <= 1e150)) store.commit({ C });
-      else store.set({ notice: "C must be a positive number, or inf for the hard margin." });
-    };
+    const wanted =
+      "C must be a positive number, such as 0.5, 1/3 or 1000, or inf for the hard margin.";
+    field.onchange = () =>
+      store.enter(field, wanted, (C) =>
+        C === Infinity ? { C: null } : C >= TINY && C <= HUGE && { C },
+      );
     ["#earlier", "#later"].forEach((id, i) => {
       find(root, id).onclick = () =>
         this.#neighbours[i] && store.commit({ C: this.#neighbours[i] });
@@ -47,7 +47,7 @@ export class CSlider {
    */
   fitTo(state) {
     const linear = state.scene.kernel.name === "linear";
-    const thousands = Math.round(Math.log10(squaredSpread(state)) / 3);
+    const thousands = Math.round(Math.log10(squaredSpread(state.scene)) / 3);
     const middle = linear ? -3 * thousands : 1;
     this.#range.cover(middle - 3, middle + 3, state.scene.C);
     return 10 ** this.#range.high;

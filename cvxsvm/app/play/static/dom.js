@@ -1,5 +1,8 @@
 // Making and finding elements. Text is only ever set as text, so a label can never become markup.
 
+// In pixels, how far a mouse and a finger may stray in a click.
+const [SLOP, TOUCH_SLOP] = [4, 10];
+
 /** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => Sketch} */
 export const h = (tag, attributes = {}, ...children) => ({ tag, attributes, children });
 
@@ -119,31 +122,49 @@ export function discardTyping(field) {
 
 /**
  * Follow one pointer from each press on an element to its release. `press` gives what to do with
- * each move, or nothing.
+ * each move of a drag, and what to do if it turns out to be a click.
  * @param {SVGSVGElement} svg
- * @param {(at: Vec, event: PointerEvent) => ((to: Vec) => void) | void} press
+ * @param {(at: Vec, event: PointerEvent) => Gesture} press
  * @param {() => void} [release]
  */
-export function onDrag(svg, press, release) {
-  /** @type {{ id: number, move: (to: Vec) => void } | null} */
-  let drag = null;
+export function onGesture(svg, press, release) {
+  /** @type {(Gesture & { down: PointerEvent, moved?: boolean }) | null} */
+  let gesture = null;
   svg.addEventListener("pointerdown", (event) => {
-    if (drag || event.button !== 0) return;
-    const move = press(positionIn(svg, event), event);
-    if (!move) return;
-    drag = { id: event.pointerId, move };
+    if (gesture || event.button !== 0) return;
+    gesture = { down: event, ...press(positionIn(svg, event), event) };
     svg.setPointerCapture(event.pointerId);
   });
   svg.addEventListener("pointermove", (event) => {
-    if (drag?.id === event.pointerId) drag.move(positionIn(svg, event));
+    if (gesture?.down.pointerId !== event.pointerId) return;
+    const strayed = Math.hypot(event.x - gesture.down.x, event.y - gesture.down.y);
+    gesture.moved ||= strayed > (event.pointerType === "touch" ? TOUCH_SLOP : SLOP);
+    if (gesture.moved) gesture.drag?.(positionIn(svg, event));
   });
-  // Or a quick drag would count as a flick, and the browser would swallow the tap after it.
-  svg.addEventListener("touchmove", (event) => drag && event.preventDefault(), { passive: false });
-  svg.addEventListener("lostpointercapture", (event) => {
-    if (drag?.id !== event.pointerId) return;
-    drag = null;
-    release?.();
+  // A finger that holds something drags it, and any other scrolls the page.
+  svg.addEventListener("touchmove", (event) => gesture?.drag && event.preventDefault(), {
+    passive: false,
   });
+  for (const end of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
+    svg.addEventListener(end, (event) => {
+      if (gesture?.down.pointerId !== event.pointerId) return;
+      if (end === "pointerup" && !gesture.moved) gesture.click?.();
+      gesture = null;
+      release?.();
+    });
+  }
+}
+
+/**
+ * A browser may forbid storage, and the playground works without it.
+ * @param {(storage: Storage) => unknown} use
+ */
+export function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
 }
 
 /** @type {(svg: SVGSVGElement, event: MouseEvent) => Vec} */

@@ -1,18 +1,23 @@
 // Adding, moving, flipping and deleting points: by pointer, by keyboard and by the toolbar.
 
-import { draw, find, inputs, onDrag, positionIn } from "./dom.js";
+import { draw, find, inputs, onGesture } from "./dom.js";
 import { className, digitsFor, number } from "./format.js";
-import { handlesOf, offLine, withHandle } from "./line.js";
-import { distance, minus, nearest, plus } from "./vectors.js";
+import { grabLine, handlesOf, withHandle } from "./line.js";
+import { minus, nearest, plus } from "./vectors.js";
 import { contains, frameOf, place, toData, toScreen, widened } from "./view.js";
 
-// In pixels: how far a press must move to be a drag, and an arrow's step without and with Shift.
-const [SLOP, STEP, FINE_STEP] = [3, 10, 1];
+// In pixels, an arrow's step without and with Shift.
+const [STEP, FINE_STEP] = [10, 1];
 /** @type {Record<string, Vec>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = "N, P: select. Arrows: move. A: add. F: flip.";
 
 export class Editor {
+  /** @type {Shown | undefined} */
+  #shown;
+  /** The rows under the last two presses. A double-click flips only a point that both were on. */
+  #pressed = [-1, -1];
+
   /**
    * @param {Element} root
    * @param {import("./store.js").Store} store
@@ -24,10 +29,12 @@ export class Editor {
     this.layout = layout;
     /** @type {SVGSVGElement} */
     const svg = (this.svg = find(root, "#picture"));
-    onDrag(svg, (at, event) => this.#press(at, event));
-    svg.ondblclick = (event) => this.#pointAt(positionIn(svg, event), 1) >= 0 && this.#flip();
+    onGesture(svg, (at, event) => this.#press(at, event));
+    svg.ondblclick = () => Math.min(...this.#pressed) >= 0 && this.#flip();
     svg.addEventListener("keydown", (event) => this.#key(event) && event.preventDefault());
-
+    find(root, "#conditions").addEventListener("keydown", (event) => {
+      if (this.#row >= 0 && this.#key(event)) event.preventDefault();
+    });
     svg.onfocus = svg.onblur = () => store.changed();
 
     for (const radio of inputs(root, "#adding")) {
@@ -41,7 +48,8 @@ export class Editor {
   }
 
   /** @param {Shown} shown */
-  show({ state: { scene, adding } }) {
+  show(shown) {
+    const { scene, adding } = (this.#shown = shown).state;
     for (const radio of inputs(this.root, "#adding")) {
       radio.checked = Number(radio.value) === adding;
       draw(/** @type {Element} */ (radio.nextSibling), className(scene, Number(radio.value)));
@@ -51,11 +59,11 @@ export class Editor {
     find(this.root, "#clear").disabled = !scene.points.length;
     let hint = "Drag a point, or click to add one.";
     if (point) {
-      const span = minus(this.#pane.view[1], this.#pane.view[0]);
-      const x = point.x.map((value, k) => number(value, digitsFor(value, span[k])));
+      const [low, high] = frameOf(scene);
+      const x = point.x.map((value, k) => number(value, digitsFor(value, high[k] - low[k])));
       hint = `Point ${this.#row + 1}: (${x.join(", ")})`;
     }
-    if (this.#handles.length) hint = "Drag the line, or its three handles.";
+    if (this.#handles.length) hint = "Drag the line, a margin or a handle.";
     draw(find(this.root, "#hint"), this.svg.matches(":focus-visible") ? KEYS : hint);
   }
 
@@ -81,35 +89,37 @@ export class Editor {
     return selected ? toScreen(this.#pane, scene.points[selected.index].x) : undefined;
   }
 
-  /** @type {(at: Vec, ems: number) => number} */
-  #pointAt(at, ems) {
-    const pane = this.#pane;
-    const places = this.store.state.scene.points.map(({ x }) => toScreen(pane, x));
-    return nearest(places, at, ems * this.layout().em);
-  }
-
-  /** @type {(at: Vec, event: PointerEvent) => ((to: Vec) => void) | void} */
+  /** @type {(at: Vec, event: PointerEvent) => Gesture} */
   #press(at, event) {
-    const [pane, handles, { line, adding }] = [this.#pane, this.#handles, this.store.state];
-    if (!contains(pane.view, toData(pane, at))) return undefined;
-    const ems = event.pointerType === "touch" ? 1.5 : 0.9;
-    const reach = ems * this.layout().em;
-    const [handle, row] = [nearest(handles, at, reach), this.#pointAt(at, ems)];
-    if (handle >= 0) this.store.set({ selected: { kind: "handle", index: handle } });
-    else if (row >= 0) this.store.set({ selected: { kind: "point", index: row } });
-    else if (line && handles.length && Math.abs(offLine(handles, at)) < reach) {
-      return (to) => {
-        const shift = minus(place(pane, to), toData(pane, at));
-        this.store.set({ line: line.map((x) => plus(x, shift)) });
-      };
-    } else if (!this.#add(at, event.shiftKey ? -adding : adding)) return undefined;
-
-    const grip = minus(this.#selectedAt ?? at, at);
-    let moved = false;
-    return (to) => {
-      moved ||= distance(to, at) > SLOP;
-      if (moved) this.#move(plus(to, grip));
-    };
+    const [pane, { scene, adding }] = [this.#pane, this.store.state];
+    const reach = (event.pointerType === "touch" ? 1.5 : 0.9) * this.layout().em;
+    const places = scene.points.map(({ x }) => toScreen(pane, x));
+    const [handle, row] = [nearest(this.#handles, at, reach), nearest(places, at, reach)];
+    this.#pressed = [this.#pressed[1], row];
+    if (handle >= 0 || row >= 0) {
+      this.store.set({
+        selected: handle < 0 ? { kind: "point", index: row } : { kind: "handle", index: handle },
+      });
+      const grip = minus(this.#selectedAt ?? at, at);
+      return { drag: (to) => this.#move(plus(to, grip)) };
+    }
+    // The sentence lets presses through, so that it hides no point from a drag.
+    const { left, top, right, bottom } = find(this.root, "#sentence").getBoundingClientRect();
+    if (
+      contains(
+        [
+          [left, top],
+          [right, bottom],
+        ],
+        [event.x, event.y],
+      )
+    )
+      // prettier-ignore
+      return { click: () => this.store.set({ notice: "" }) };
+    if (!this.#shown || !contains(pane.view, toData(pane, at))) return {};
+    const moved = grabLine(this.#shown, at, reach);
+    if (moved) return { drag: (to) => this.store.set({ line: moved(to) }) };
+    return { click: () => this.#add(at, event.shiftKey ? -adding : adding) };
   }
 
   /**
@@ -128,7 +138,7 @@ export class Editor {
     else if (letter === "f") this.#flip();
     else if (key === "Delete" || key === "Backspace") this.#delete();
     else if (key === "Escape") this.store.set({ selected: null });
-    else if (letter === "a" || key === "Enter") {
+    else if (letter === "a") {
       const beside = at ? plus(at, [2 * STEP, 0]) : [left + width / 2, top + height / 2];
       this.#add(beside, this.store.state.adding);
     } else return false;
@@ -152,17 +162,16 @@ export class Editor {
     });
   }
 
-  /** @type {(at: Vec, y: number) => boolean} */
+  /** @type {(at: Vec, y: number) => void} */
   #add(at, y) {
     const { points } = this.store.state.scene;
     const { mostPoints } = this.store.opening;
     if (points.length >= mostPoints) {
       this.store.set({ notice: `The playground holds ${mostPoints} points. Delete one first.` });
-      return false;
+      return;
     }
     const added = [...points, { x: place(this.#pane, at), y, weight: 1 }];
     this.store.edit({ points: added }, { selected: { kind: "point", index: points.length } });
-    return true;
   }
 
   /**

@@ -3,8 +3,10 @@
 import { h } from "./dom.js";
 import { clamp } from "./vectors.js";
 
-// The letters that a class's name is given, and how many are kept before a gap in it.
+// The letters that a class's name is given on a button, and how many are kept before a gap in it.
 const [NAME, HEAD] = [14, 5];
+// In the picture a name is whole, unless it is longer than this. A letter is about so many ems wide.
+export const [WHOLE, LETTER] = [80, 0.6];
 
 /**
  * A number to so many digits. Null is JSON's infinity.
@@ -16,6 +18,22 @@ export function number(value, digits = 4) {
   const [plain, powered] = [`${short}`, short.toExponential().replace("+", "")];
   const usual = short === 0 || (Math.abs(short) >= 1e-4 && Math.abs(short) < 1e6);
   return (usual || plain.length < powered.length ? plain : powered).replaceAll("-", "−");
+}
+
+/**
+ * What was typed, such as −0.5, 0,5, 1e−3, 1/3 or inf. It is NaN if it is none of these, or is
+ * ambiguous: 1,000 may be one or a thousand.
+ * @param {string} text
+ */
+export function parsed(text) {
+  if (/^\s*\+?(∞|inf(inity)?)\s*$/i.test(text)) return Infinity;
+  const [top, bottom = 1, extra] = text.split("/").map((part) => {
+    const plain = part.trim().replace(/[−–]/g, "-");
+    const decimal = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(plain);
+    const grouped = /^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain);
+    return decimal && !grouped ? Number(plain.replace(",", ".")) : NaN;
+  });
+  return extra === undefined && Number.isFinite(top / bottom) ? top / bottom : NaN;
 }
 
 /**
@@ -46,28 +64,28 @@ export const sign = (y) => (y > 0 ? "+1" : "−1");
 
 /**
  * The name of a class, or just its sign if that is all that the name says.
- * @type {(scene: Scene, y: number) => string}
+ * @type {(scene: Scene, y: number, most?: number) => string}
  */
-export function className(scene, y) {
+export function className(scene, y, most = NAME) {
   if (`${scene.classes.map(Number)}` === "-1,1") return sign(y);
   // NumPy writes the label 1 as 1.000000000000000000e+00.
   const names = scene.classes.map((name) =>
     /^-?\d\.\d{18}e[+-]\d+$/.test(name) ? `${Number(name)}` : name,
   );
-  return toldApart(names)[Number(y > 0)];
+  return toldApart(names, most)[Number(y > 0)];
 }
 
 /**
  * Two names, shortened so that the first letter in which they differ is kept.
- * @param {string[]} names
+ * @type {(names: string[], most: number) => string[]}
  */
-function toldApart(names) {
+function toldApart(names, most) {
   const [first, second] = names.map((name) => [...name]);
   const longest = Math.max(first.length, second.length);
   let shared = 0;
   while (shared < longest && first[shared] === second[shared]) shared++;
-  if (longest <= NAME || shared < NAME - 1) return names.map((name) => shortened(name, NAME));
-  const tail = NAME - HEAD - 1;
+  if (longest <= most || shared < most - 1) return names.map((name) => shortened(name, most));
+  const tail = most - HEAD - 1;
   const [head, from] = [first.slice(0, HEAD).join(""), Math.min(shared, longest - tail)];
   return [first, second].map((name) => `${head}…${shortened(name.slice(from).join(""), tail)}`);
 }

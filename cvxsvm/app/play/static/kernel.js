@@ -1,9 +1,10 @@
 // The choice of kernel, its parameters, and the bias.
 
-import { assign, draw, find, h } from "./dom.js";
+import { assign, draw, fill, find, h, inputs } from "./dom.js";
 import { maths, number, shortened } from "./format.js";
-import { Decades, squaredSpread } from "./ranges.js";
+import { Decades, HUGE, squaredSpread, TINY } from "./ranges.js";
 import { dot, midpoint, snapped } from "./vectors.js";
+import { frameOf } from "./view.js";
 
 /** @type {(x: string) => string} */
 const inner = (x) => (x === "x" ? "xᵀx′" : `(${x})ᵀ${x}′`);
@@ -14,6 +15,12 @@ const FORMULAS = {
   rbf: (x) => `k = exp(−γ‖${x} − ${x}′‖²)`,
 };
 const [MOST_DEGREE, MOST_COEF0] = [6, 5];
+/** @type {Record<string, [string, (value: number) => boolean]>} */
+const ALLOWED = {
+  gamma: ["γ must be a positive number, such as 0.5 or 1/3.", (v) => v >= TINY && v <= HUGE],
+  degree: ["p must be a whole number from 1 to 99.", (v) => v % 1 === 0 && v >= 1 && v <= 99],
+  coef0: ["c must be 0 or a positive number.", (v) => v >= 0 && v <= HUGE],
+};
 
 /** @type {(root: Element, store: import("./store.js").Store) => (shown: Shown) => void} */
 export function kernelControls(root, store) {
@@ -25,24 +32,25 @@ export function kernelControls(root, store) {
     Object.entries(titles).map(([value, title]) => h("option", { value }, title)),
     givenKernel && h("option", { value: "given" }, "Your kernel"),
   );
-  menu.onchange = () => store.commit({ kernel: usual(menu.value, store.state) });
+  menu.onchange = () => store.commit({ kernel: usual(menu.value, store.state.scene) });
   bias.onchange = () => store.commit({ bias: bias.checked });
 
   const names = /** @type {const} */ (["gamma", "degree", "coef0"]);
   for (const name of names) {
-    const slider = find(root, `#${name} input`);
-
+    const [[slider, field], [wanted, allows]] = [inputs(root, `#${name}`), ALLOWED[name]];
+    /** @param {number} value */
+    const changes = (value) => ({ kernel: { ...store.state.scene.kernel, [name]: value } });
     slider.oninput = () => {
       const stop = slider.valueAsNumber;
-      const value = name === "gamma" ? Number((10 ** stop).toPrecision(2)) : stop;
-      store.edit({ kernel: { ...store.state.scene.kernel, [name]: value } });
+      store.edit(changes(name === "gamma" ? Number((10 ** stop).toPrecision(2)) : stop));
     };
+    field.onchange = () => store.enter(field, wanted, (value) => allows(value) && changes(value));
   }
 
   return ({ state }) => {
     const { kernel } = state.scene;
     const { gamma = 1, degree = 1, coef0 = 0 } = kernel;
-    const middle = Math.round(Math.log10(usual(kernel.name, state).gamma ?? 1));
+    const middle = Math.round(Math.log10(usual(kernel.name, state.scene).gamma ?? 1));
     range.cover(middle - 2, middle + 2, gamma);
     const sliders = {
       gamma: { min: range.low, max: range.high, step: 0.1, value: snapped(Math.log10(gamma), 0.1) },
@@ -52,8 +60,9 @@ export function kernelControls(root, store) {
     for (const name of names) {
       const text = number(kernel[name] ?? 0);
       assign(find(root, `#${name}`), { hidden: !(name in kernel) });
-      assign(find(root, `#${name} input`), { ...sliders[name], ariaValueText: text });
-      draw(find(root, `#${name} output`), text);
+      const [slider, field] = inputs(root, `#${name}`);
+      assign(slider, { ...sliders[name], ariaValueText: text });
+      fill(field, text);
     }
     assign(menu, { value: kernel.name });
     bias.checked = state.scene.bias;
@@ -64,14 +73,15 @@ export function kernelControls(root, store) {
 
 /**
  * A kernel of this name, with a γ that suits the size of the data.
- * @type {(name: string, state: State) => Kernel}
+ * @type {(name: string, scene: Scene) => Kernel}
  */
-function usual(name, state) {
+function usual(name, scene) {
   /** @param {number} squaredSize */
   const gamma = (squaredSize) => Number((2 / squaredSize).toPrecision(1));
-  const centre = midpoint(state.frame[0], state.frame[1]);
-  const offset = Math.hypot(...(state.scene.A?.map((row) => dot(row, centre)) ?? centre));
-  if (name === "rbf") return { name, gamma: gamma(squaredSpread(state)) };
+  if (name === "rbf") return { name, gamma: gamma(squaredSpread(scene)) };
   if (name !== "poly") return { name };
-  return { name, degree: 3, gamma: gamma(squaredSpread(state) + offset ** 2), coef0: 1 };
+  const [low, high] = frameOf(scene);
+  const centre = midpoint(low, high);
+  const offset = Math.hypot(...(scene.A?.map((row) => dot(row, centre)) ?? centre));
+  return { name, degree: 3, gamma: gamma(squaredSpread(scene) + offset ** 2), coef0: 1 };
 }

@@ -1,7 +1,7 @@
 // The legend, which names only what is drawn. It is a part of the picture, so it is saved with it.
 
 import { h } from "./dom.js";
-import { className, sign } from "./format.js";
+import { className, sign, WHOLE } from "./format.js";
 import { disc, kindMark, marker, radiusOf, square, star } from "./marks.js";
 import { distance, minus, nearest } from "./vectors.js";
 import { toScreen } from "./view.js";
@@ -102,7 +102,7 @@ function entries(shown, r) {
   ];
   /** @type {[Sketch, string][]} */
   const classes = [-1, 1].map((y) => {
-    const name = className(scene, y);
+    const name = className(scene, y, WHOLE);
     const text = name === sign(y) ? `y = ${name}` : `${name} (${sign(y)})`;
     return [marker([0, 0], { y, weight: 1 }, 1.2 * r), text];
   });

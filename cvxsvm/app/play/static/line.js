@@ -3,7 +3,7 @@
 import { draw, find, h } from "./dom.js";
 import { number } from "./format.js";
 import { disc, square } from "./marks.js";
-import { distance, dot, mean, midpoint, minus, plus, scaled } from "./vectors.js";
+import { clamp, distance, dot, mean, midpoint, minus, plus, rotated, scaled } from "./vectors.js";
 import { place, toData, toScreen } from "./view.js";
 
 // In pixels: how near two handles may come.
@@ -37,10 +37,52 @@ export function withHandle(line, pane, index, to) {
 }
 
 /**
+ * What a drag from here does to the line, if it takes hold of what is drawn. That is f = 0 and
+ * f = ±1, which lie away from the handles at rank 1 or with no bias.
+ * @type {(shown: Shown, at: Vec, reach: number) => ((to: Vec) => Vec[]) | null}
+ */
+export function grabLine(
+  {
+    state,
+    solved,
+    layout: {
+      panes: [pane],
+    },
+  },
+  at,
+  reach,
+) {
+  const [{ line, scene }, handles] = [state, handlesOf(state, pane)];
+  if (!line || !handles.length) return null;
+  const middle = midpoint(handles[0], handles[1]);
+  /** @param {Vec} to */
+  const slide = (to) => line.map((x) => plus(x, minus(place(pane, to), toData(pane, at))));
+  /** @param {Vec} to */
+  function turn(to) {
+    const origin = toScreen(pane, [0, 0]);
+    const [before, after] = [at, to].map((x) => Math.atan2(x[1] - origin[1], x[0] - origin[0]));
+    return handles.map((x) =>
+      toData(pane, plus(middle, rotated(minus(x, middle), after - before))),
+    );
+  }
+
+  const { z, b = 0 } = solved?.answer.rival?.numbers ?? {};
+  /** @param {Vec} x */
+  const f = (x) => dot(z ?? [0, 0], toData(pane, x)) + b;
+  const slope = Math.hypot(f(plus(at, [1, 0])) - f(at), f(plus(at, [0, 1])) - f(at));
+  const level = clamp(Math.round(f(at)), -1, 1);
+  const held = scene.bias ? slide : turn;
+  if (Math.abs(f(at) - level) >= reach * slope)
+    return Math.abs(offLine(handles, at)) < reach ? held : null;
+  if (!level) return held;
+  return (to) => withHandle(line, pane, 2, plus(middle, minus(handles[2], middle), f(to) / f(at)));
+}
+
+/**
  * How far a point is from the line through the first two handles, with a sign.
  * @type {(handles: Vec[], at: Vec) => number}
  */
-export const offLine = (handles, at) => dot(minus(at, handles[0]), normalOf(handles));
+const offLine = (handles, at) => dot(minus(at, handles[0]), normalOf(handles));
 
 /** @param {Vec[]} handles */
 const normalOf = ([from, to]) => scaled([from[1] - to[1], to[0] - from[0]], 1 / distance(from, to));

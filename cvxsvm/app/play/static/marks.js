@@ -83,7 +83,7 @@ export function supportMarks(pane, places, points, { alpha, kinds }, r) {
 function labelsAt({ left, top, width, height }, rows, places, alpha, r) {
   /** @type {Vec[]} */
   const taken = [];
-  const room = [[left + 4 * r, top + r], [left + width - 4 * r, top + height - r]]; // prettier-ignore
+  const room = [[left + 6 * r, top + r], [left + width - 6 * r, top + height - r]]; // prettier-ignore
   /** @param {Vec} at */
   const isClear = ([x, y]) =>
     contains(room, [x, y]) &&

@@ -1,9 +1,11 @@
 // The host for `cvxsvm play`: messages go by HTTP, and the tab keeps the scene across a reload.
 
 import { mount } from "./app.js";
+import { withStorage } from "./dom.js";
 
 // Each run of the command has its own path, so an old scene never displaces a FILE just named.
 const KEY = `cvxsvm ${location.pathname}`;
+const LOST = "Python does not answer. Is cvxsvm play still running?";
 
 /** @param {object} message */
 async function ask(message) {
@@ -11,19 +13,7 @@ async function ask(message) {
     const response = await fetch("ask", { method: "POST", body: JSON.stringify(message) });
     return await response.json();
   } catch {
-    return { sentence: "Python does not answer. Is cvxsvm play still running?" };
-  }
-}
-
-/**
- * A browser may forbid storage, and the playground works without it.
- * @param {(storage: Storage) => unknown} use
- */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
+    return { sentence: LOST, lost: true };
   }
 }
 
@@ -36,5 +26,6 @@ const { root } = mount(document.body, {
   kept: withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? "null")),
   keep: (kept) => withStorage((storage) => storage.setItem(KEY, JSON.stringify(kept))),
   isDark: () => matchMedia("(prefers-color-scheme: dark)").matches,
+  lost: async () => ((await fetch("page.html").catch(() => null))?.ok ? "" : LOST),
 });
 root.focus();

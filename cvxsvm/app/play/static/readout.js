@@ -3,8 +3,13 @@
 import { draw, find, h } from "./dom.js";
 import { digitsFor, listed, maths, number } from "./format.js";
 import { dot, midpoint, minus } from "./vectors.js";
+import { frameOf } from "./view.js";
 
 const WAITING = ["", "Waiting for Python…", "What is dimmed is out of date."];
+const LOST = ["", "Python is out of reach", "Nothing more can be solved."];
+const CUT_SHORT = "The page follows SMO no further. Lower C, or run cvxsvm.smo in Python.";
+// The most entries of w that there is room for.
+const LISTED = 8;
 // As a share of the optimum, an excess that may be only rounding.
 const ROUNDING = 1e-9;
 // Best biases that are nearer than this are one, and have no band in the picture.
@@ -13,7 +18,7 @@ const ONE_BIAS = 2e-9;
 /** @type {(root: Element, shown: Shown, stale: boolean) => void} */
 export function showReadout(root, { state, solved, fit }, stale) {
   draw(find(root, "#formulation"), formulation(state, fit?.numbers));
-  const [look, headline, detail] = stale || !solved ? WAITING : verdict(solved);
+  const [look, headline, detail] = state.lost ? LOST : stale || !solved ? WAITING : verdict(solved);
   draw(
     find(root, "#verdict"),
     h("b", { class: look }, headline),
@@ -68,7 +73,7 @@ function verdict({ question, answer: { optimum, rival, run, witness, warning } }
   const { primal, dual, gap } = (rival ?? optimum).numbers;
   if (run) {
     const last = run.history.length - 1;
-    const end = run.converged ? "SMO stops, within its tolerance." : "SMO needs more steps still.";
+    const end = run.converged ? "SMO stops, within its tolerance." : CUT_SHORT;
     const detail = `Step ${run.step} of ${last}. ${run.step < last ? "Not yet optimal." : end}`;
     const missed = rival ? missedMargin(question.scene, rival.numbers) : "";
     return ["", `primal ${number(primal, 5)} ≥ dual ${number(dual, 5)}`, detail + missed];
@@ -116,6 +121,9 @@ function missedMargin({ C, points }, { xi, primal }) {
 export function whyNoBoundary({ question, answer: { optimum, rival } }) {
   const drawing = optimum?.drawings[0];
   if (rival || !drawing || drawing.boundary.length) return "";
+  // If w = 0 at one C, then it minimises the slack alone, and so is optimal at all.
+  if (optimum.numbers.margin === null)
+    return "There is no boundary: w = 0 at every C, as no w lowers the slack.";
   const relation = drawing.positive.length ? ">" : drawing.negative.length ? "<" : "≈";
   const remedy = question.scene.C === null ? "" : " A larger C may bring one.";
   return `No boundary is in view, as f ${relation} 0 all over it.${remedy}`;
@@ -129,10 +137,11 @@ function whyNotSeparable({ bias, kernel, A }) {
 }
 
 /**
- * Far from the origin, zᵀx and b nearly cancel, so they need more digits to give the line in view.
+ * Far from the origin, zᵀx and b nearly cancel, so they need more digits to give the line.
  * @type {(question: Question, numbers: Numbers) => Child}
  */
-function weights({ scene: { A }, view }, { w, z, b, bInterval, margin }) {
+function weights({ scene }, { w, z, b, bInterval, margin }) {
+  const [{ A }, view] = [scene, frameOf(scene)];
   const [low, high] = bInterval;
   const scale = Math.max(1, Math.abs(b));
   const sizes = (z ?? [0, 0]).map(Math.abs);
@@ -141,7 +150,7 @@ function weights({ scene: { A }, view }, { w, z, b, bInterval, margin }) {
   // Two digits of the interval's length are enough to tell its ends apart.
   const ends = Math.max(digits, digitsFor(Math.max(-low, high), 100 * (high - low)));
   const texts = [
-    w && w.length <= 3 && `w = (${listed(w, digits)})`,
+    w && w.length <= LISTED && `w = (${listed(w, digits)})`,
     z && A && `z = (${listed(z, digits)})`,
     high - low > ONE_BIAS + 4 * Number.EPSILON * scale
       ? `any b in [${listed(bInterval, ends, scale)}]`

@@ -9,7 +9,8 @@ const STYLES = [
   ...["stroke-linejoin", "font-family", "font-size", "font-weight"],
   ...["text-anchor", "dominant-baseline"],
 ];
-const PNG_WIDTH = 2400;
+// In pixels: the width of a PNG, and the room around a picture for labels that overhang it.
+const [PNG_WIDTH, BORDER] = [2400, 16];
 
 /**
  * @param {Element} root
@@ -17,22 +18,17 @@ const PNG_WIDTH = 2400;
  * @param {Host} host
  */
 export function saving(root, store, host) {
-  /** @type {(ask: string, use: (text: string) => void) => () => Promise<void>} */
-  const fromPython = (ask, use) => async () => {
-    const { text, sentence } = await host.ask({ ask, scene: store.state.scene });
-    if (text) use(text);
-    else store.set({ notice: sentence });
-  };
-  // The mark at the start tells a spreadsheet that the text is UTF-8.
-  const marked = (/** @type {string} */ text) => (/[^\s -~]/.test(text) ? `\ufeff${text}` : text);
-  find(root, "#csv").onclick = fromPython("csv", (text) => save("csv", new Blob([marked(text)])));
+  find(root, "#csv").onclick = () => save("csv", new Blob([csv(store.state.scene)]));
 
   const code = find(root, "#code");
-  find(root, "#python").onclick = fromPython("python", (text) => {
-    code.value = text;
-    /** @type {HTMLDialogElement} */ (find(root, "#program")).showModal();
-    code.select();
-  });
+  find(root, "#python").onclick = async () => {
+    const { text, sentence } = await host.ask({ ask: "python", scene: store.state.scene });
+    if (text) {
+      code.value = text;
+      /** @type {HTMLDialogElement} */ (find(root, "#program")).showModal();
+      code.select();
+    } else store.set({ notice: sentence });
+  };
   find(root, "#download").onclick = () => save("py", new Blob([code.value]));
 
   /** @type {SVGSVGElement} */
@@ -41,11 +37,33 @@ export function saving(root, store, host) {
   find(root, "#png").onclick = async () => save("png", await rastered(standalone(svg)));
 }
 
+/**
+ * A row a point, with the label last. It is made here, so that it can be saved with Python gone.
+ * @param {Scene} scene
+ */
+function csv({ points, columns, classes }) {
+  /** @param {string} name */
+  function cell(name) {
+    // A spreadsheet would run a formula, but not a number or a bare sign.
+    const formula = /^\s*[=+@-]/.test(name) && !/^[+-]([\d.]+(e[+-]?\d+)?)?$/i.test(name);
+    const inert = formula ? `'${name}` : name;
+    return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  }
+  const weighted = points.some(({ weight }) => weight !== 1);
+  const head = [...columns, weighted ? ["weight"] : [], "label"].flat().map(cell);
+  const rows = points.map(({ x, y, weight }) =>
+    [x, weighted ? weight : [], cell(classes[Number(y > 0)])].flat(),
+  );
+  const text = [head, ...rows].map((row) => `${row}\r\n`).join("");
+  return /[^\s -~]/.test(text) ? `\ufeff${text}` : text; // the mark tells a spreadsheet of UTF-8
+}
+
 /** @param {SVGSVGElement} svg */
 function standalone(svg) {
   const copy = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  const { width, height } = svg.getBoundingClientRect();
-  const size = { width, height, viewBox: `0 0 ${width} ${height}` };
+  const box = svg.getBoundingClientRect();
+  const [width, height] = [box.width + 2 * BORDER, box.height + 2 * BORDER];
+  const size = { width, height, viewBox: `${-BORDER} ${-BORDER} ${width} ${height}` };
   for (const [name, value] of Object.entries(size)) copy.setAttribute(name, `${value}`);
   copy.append(...svg.cloneNode(true).childNodes);
   const copies = copy.querySelectorAll("*");
@@ -53,6 +71,9 @@ function standalone(svg) {
     const style = getComputedStyle(element);
     for (const name of STYLES) copies[i].setAttribute(name, style.getPropertyValue(name));
   });
+  for (const [name, value] of Object.entries({ x: -BORDER, y: -BORDER, width, height }))
+    find(copy, ".paper").setAttribute(name, `${value}`);
+  for (const ring of copy.querySelectorAll(".selected")) ring.remove();
   return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }
 

@@ -71,6 +71,12 @@ export class Solver {
     this.#next();
   }
 
+  /** Ask afresh, as replies may have been lost with the connection. */
+  reset() {
+    this.#out = null;
+    this.#solvedText = this.#path.text = "";
+  }
+
   close() {
     clearInterval(this.#timer);
     this.#wanted = null;

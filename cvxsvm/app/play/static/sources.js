@@ -5,8 +5,8 @@ import { shortened } from "./format.js";
 
 /** @type {(root: HTMLElement, store: import("./store.js").Store, host: Host) => (shown: Shown) => void} */
 export function sources(root, store, host) {
-  const { presets, mostBytes } = store.opening;
-  const [menu, chooser] = [find(root, "#presets"), find(root, "#file")];
+  const { presets } = store.opening;
+  const menu = find(root, "#presets");
   const texts = presets.map(({ scene }) => JSON.stringify(scene));
   draw(
     menu,
@@ -15,18 +15,7 @@ export function sources(root, store, host) {
   );
   menu.onchange = () => store.load(presets[Number(menu.value)].scene);
 
-  find(root, "#open").onclick = () => chooser.click();
-  chooser.onchange = async () => {
-    const file = chooser.files?.[0];
-    if (!file) return;
-    const { scene, sentence } =
-      file.size > mostBytes
-        ? { scene: null, sentence: `${file.name} is too large to open here. Use cvxsvm play FILE.` }
-        : await host.ask({ ask: "read", name: file.name, base64: await encoded(file) });
-    chooser.value = "";
-    if (scene) store.load(scene);
-    else store.set({ notice: sentence });
-  };
+  opener(root, store, host);
 
   const [undo, redo] = [find(root, "#undo"), find(root, "#redo")];
   undo.onclick = () => store.undo();
@@ -34,6 +23,7 @@ export function sources(root, store, host) {
   root.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || !["y", "z"].includes(key)) return;
+    if (root.querySelector("dialog[open]")) return;
     event.preventDefault(); // a field's own history would bring back a value that is not the scene's
     if (discardTyping(/** @type {HTMLInputElement} */ (event.target))) return;
     if (key === "y" || event.shiftKey) store.redo();
@@ -44,6 +34,74 @@ export function sources(root, store, host) {
     assign(menu, { value: texts.indexOf(JSON.stringify(state.scene)) });
     undo.ariaDisabled = `${!store.past.length}`;
     redo.ariaDisabled = `${!store.future.length}`;
+  };
+}
+
+/**
+ * Open…, with a dialog for what a file still needs: the flags that its refusal names, or two columns.
+ * @type {(root: HTMLElement, store: import("./store.js").Store, host: Host) => void}
+ */
+function opener(root, store, host) {
+  const [chooser, flags] = [find(root, "#file"), find(root, "#flags input")];
+  /** @type {HTMLDialogElement} */
+  const dialog = find(root, "#opening");
+  const menus = [...dialog.querySelectorAll("select")];
+
+  /** @type {(file: File, picked?: number[]) => Promise<void>} */
+  async function read(file, picked) {
+    const { name } = file;
+    const {
+      scene,
+      notes,
+      columns = [],
+      sentence = "",
+    } = file.size > store.opening.mostBytes
+      ? { sentence: `${name} is too large to open here. Use cvxsvm play FILE.` }
+      : await host.ask({
+          ask: "read",
+          name,
+          base64: await encoded(file),
+          flags: flags.value,
+          picked,
+        });
+    if (scene) {
+      // A file holds only points, so the rest of the problem stays.
+      const { C, A, kernel, bias } = store.state.scene;
+      const lines = [`Opened ${name}. C, A, the kernel and the bias are as they were.`, ...notes];
+      if (picked) lines.push("Its other columns are left out, and each point has weight 1.");
+      dialog.close();
+      store.load({ ...scene, C, A, kernel, bias }, lines.join("\n"));
+      return;
+    }
+    draw(find(root, "#needs"), sentence || `${name} has ${columns.length} features. Pick two.`);
+    find(root, "#flags").hidden = !flags.value && !sentence.includes(" --");
+    find(root, "#columns").hidden = !columns.length;
+    find(root, "#retry").hidden = !columns.length && find(root, "#flags").hidden;
+    flags.value = `${flags.value} ${sentence.match(/at once, pass (.*)$/)?.[1] ?? ""}`.trim();
+    flags.oninput = () => (find(root, "#columns").hidden = true); // they may be others now
+    menus.forEach((menu, k) => {
+      draw(
+        menu,
+        columns.map((/** @type {string} */ column) => h("option", {}, column)),
+      );
+      menu.selectedIndex = k;
+    });
+    find(root, "#opening form").onsubmit = (event) => {
+      event.preventDefault();
+      read(
+        file,
+        find(root, "#columns").hidden ? undefined : menus.map((menu) => menu.selectedIndex),
+      );
+    };
+    if (!dialog.open) dialog.showModal();
+  }
+
+  find(root, "#open").onclick = () => chooser.click();
+  find(root, "#cancel").onclick = () => dialog.close();
+  chooser.onchange = () => {
+    const file = chooser.files?.[0];
+    chooser.value = flags.value = "";
+    if (file) read(file);
   };
 }
 

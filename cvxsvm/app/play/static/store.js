@@ -1,5 +1,6 @@
 // The state, and the history of its scenes.
 
+import { parsed, shortened } from "./format.js";
 import { frameOf } from "./view.js";
 
 export class Store {
@@ -20,7 +21,7 @@ export class Store {
     this.changed = changed;
     this.keep = keep;
     /** @type {State} */
-    this.state = { ...start(opening.scene), adding: 1, reveal: false, notice: "" };
+    this.state = { ...start(opening.scene), adding: 1, reveal: false, notice: "", lost: "" };
   }
 
   /** @param {Partial<State>} changes */
@@ -38,13 +39,16 @@ export class Store {
     const { scene, frame } = this.state;
     if (!this.editing) this.past.push({ scene, frame });
     this.editing = true;
-    this.future = [];
     this.set({ scene: { ...scene, ...changes }, notice: "", ...others });
   }
 
   finish() {
     if (!this.editing) return;
     this.editing = false;
+    // A gesture that changed nothing is no step of the history.
+    if (JSON.stringify(this.past.at(-1)?.scene) === JSON.stringify(this.state.scene))
+      this.past.pop();
+    else this.future = [];
     this.keep(this.state.scene);
     this.changed();
   }
@@ -60,9 +64,20 @@ export class Store {
     this.finish();
   }
 
-  /** @param {Scene} scene */
-  load(scene) {
-    this.commit({}, start(scene));
+  /** @type {(scene: Scene, notice?: string) => void} */
+  load(scene, notice = "") {
+    this.commit({}, { ...start(scene), notice });
+  }
+
+  /**
+   * Change the scene by the number in a field. If `changes` gives nothing, say what is `wanted`.
+   * @type {(field: HTMLInputElement, wanted: string, changes: (value: number) => Partial<Scene> | false) => void}
+   */
+  enter(field, wanted, changes) {
+    const found = changes(parsed(field.value));
+    delete field.dataset.filled; // so that the field goes back to the scene's own value
+    if (found) this.commit(found);
+    else this.set({ notice: `“${shortened(field.value, 20)}” was not taken. ${wanted}` });
   }
 
   undo() {

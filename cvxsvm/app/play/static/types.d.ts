@@ -74,14 +74,14 @@ type Fit = { numbers: Numbers; drawings: Drawing[] };
 /** SMO: the dual value after each step from 0 on, and the rows that this step changed. */
 type Run = { step: number; history: number[]; pair: number[]; converged: boolean };
 
-/** `rival` is the user's line, or a step of SMO. `square` is A, as a map on to the second pane. */
+/** `rival` is the user's line, or a step of SMO. `basis` holds the second pane's axes as columns. */
 interface Answer {
   sentence?: string;
   warning?: string;
   remark?: string;
   panes?: { view: View; points: Vec[] }[];
   rank?: number;
-  square?: Vec[] | null;
+  basis?: Vec[] | null;
   optimum?: Fit;
   rival?: Fit;
   run?: Run;
@@ -106,6 +106,8 @@ interface State {
   step: number;
   /** A sentence about the last action, which the next edit clears. */
   notice: string;
+  /** Why Python is out of reach, if it is. */
+  lost: string;
 }
 
 /** A rectangle of the screen that shows a view. */
@@ -128,7 +130,11 @@ interface Host {
   kept?: unknown;
   keep(kept: { version: number; scene: Scene }): void;
   isDark(): boolean;
+  /** Why Python is out of reach, or "" if it is not. */
+  lost(): string | Promise<string>;
 }
+
+type Gesture = { drag?: (to: Vec) => void; click?: () => void };
 
 /** An element that is yet to be made. */
 type Sketch = { tag: string; attributes: Attributes; children: Child[] };

@@ -12,6 +12,10 @@ export const scaled = (a, times) => [a[0] * times, a[1] * times];
 /** @type {(a: Vec, b: Vec) => Vec} */
 export const midpoint = (a, b) => scaled(plus(a, b), 0.5);
 
+/** @type {(a: Vec, angle: number) => Vec} */
+export const rotated = (a, angle) =>
+  plus(scaled(a, Math.cos(angle)), [-a[1], a[0]], Math.sin(angle));
+
 /** @type {(a: Vec, b: Vec) => number} */
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 

@@ -1,5 +1,6 @@
 // Between the plane of the data and the screen.
 
+import { LETTER, WHOLE } from "./format.js";
 import { clamp, decade, midpoint, minus, plus, scaled, snapped } from "./vectors.js";
 
 // Features whose spreads differ by more than this are not drawn to one scale.
@@ -36,13 +37,15 @@ export const contains = ([low, high], x) => x.every((v, k) => low[k] <= v && v <
  * Where the panes go in a picture of this size. The second has the inputs' view until it is solved.
  * @param {View} frame
  * @param {string} mode
+ * @param {string[]} classes
  * @param {{ width: number, height: number, em: number }} size
  * @returns {Layout}
  */
-export function layOut(frame, mode, size) {
+export function layOut(frame, mode, classes, size) {
   const { em } = size;
   const count = mode === "map" ? 2 : 1;
-  const legendRows = Math.ceil((48 * em) / size.width);
+  const letters = Math.min(classes.join("").length, 2 * WHOLE);
+  const legendRows = Math.ceil(((46 + LETTER * letters) * em) / size.width);
   const [gutter, top] = [3.4 * em, count > 1 ? 1.7 * em : 2];
   const width = Math.max(size.width / count - gutter - 2, em);
   const height = Math.max(size.height - top - (2.6 + 1.6 * legendRows) * em, em);

@@ -27,8 +27,24 @@ async function render({ model, el }) {
   /** @type {Map<number, (reply: unknown) => void>} */
   const waiting = new Map();
 
+  // JupyterLab shows its kernel. Other notebooks only mark the widget when theirs has gone.
+  const kernel = model.widget_manager?.kernel;
+  let ended = false;
+  /** @type {(sender: unknown, status: string) => void} */
+  const noteStatus = (_, status) => void (ended ||= /restarting|dead/.test(status));
+  kernel?.statusChanged?.connect(noteStatus);
+
+  function lost() {
+    if (ended || kernel?.isDisposed || el.closest(".jupyter-widgets-disconnected"))
+      return "The kernel has stopped or restarted. Run the cell again.";
+    return /connecting|disconnected/.test(kernel?.connectionStatus)
+      ? "Jupyter does not answer."
+      : "";
+  }
+
   /** @param {object} message */
-  function ask(message) {
+  async function ask(message) {
+    if (lost()) return { sentence: lost(), lost: true };
     const id = Math.random();
     model.send({ id, message });
     return new Promise((resolve) => waiting.set(id, resolve));
@@ -45,12 +61,14 @@ async function render({ model, el }) {
   const app = mount(el, {
     files,
     ask,
+    lost,
     keep: ({ scene }) => ask({ ask: "keep", scene }),
     // Notebooks name their themes in different ways, but a dark one always has light text.
     isDark: () => Number(getComputedStyle(el).color.match(/[\d.]+/g)?.[1]) > 128,
   });
   return () => {
     model.off("msg:custom", hear);
+    kernel?.statusChanged?.disconnect(noteStatus);
     app.close();
   };
 }
