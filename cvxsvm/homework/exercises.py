@@ -9,8 +9,9 @@ from functools import cached_property
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable, legible
 from cvxsvm.homework import pages
-from cvxsvm.homework.key import AnswerKey, worked_key
-from cvxsvm.homework.problems import RECIPES, Solved, draw
+from cvxsvm.homework.conditions import conditions
+from cvxsvm.homework.key import AnswerKey, key_of
+from cvxsvm.homework.problems import LIMITS, Solved, draw
 from cvxsvm.homework.question_page import question_page
 from cvxsvm.homework.working_page import working_page
 from cvxsvm.kernels import Polynomial
@@ -31,18 +32,18 @@ class Exercise(Printable):
     @property
     def question(self) -> str:
         """What the student is given, as text."""
-        return legible(pages.as_text(sheet_of(self)))
+        return legible(pages.as_text(question_page(self._solved.problem)))
 
     @cached_property
     def key(self) -> AnswerKey:
         """The answer key, which ends with a worked solution of each part."""
-        return worked_key(self.svm, working_page(self._solved))
+        return key_of(self.svm, conditions(self.svm), working_page(self._solved))
 
     def __repr__(self) -> str:
         return self.question
 
     def _repr_markdown_(self) -> str:
-        return pages.as_markdown(sheet_of(self))
+        return pages.as_markdown(question_page(self._solved.problem))
 
 
 def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
@@ -56,8 +57,8 @@ def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
         kind: ``"hard"`` or ``"soft"`` for those margins, ``"kernel"`` for (xᵀx′ + c)², or
             ``"features"`` for φ(x) = Ax.
     """
-    if not (isinstance(kind, str) and kind in RECIPES):
-        raise InputError(f"There is no kind of exercise {kind!r}. Use {', '.join(RECIPES)}.")
+    if not (isinstance(kind, str) and kind in LIMITS):
+        raise InputError(f"There is no kind of exercise {kind!r}. Use {', '.join(LIMITS)}.")
     solved = draw(kind, as_id(seed))
     problem = solved.problem
     svm = SVM(
@@ -80,7 +81,3 @@ def as_id(seed: int | str) -> str:
             "Read a column of ids as text, with dtype=str in pandas."
         )
     return unicodedata.normalize("NFC", " ".join(seed.split()))
-
-
-def sheet_of(set_problem: Exercise) -> list[pages.Block]:
-    return question_page(set_problem._solved.problem)

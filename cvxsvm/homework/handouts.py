@@ -1,12 +1,20 @@
-"""A student's page as a file of its own. Whatever an id holds, it stays text."""
+"""A class's sheets and keys as files. Whatever an id holds, it stays text."""
 
 import hashlib
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+from cvxsvm._base.progress import track
 from cvxsvm._base.text import visible
 from cvxsvm.homework import pages
+from cvxsvm.homework.exercises import exercise
+from cvxsvm.homework.pages import Block, Picture
+from cvxsvm.homework.problems import LIMITS
+from cvxsvm.homework.question_page import question_page
+from cvxsvm.plot.graph_paper import GraphPaper
+from cvxsvm.reference.optimum import optimum
 
 _LONGEST_STEM = 40
 
@@ -51,11 +59,11 @@ def file_stem(student: str, kind: str) -> str:
     return f"{kind}-{words}+{digest[:12]}"
 
 
-def as_markdown(student: str, page: Sequence[pages.Block]) -> str:
+def as_markdown(student: str, page: Sequence[Block]) -> str:
     return f"Student: {_code_span(student)}\n\n{pages.as_markdown(page)}"
 
 
-def as_latex(student: str, page: Sequence[pages.Block]) -> str:
+def as_latex(student: str, page: Sequence[Block]) -> str:
     """A whole document, for pdflatex, xelatex or lualatex."""
     escaped = "".join(
         _ESCAPES.get(c, c) if c.isascii() else rf"\letter{{{c}}}{{{ord(c):04X}}}"
@@ -78,3 +86,27 @@ def _code_span(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " * ("`" in text)
     return f"{fence}{padding}{visible(text)}{padding}{fence}"
+
+
+def write(students: list[str], kind: str, folder: Path) -> Path:
+    """Write sheets/ and keys/ in the folder, and return the index that says whose each file is."""
+    for name in ("sheets", "keys"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    paper, files = GraphPaper(LIMITS[kind].reach), {}
+    for student in track(students, f"Setting {kind}"):
+        set_problem, stem = exercise(student, kind=kind), file_stem(student, kind)
+        sheet, key = folder / "sheets" / f"{stem}.png", folder / "keys" / f"key-{stem}.png"
+        paper.save(sheet, set_problem.svm)
+        paper.save(key, set_problem.svm, optimum(set_problem.svm))
+        _write_beside(sheet, student, question_page(set_problem._solved.problem), "The points")
+        _write_beside(key, student, list(set_problem.key._page), "The optimum")
+        files[student] = [f"{path.parent.name}/{path.stem}.md" for path in (sheet, key)]
+    path = folder / f"{kind}-index.md"
+    path.write_text(index(files), "utf-8", newline="\n")
+    return path
+
+
+def _write_beside(picture: Path, student: str, page: list[Block], description: str) -> None:
+    page = [*page, Picture(picture.name, description)]
+    for suffix, render in [(".md", as_markdown), (".tex", as_latex)]:
+        picture.with_suffix(suffix).write_text(render(student, page), "utf-8", newline="\n")

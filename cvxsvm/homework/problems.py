@@ -1,7 +1,7 @@
 """The problem that a name gives, built from its answer in whole numbers and fractions.
 
 DO NOT CHANGE WHAT THIS MODULE DRAWS. Instructors find the key to an old sheet from the student's
-id, so every constant, every test and the order of the rolls are part of the public API. A new
+id, so every constant, every test and the order of the draws are part of the public API. A new
 sort of problem needs a new kind.
 
 Three points are drawn and put on the margins, which fixes α and b. A soft problem gets a stray
@@ -9,19 +9,34 @@ with α = C as well. The rest are drawn strictly outside the margins. So theorem
 and the three points are affinely independent, which makes the answer optimal and unique.
 """
 
+import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from cvxsvm.homework.dice import Dice
-
+Item = TypeVar("Item")
 Point = tuple[int, int]
+
+
+class SeededGenerator:
+    """Choices from the bytes of SHA-256(name/0), SHA-256(name/1), …, which a standard fixes."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._blocks, self._unused = name.encode("utf-8", "surrogatepass"), 0, 0
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        """One of the items. Each is as likely as the next, to within len(items) in 2⁶⁴."""
+        if self._unused < 2**64:
+            block = hashlib.sha256(b"%b/%d" % (self._name, self._blocks)).digest()
+            self._blocks, self._unused = self._blocks + 1, int.from_bytes(block, "big")
+        self._unused, index = divmod(self._unused, len(items))
+        return items[index]
 
 
 class Sample(NamedTuple):
@@ -30,7 +45,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Limits:
     """How many points a kind has, their largest coordinate, and the largest denominator of α."""
 
     count: int
@@ -39,11 +54,11 @@ class Recipe:
 
 
 # The denominators are the smallest round ones that leave a large class with different answers.
-RECIPES = {
-    "hard": Recipe(count=7, reach=5, denominator=25),
-    "soft": Recipe(count=8, reach=5, denominator=25),
-    "kernel": Recipe(count=6, reach=3, denominator=60),
-    "features": Recipe(count=6, reach=4, denominator=25),
+LIMITS = {
+    "hard": Limits(count=7, reach=5, denominator=25),
+    "soft": Limits(count=8, reach=5, denominator=25),
+    "kernel": Limits(count=6, reach=3, denominator=60),
+    "features": Limits(count=6, reach=4, denominator=25),
 }
 _PRICES = (1, 2, 3)
 _ENTRIES_OF_A = (-1, 0, 1, 2)
@@ -134,19 +149,19 @@ def dot(p: Point, q: Point) -> int:
 
 
 def draw(kind: str, name: str) -> Solved:
-    """The first problem that the name's dice give and that passes every test."""
-    return next(_problems(kind, Dice(f"{kind}/{name}")))
+    """The first problem that the name's generator gives and that passes every test."""
+    return next(_problems(kind, SeededGenerator(f"{kind}/{name}")))
 
 
-def _problems(kind: str, dice: Dice) -> Iterator[Solved]:
-    recipe = RECIPES[kind]
-    coordinates = range(-recipe.reach, recipe.reach + 1)
+def _problems(kind: str, random: SeededGenerator) -> Iterator[Solved]:
+    limits = LIMITS[kind]
+    coordinates = range(-limits.reach, limits.reach + 1)
     grid = list(product(coordinates, coordinates))
     while True:
-        problem, y = _terms(kind, dice), dice.choice((-1, 1))
-        triangle = [Sample(dice.choice(grid), label) for label in (y, -y, -y)]
+        problem, y = _terms(kind, random), random.choice((-1, 1))
+        triangle = [Sample(random.choice(grid), label) for label in (y, -y, -y)]
         answer, stray = _on_margins(problem, triangle), None
-        if answer is None or not _is_tidy(answer, recipe):
+        if answer is None or not _is_tidy(answer, limits):
             continue
         if not _first_guess(replace(problem, samples=tuple(triangle)), triangle, None):
             continue
@@ -154,28 +169,28 @@ def _problems(kind: str, dice: Dice) -> Iterator[Solved]:
             continue  # a student who ignored A would find the same boundary
         if problem.C is not None:
             tidy = [
-                soft for soft in _with_strays(answer, problem.C, grid) if _is_tidy(soft, recipe)
+                soft for soft in _with_strays(answer, problem.C, grid) if _is_tidy(soft, limits)
             ]
             if not tidy:
                 continue
-            answer = dice.choice(tidy)
+            answer = random.choice(tidy)
             *_, stray = answer.alpha
         outside = [Sample(x, 1 if f > 0 else -1) for x in grid if abs(f := answer.f(x)) > 1]
         for _ in range(_TRIES if outside else 0):
-            rest = [dice.choice(outside) for _ in range(recipe.count - len(answer.alpha))]
+            rest = [random.choice(outside) for _ in range(limits.count - len(answer.alpha))]
             full = replace(problem, samples=tuple(sorted([*answer.alpha, *rest])))
             if _suits_its_kind(full, stray) and (pair := _first_guess(full, triangle, stray)):
                 yield Solved(full, pair, answer, stray)
 
 
-def _terms(kind: str, dice: Dice) -> Problem:
+def _terms(kind: str, random: SeededGenerator) -> Problem:
     """A problem with no points yet."""
     if kind == "soft":
-        return Problem(C=dice.choice(_PRICES))
+        return Problem(C=random.choice(_PRICES))
     if kind == "kernel":
-        return Problem(c=dice.choice(_KERNEL_CONSTANTS))
+        return Problem(c=random.choice(_KERNEL_CONSTANTS))
     if kind == "features":
-        a, b, c, d = (dice.choice(_ENTRIES_OF_A) for _ in range(4))
+        a, b, c, d = (random.choice(_ENTRIES_OF_A) for _ in range(4))
         return Problem(A=((a, b), (c, d)))
     return Problem()
 
@@ -196,8 +211,8 @@ def _on_margins(problem: Problem, triangle: list[Sample]) -> Guess | None:
     return Guess(problem, {p: alpha_q + alpha_r, q: alpha_q, r: alpha_r})
 
 
-def _is_tidy(guess: Guess, recipe: Recipe) -> bool:
-    return guess.denominator <= recipe.denominator and max(guess.alpha.values()) <= _LARGEST_ALPHA
+def _is_tidy(guess: Guess, limits: Limits) -> bool:
+    return guess.denominator <= limits.denominator and max(guess.alpha.values()) <= _LARGEST_ALPHA
 
 
 def _is_lopsided(triangle: list[Sample]) -> bool:

@@ -1,7 +1,6 @@
 """The words of a sheet. It is written from the problem alone, so it cannot hold the answer."""
 
-from cvxsvm.homework.numerals import vector
-from cvxsvm.homework.pages import Block, Formulas, Heading, Table
+from cvxsvm.homework.pages import Block, Formulas, Heading, Table, vector
 from cvxsvm.homework.problems import Problem
 
 

@@ -3,8 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from cvxsvm.homework.numerals import combination, indexed, number, vector
-from cvxsvm.homework.pages import Block, Formulas, Heading, Table
+from cvxsvm.homework.pages import (
+    Block,
+    Formulas,
+    Heading,
+    Table,
+    combination,
+    indexed,
+    number,
+    vector,
+)
 from cvxsvm.homework.problems import Guess, Problem, Sample, Solved, dot
 from cvxsvm.homework.question_page import data, lettered, phi
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 import cvxsvm
 from cvxsvm.homework import exercise
-from cvxsvm.homework.dice import Dice
+from cvxsvm.homework.problems import SeededGenerator
 
 KINDS = ["hard", "soft", "kernel", "features"]
 SIZES = [10, pytest.param(300, marks=pytest.mark.slow)]
@@ -100,10 +100,10 @@ def test_a_class_gets_different_problems_and_the_same_ones_as_ever(kind, size):
     assert digest[:16] == PINNED_CLASSES[kind, size]
 
 
-def test_the_dice_are_sha256():
+def test_the_generator_is_sha256():
     block = int(hashlib.sha256(b"ada/0").hexdigest(), 16)
-    dice = Dice("ada")
-    assert [dice.choice(range(10)) for _ in range(5)] == [int(d) for d in str(block)[:-6:-1]]
+    random = SeededGenerator("ada")
+    assert [random.choice(range(10)) for _ in range(5)] == [int(d) for d in str(block)[:-6:-1]]
 
 
 def test_which_seeds_are_one():

@@ -30,12 +30,13 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> bool:
     from cvxsvm._base.validation import listed
-    from cvxsvm.app.cli import class_set, output, roster
+    from cvxsvm.app.cli import output, roster
+    from cvxsvm.homework import handouts
 
     students, where = roster.read(options.roster, options)
     output.write(f"Read {len(students)} id(s): {listed(students, 4)}. {where}")
     for kind in dict.fromkeys(options.kind or KINDS[:1]):
-        index = class_set.write(students, kind, options.out)
+        index = handouts.write(students, kind, options.out)
         output.write(f"Wrote the {kind} exercises, which {str(index)!r} lists by student.")
     output.write(
         f"Hand out {str(options.out / 'sheets')!r}, and keep {str(options.out / 'keys')!r}."

@@ -13,7 +13,6 @@ from cvxsvm._base.writing import check_writable, write_whole
 from cvxsvm.analysis.coq import with_names
 from cvxsvm.app.cli import flags, output, problem
 from cvxsvm.app.files import matching
-from cvxsvm.homework.key import key_from
 from cvxsvm.models import SVR
 from cvxsvm.models.base import Classifier, Model, parameters
 from cvxsvm.models.solution import Solution, predictions
@@ -67,7 +66,7 @@ def solve(options: Namespace) -> bool:
         lines += ["", "Weights on the columns (z)", *_weights(data.layout.columns, solution.z)]
     if key is not None:
         fields["exact"] = _exact_fields(svm, key)
-        lines = [str(key_from(svm, key))] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
+        lines = [_answer_key(svm, key)] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
         lines += [svm._AT_ZERO] if key.objective == 0 else []
     if test is not None:
         scores = predictor.scores(model, test.X, test.unseen)
@@ -88,6 +87,12 @@ def _misfit(
     if stated.data.classes is None:
         return "rmse", float(np.sqrt(np.mean((scores - y) ** 2)))
     return "errors", int(np.count_nonzero(np.where(scores > 0, 1, -1) != y))
+
+
+def _answer_key(svm: SVM, solution: Any) -> str:
+    from cvxsvm.homework import conditions, key  # only --exact should wait for this import
+
+    return str(key.key_of(svm, conditions.exact_conditions(svm, solution)))
 
 
 def _exact_lines(fields: dict[str, Any]) -> list[str]:

@@ -10,9 +10,9 @@ import pytest
 from matplotlib.image import imread
 from openpyxl import Workbook
 
-from cvxsvm.app.cli import class_set, exercises, main
-from cvxsvm.homework import exercise
-from cvxsvm.homework.problems import RECIPES
+from cvxsvm.app.cli import exercises, main
+from cvxsvm.homework import exercise, handouts
+from cvxsvm.homework.problems import LIMITS
 
 IDS = ["007", "7", "NA", "Ann Lee"]
 TABLE = "Name,Student ID\nBond,007\nSeven,7\nNa,NA\nLee,Ann Lee\n"
@@ -33,7 +33,7 @@ def run(tmp_path, monkeypatch, capsys):
 def students(monkeypatch):
     """The ids that sheets were asked for. Drawing is slow, and the reader is what is tested."""
     asked = []
-    monkeypatch.setattr(class_set, "write", lambda ids, *_: asked.extend(ids))
+    monkeypatch.setattr(handouts, "write", lambda ids, *_: asked.extend(ids))
     return asked
 
 
@@ -70,7 +70,7 @@ def test_a_picture_keeps_nothing_of_the_key_drawn_before_it(run):
 
 
 def test_the_command_offers_every_kind():
-    assert tuple(RECIPES) == exercises.KINDS
+    assert tuple(LIMITS) == exercises.KINDS
 
 
 @pytest.mark.slow
