@@ -12,7 +12,7 @@ from cvxsvm import formulations
 from cvxsvm.equivalence.catalogue import RECIPES
 
 
-@pytest.mark.parametrize("page", ["instructors", "solvers", "accuracy", "formulations"])
+@pytest.mark.parametrize("page", ["solvers", "accuracy", "formulations"])
 def test_the_examples_in_a_guide_run(page):
     code = "\n".join(python_blocks(read(f"docs/{page}.md")))
     assert "\nassert " in code

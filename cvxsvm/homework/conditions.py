@@ -29,7 +29,6 @@ from cvxsvm.reference.optimum import optimum, reference
 # In floats, a row is on the margin when its yf is this near to 1. The reference's gap is 1e-9.
 _ON_MARGIN = 1e-9
 
-
 # In floats, a sum of vectors of size 1 counts as zero below this: half of float64's digits, which
 # is what a factor of a Gram matrix keeps.
 _ZERO = 1e-8

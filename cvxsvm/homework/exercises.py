@@ -12,8 +12,7 @@ from cvxsvm.homework import pages
 from cvxsvm.homework.conditions import conditions
 from cvxsvm.homework.key import AnswerKey, key_of
 from cvxsvm.homework.problems import LIMITS, Solved, draw
-from cvxsvm.homework.question_page import question_page
-from cvxsvm.homework.working_page import working_page
+from cvxsvm.homework.sheet import question_page, working_page
 from cvxsvm.kernels import Polynomial
 from cvxsvm.models.svm import SVM
 
@@ -46,20 +45,23 @@ class Exercise(Printable):
         return pages.as_markdown(question_page(self._solved.problem))
 
 
-def exercise(seed: int | str, *, kind: str = "hard") -> Exercise:
+def exercise(seed: int | str, *, kind: str = "hard", secret: str | None = None) -> Exercise:
     """At most 8 points with whole coordinates, whose α and b are unique and small fractions.
 
-    A seed gives the same problem on every machine and in every release.
+    A seed and a secret give the same problem on every machine and in every release.
 
     Args:
         seed: A whole number, or a student's id. 7 and ``"7"`` are one seed, and ``"007"`` is
             another. Capitals count. Spaces at the ends do not, and any run of them is one.
         kind: ``"hard"`` or ``"soft"`` for those margins, ``"kernel"`` for (xᵀx′ + c)², or
             ``"features"`` for φ(x) = Ax.
+        secret: Any text. Nobody who lacks it can make the problem, or its key, from the id.
     """
     if not (isinstance(kind, str) and kind in LIMITS):
         raise InputError(f"There is no kind of exercise {kind!r}. Use {', '.join(LIMITS)}.")
-    solved = draw(kind, as_id(seed))
+    if not (secret is None or (isinstance(secret, str) and secret.strip())):
+        raise InputError(f"The secret must be some text, not {secret!r}.")
+    solved = draw(kind, as_id(seed) + ("" if secret is None else f"\n{as_id(secret)}"))
     problem = solved.problem
     svm = SVM(
         [p.x for p in problem.samples],

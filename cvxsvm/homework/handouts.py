@@ -1,18 +1,21 @@
 """A class's sheets and keys as files. Whatever an id holds, it stays text."""
 
+import csv
 import hashlib
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from cvxsvm._base.progress import track
 from cvxsvm._base.text import visible
+from cvxsvm._base.writing import inert
 from cvxsvm.homework import pages
 from cvxsvm.homework.exercises import exercise
 from cvxsvm.homework.pages import Block, Picture
 from cvxsvm.homework.problems import LIMITS
-from cvxsvm.homework.question_page import question_page
+from cvxsvm.homework.sheet import question_page
 from cvxsvm.plot.graph_paper import GraphPaper
 from cvxsvm.reference.optimum import optimum
 
@@ -22,6 +25,7 @@ _LONGEST_STEM = 40
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=1.8cm]{geometry}
 \usepackage{graphicx}
+\graphicspath{{sheets/}{keys/}}
 \ifdefined\Umathchar
   \newcommand\letter[2]{\iffontchar\font"#2 #1\else[U+#2]\fi}
 \else
@@ -63,22 +67,23 @@ def as_markdown(student: str, page: Sequence[Block]) -> str:
     return f"Student: {_code_span(student)}\n\n{pages.as_markdown(page)}"
 
 
-def as_latex(student: str, page: Sequence[Block]) -> str:
-    """A whole document, for pdflatex, xelatex or lualatex."""
-    escaped = "".join(
-        _ESCAPES.get(c, c) if c.isascii() else rf"\letter{{{c}}}{{{ord(c):04X}}}"
-        for c in visible(student)
+def as_latex(*handouts: tuple[str, Sequence[Block]]) -> str:
+    """A document for pdflatex, xelatex or lualatex, with a new page for each student's blocks."""
+    body = "\\clearpage\n".join(
+        f"Student: \\texttt{{{''.join(map(_escaped, visible(student)))}}}\n\n{pages.as_latex(page)}"
+        for student, page in handouts
     )
-    body = f"Student: \\texttt{{{escaped}}}\n\n{pages.as_latex(page)}"
     return f"{_PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
 
 
-def index(files: Mapping[str, Sequence[str]]) -> str:
+def _escaped(c: str) -> str:
+    return _ESCAPES.get(c, c) if c.isascii() else rf"\letter{{{c}}}{{{ord(c):04X}}}"
+
+
+def index(students: Sequence[str], kind: str) -> str:
     """A Markdown list of each student's files."""
-    return "".join(
-        f"- {_code_span(student)}: {', '.join(f'[`{name}`]({name})' for name in names)}\n"
-        for student, names in files.items()
-    )
+    line = "- {0}: [`sheets/{1}.md`](sheets/{1}.md), [`keys/key-{1}.md`](keys/key-{1}.md)\n"
+    return "".join(line.format(_code_span(name), file_stem(name, kind)) for name in students)
 
 
 def _code_span(text: str) -> str:
@@ -88,25 +93,34 @@ def _code_span(text: str) -> str:
     return f"{fence}{padding}{visible(text)}{padding}{fence}"
 
 
-def write(students: list[str], kind: str, folder: Path) -> Path:
-    """Write sheets/ and keys/ in the folder, and return the index that says whose each file is."""
-    for name in ("sheets", "keys"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    paper, files = GraphPaper(LIMITS[kind].reach), {}
-    for student in track(students, f"Setting {kind}"):
-        set_problem, stem = exercise(student, kind=kind), file_stem(student, kind)
+def write(students: list[str], kinds: list[str], folder: Path, secret: str | None) -> None:
+    """Write each sheet and key, and the files for the whole class, in the folder."""
+    papers = {kind: GraphPaper(LIMITS[kind].reach) for kind in kinds}
+    sheets, keys, answers = [], [], [["student", "kind", "w", "b", "margin", "support_vectors"]]
+    for student, kind in track(list(product(students, kinds)), "Setting"):
+        made, stem = exercise(student, kind=kind, secret=secret), file_stem(student, kind)
         sheet, key = folder / "sheets" / f"{stem}.png", folder / "keys" / f"key-{stem}.png"
-        paper.save(sheet, set_problem.svm)
-        paper.save(key, set_problem.svm, optimum(set_problem.svm))
-        _write_beside(sheet, student, question_page(set_problem._solved.problem), "The points")
-        _write_beside(key, student, list(set_problem.key._page), "The optimum")
-        files[student] = [f"{path.parent.name}/{path.stem}.md" for path in (sheet, key)]
-    path = folder / f"{kind}-index.md"
-    path.write_text(index(files), "utf-8", newline="\n")
-    return path
+        papers[kind].save(sheet, made.svm)
+        papers[kind].save(key, made.svm, optimum(made.svm))
+        sheets.append(_beside(sheet, student, question_page(made._solved.problem), "The points"))
+        keys.append(_beside(key, student, made.key._page, "The optimum"))
+        # A spreadsheet would take a bare fraction such as 3/5 for a date, so b is a decimal.
+        w = "" if made.svm.kernel else pages.vector(made.key.w)
+        numbers = [pages.number(float(value)) for value in (made.key.b, made.key.margin)]
+        support = " ".join(f"x{i}" for i, alpha in enumerate(made.key.alpha, 1) if alpha)
+        answers.append([inert(student), kind, w, *numbers, support])
+    files = {"all-sheets.tex": as_latex(*sheets), "all-keys.tex": as_latex(*keys)}
+    for name, text in (files | {f"{k}-index.md": index(students, k) for k in kinds}).items():
+        (folder / name).write_text(text, "utf-8", newline="\n")
+    with (folder / "keys" / "answers.csv").open("w", encoding="utf-8-sig", newline="") as table:
+        csv.writer(table).writerows(answers)
 
 
-def _write_beside(picture: Path, student: str, page: list[Block], description: str) -> None:
-    page = [*page, Picture(picture.name, description)]
-    for suffix, render in [(".md", as_markdown), (".tex", as_latex)]:
-        picture.with_suffix(suffix).write_text(render(student, page), "utf-8", newline="\n")
+def _beside(
+    picture: Path, student: str, page: Sequence[Block], description: str
+) -> tuple[str, list[Block]]:
+    """Write the page beside its picture, and return it with the student's id."""
+    handout = student, [*page, Picture(picture.name, description)]
+    for suffix, text in [(".md", as_markdown(*handout)), (".tex", as_latex(handout))]:
+        picture.with_suffix(suffix).write_text(text, "utf-8", newline="\n")
+    return handout

@@ -85,8 +85,7 @@ class AnswerKey(Printable):
     def __repr__(self) -> str:
         return pages.as_text(self._page)
 
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()
+    _repr_markdown_ = to_markdown
 
 
 def answer_key(svm: SVM) -> AnswerKey:

@@ -1,4 +1,4 @@
-"""The small problems that ``mark`` sets.
+"""The task that ``mark`` sets, and its small problems.
 
 They were found by a search over small grids. Each is off centre with unequal classes, has two or
 more rows with α well inside its box, and has no other row near the margin. So the usual slips move
@@ -10,40 +10,40 @@ have an α above 1, so that a soft margin at a default C does not pass for a har
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+import cvxpy as cp
 import numpy as np
 
-from cvxsvm import kernels
+from cvxsvm import formulations, kernels
 from cvxsvm._base.errors import InputError, NotSeparableError
+from cvxsvm._base.validation import as_positive
+from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.equivalence import plain
+from cvxsvm.equivalence.trials import Value
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.optimum import optimum
 
-# C, then the labels, then each column of X.
+# The labels, then each column of X.
 _SOFT: list[tuple[Any, ...]] = [
-    (2.0, "-++-+++", [0.5, 1, 0, 0.5, 1, 1, 0], [0.5, 0, 1.5, 0, 1.5, 2, 2]),
-    (1.5, "++-++-+-", [0.5, 0, 1.5, -0.5, 1, 1.5, 0, 0.5], [0, 0.5, 0, -0.5, -2, -0.5, 0, -1]),
-    (2.0, "-++++-+-", [-1, 0.5, -1.5, -0.5, -2, -1, 0, -2], [1, -1, -0.5, 0, -0.5, 2, 0, -1]),
+    ("-++-+++", [0.5, 1, 0, 0.5, 1, 1, 0], [0.5, 0, 1.5, 0, 1.5, 2, 2]),
+    ("++-++-+-", [0.5, 0, 1.5, -0.5, 1, 1.5, 0, 0.5], [0, 0.5, 0, -0.5, -2, -0.5, 0, -1]),
+    ("-++++-+-", [-1, 0.5, -1.5, -0.5, -2, -1, 0, -2], [1, -1, -0.5, 0, -0.5, 2, 0, -1]),
     (
-        2.0,
         "+-++-+----",
         [0.5, 0.5, 0, 0, 1.5, -1, 0, 0.5, -0.5, -1],
         [-0.5, -1.5, -0.5, -1, -1.5, -1, 0, 0, -2, -0.5],
         [0, 0, 1, 2, -1.5, 2, 1, 0, 1, 0],
     ),
-    (
-        0.25,
-        "++++-+-+-+-",
-        [-1, 4, -3, 1, 0, -2, -3, -2, 2, 0, 2],
-        [0, -1, 0, -2, 2, -2, 2, -1, 4, 3, 2],
-    ),
+    ("++++-+-+-+-", [-1, 4, -3, 1, 0, -2, -3, -2, 2, 0, 2], [0, -1, 0, -2, 2, -2, 2, -1, 4, 3, 2]),
 ]
+_THEIR_C = 2.0, 1.5, 2.0, 2.0, 0.25
 _HARD: list[tuple[Any, ...]] = [
-    (math.inf, "++--+", [0.5, 0.5, 0.75, 0, 0.5], [0, 0.25, -0.5, -1, 0.75]),
-    (math.inf, "-+++-", [-1, 0.25, 0, -0.5, -0.5], [0, 0, 0.75, 0.25, -0.5]),
-    (math.inf, "++++-+-", [-1, -0.5, -1, -1, 0.5, -0.5, 0.5], [-1, -1, -0.5, -2, 0.5, -1.5, -0.5]),
+    ("++--+", [0.5, 0.5, 0.75, 0, 0.5], [0, 0.25, -0.5, -1, 0.75]),
+    ("-+++-", [-1, 0.25, 0, -0.5, -0.5], [0, 0, 0.75, 0.25, -0.5]),
+    ("++++-+-", [-1, -0.5, -1, -1, 0.5, -0.5, 0.5], [-1, -1, -0.5, -2, 0.5, -1.5, -0.5]),
     (
-        math.inf,
         "++++-+--",
         [1, -1, -1, 0, -3, 0, -2, -2],
         [0, 0, 2, 2, 4, 2, 4, 3],
@@ -59,12 +59,100 @@ _FACTORS_FOR_RBF = (4, 2, 8, 1, 16)
 # The mean of γ‖x‖² at which the Gram matrix is neither flat nor diagonal, by kernel.
 _SPREAD = {kernels.RBF: 1.0, kernels.Polynomial: 0.5}
 
+# For a task that names them. Every problem allows this ν.
+_NUMBERS = {"nu": 0.55, "epsilon": 0.1, "radius": 0.1}
+
+# The weight of a distance that picks one of several optima, and is too slight to move any.
+_TIE_BREAK = 1e-5
+# Scores below this are a solver's 0, beside which no error is relative.
+_NO_SCORE = 1e-4
+
+
+class Task:
+    """The SVM with these options of ``mark``, or else the instructor's ``own`` plain function.
+
+    Attributes:
+        function: What states the task as a ``cvxpy.Problem``.
+        constants: Its arguments that no problem changes, such as a ratio of costs.
+        names: What a solver is given if it names them, in place of its own defaults.
+    """
+
+    def __init__(self, own: Any, kernel: Any, hard: bool, bias: bool, tolerance: Any) -> None:
+        if not (kernel is None or callable(kernel)):
+            raise InputError(f"kernel must be a kernel such as kernels.RBF(0.5), not {kernel!r}.")
+        if not isinstance(hard, bool | np.bool_):
+            raise InputError(f"hard must be True or False, not {hard!r}.")
+        self.tolerance = 0.0 if tolerance is None else as_positive(tolerance, "tolerance")
+        self.own, self.kernel = own is not None, None if type(kernel) is kernels.Linear else kernel
+        if self.own and (self.kernel or hard or not callable(own)):
+            raise InputError("task must be a function of X, y and C, with no kernel or hard.")
+        built_in = formulations.hard_margin if hard else formulations.soft_margin
+        self.function = own or (self._dual if self.kernel else built_in)
+        if not bias and "bias" in plain.defaults_of(self.function):
+            self.function = partial(self.function, bias=False)
+        named = getattr(own, "keywords", {}) | plain.defaults_of(self.function)
+        self.constants = {name: named[name] for name in named if name not in plain.ARGUMENTS}
+        self.names = {name for name in named if named[name] is not None} - {"bias"}
+        self.problems = problems(self.kernel, hard=hard, bias=bias)
+        if self.own:  # with no C it may be a hard margin, or have its costs written in
+            self.problems += [] if "C" in named else problems(None, hard=True, bias=bias)
+            self.problems = [svm for svm in self.problems if self._optimal(svm, svm.y).any()]
+        if not self.problems:
+            raise InputError("The task has an optimum on no problem. Check its constraints.")
+
+    def arguments(self, svm: SVM) -> dict[str, Any]:
+        """All that the function or a solver may ask for."""
+        found = plain.arguments_of(svm, ["K"]) | getattr(self.kernel, "__dict__", {}) | _NUMBERS
+        uneven = {"sample_weight": np.resize([2, 0.5, 1], len(svm.y)), "A": np.tri(svm.X.shape[1])}
+        found |= {name: uneven[name] for name in self.names & uneven.keys()}
+        return found | {"X": svm.X, "C": svm.C} | getattr(self.function, "keywords", {})
+
+    def error(self, answer: Answer) -> float:
+        """‖f − f*‖/‖f*‖, for the optimal scores f* that are nearest to the answer's."""
+        if not self.own:
+            return answer.score_error
+        best = self._optimal(answer.svm, answer.scores.values)
+        return math.dist(answer.scores.values, best) / math.hypot(*best)
+
+    def _dual(self, X: np.ndarray, y: np.ndarray, C: float, bias: bool = True) -> cp.Problem:
+        svm = SVM(X, y, C=C, kernel=self.kernel, bias=bias)
+        return plain.call(formulations.dual, plain.arguments_of(svm, ["X"]))
+
+    def _optimal(self, svm: SVM, near: np.ndarray) -> np.ndarray:
+        """The optimal scores, or 0 if there are none. An ℓ₁ norm or a flat b allows many."""
+        try:
+            problem = plain.convex(self.function, self.arguments(svm))
+        except Exception as error:  # it is the instructor's code, and no student's fault
+            raise InputError(
+                f"The task failed. {plain.what_it_raised(self.function, error)}"
+            ) from None
+        w, b = map(problem.var_dict.get, "wb")
+        if w is None or w.size != svm.X.shape[1] or (b is None) == svm.bias:
+            raise InputError(
+                'The task needs a cp.Variable(d, name="w"), and one with name="b". If it has no '
+                "bias, and only then, mark with bias=False or --no-bias."
+            )
+        f = svm.X @ cp.vec(w, order="C") + (cp.sum(b) if svm.bias else 0)
+        loss = (
+            problem.objective if isinstance(problem.objective, cp.Minimize) else -problem.objective
+        )
+        tied = cp.Problem(loss + cp.Minimize(_TIE_BREAK * cp.norm1(f - near)), problem.constraints)
+        return f.value if is_solved(tied) and np.abs(f.value).max() > _NO_SCORE else 0 * near
+
+
+def is_solved(problem: cp.Problem) -> bool:
+    """Solve it, and say whether its variables now hold an optimum."""
+    value = Value(problem, ["CLARABEL", "SCS"])
+    while not value.found and value.run():
+        pass
+    return math.isfinite(value.best)
+
 
 def problems(kernel: Callable[..., Any] | None, *, hard: bool, bias: bool) -> list[SVM]:
     """The problems for one task, smallest first."""
     found = []
-    for C, signs, *columns in _HARD if hard else _SOFT:
-        y = [1 if sign == "+" else -1 for sign in signs]
+    for k, (signs, *columns) in enumerate(_HARD if hard else _SOFT):
+        y, C = [1 if sign == "+" else -1 for sign in signs], math.inf if hard else _THEIR_C[k]
         X = np.array(columns, dtype=float).T
         if kernel is None and not bias:  # a plane through the origin could make nothing of them
             X = np.column_stack([X, np.ones(len(y))])

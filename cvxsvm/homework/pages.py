@@ -17,6 +17,7 @@ from typing import Any
 from cvxsvm.reference import exact
 
 _WIDTH = 88
+_DIGITS = 7
 
 # A tabular cannot break across pages, so a long table is cut into pieces that each fit on one.
 _ROWS_TO_A_TABULAR = 25
@@ -38,9 +39,6 @@ _COMMANDS = {
     "′": "'",
     ",": r",\allowbreak ",
 }
-
-
-_DIGITS = 7
 
 # A fraction with more characters than this would push a table off the page.
 _LONGEST = 17
@@ -93,14 +91,12 @@ def as_latex(page: Sequence[Block]) -> str:
 
 def _text(block: Block) -> str:
     match block:
-        case Heading(text):
+        case Heading(text) | Picture(_, text):
             return _plain(text)
         case Formulas(lines):
             return "\n".join(f"  {_plain(line)}" for line in lines)
         case Table(rows):
             return "\n".join("  " + "  ".join(row) for row in _aligned(rows))
-        case Picture(file, description):
-            return f"{description}: {file}"
     # A formula is kept on one line by spaces that do not break.
     glued = re.sub(r"\$(.*?)\$", lambda formula: formula[1].replace(" ", "\xa0"), block)
     wrapped = textwrap.fill(glued, _WIDTH, break_long_words=False, break_on_hyphens=False)

@@ -106,6 +106,17 @@ def test_the_generator_is_sha256():
     assert [random.choice(range(10)) for _ in range(5)] == [int(d) for d in str(block)[:-6:-1]]
 
 
+def test_a_secret_gives_another_problem_and_always_the_same():
+    problems = [statement(exercise("ada", secret=secret).svm) for secret in (None, "a", "b")]
+    assert len(set(problems)) == 3
+    assert problems[1] == (
+        "[[-5, -5], [-5, 2], [-5, 4], [-4, 0], [0, 3], [4, -5], [5, 2]] "
+        "[-1, -1, 1, -1, 1, 1, 1] C=inf A=None c=None"
+    )
+    with pytest.raises(cvxsvm.InputError, match="secret"):
+        exercise("ada", secret="")
+
+
 def test_which_seeds_are_one():
     def problem(seed):
         return statement(exercise(seed).svm)

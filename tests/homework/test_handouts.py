@@ -43,14 +43,17 @@ def test_no_two_ids_share_a_file_and_none_leaves_its_folder():
 
 @pytest.mark.parametrize("student", AWKWARD)
 def test_markdown_shows_an_id_as_it_is(student):
-    for page in [handouts.as_markdown(student, []), handouts.index({student: []})]:
+    for page in [
+        handouts.as_markdown(student, []),
+        handouts.index([student], "hard").partition(": [")[0],
+    ]:
         (line,) = (token for token in MarkdownIt().parse(page) if token.type == "inline")
         shown = [(token.type, token.content) for token in line.children if token.type != "text"]
         assert shown == [("code_inline", student)]
 
 
 def test_latex_gets_no_command_from_an_id():
-    line = handouts.as_latex("\\def%$é\x1b\n", []).split("Student: ")[1].split("\n")[0]
+    line = handouts.as_latex(("\\def%$é\x1b\n", [])).split("Student: ")[1].split("\n")[0]
     slash = r"\textbackslash{}"
     assert line == rf"\texttt{{{slash}def\%\$\letter{{é}}{{00E9}}{slash}x1b{slash}n}}"
 
@@ -62,7 +65,7 @@ def test_tex_prints_an_id_as_it_is(tmp_path, engine):
     if not shutil.which(engine):
         pytest.skip(f"needs {engine}")
     students = [student for student in AWKWARD if len(student) < 40]
-    text, _ = compiled(tmp_path, handouts.as_latex(" ".join(students), []), engine)
+    text, _ = compiled(tmp_path, handouts.as_latex((" ".join(students), [])), engine)
     for student in students:
         assert re.sub(r"[李雷王芳]", lambda c: f"[U+{ord(c[0]):X}]", student) in " ".join(
             text.split()

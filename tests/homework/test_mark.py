@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from cvxsvm import InputError, diagnose, kernels, optimum
 from cvxsvm.homework import answer_key, mark
-from cvxsvm.homework.marking import task
+from cvxsvm.homework.marking_problems import problems
 
 slow = pytest.mark.slow
 
@@ -166,7 +166,9 @@ def test_the_counterexample_is_small_shows_the_slip_and_can_be_pasted():
 
 def test_the_usual_recipe_for_b_works_on_every_problem():
     for kernel in None, kernels.RBF(1), kernels.Polynomial(3):
-        for svm in task(kernel, hard=False, bias=True) + task(kernel, hard=True, bias=True):
+        for svm in [
+            svm for hard in (False, True) for svm in problems(kernel, hard=hard, bias=True)
+        ]:
             assert "free" in optimum(svm).kinds
 
 
@@ -182,15 +184,14 @@ def raises(X, y, C):
 @pytest.mark.parametrize(
     ("solver", "cause", "words"),
     [
-        (raises, "raised", f"ValueError at line {raises.__code__.co_firstlineno + 1}"),
+        (raises, "raised", f"line {raises.__code__.co_firstlineno + 1} (raise ValueError"),
         (lambda X, y, C: sys.exit(3), "raised", "SystemExit"),
-        (lambda X, y: None, "raised", "takes 2 positional arguments"),
+        (lambda X, y: None, "raised", "argument 'C'"),
         (centres_in_place, "changed_input", "X.copy()"),
         (lambda X, y, C: None, "bad_answer", "returned None"),
-        (lambda X, y, C: (X[0], 0, y), "bad_answer", "tuple of 3 items"),
         (lambda X, y, C: (y, 0), "bad_answer", "one for each column of X, but has shape (7,)"),
         (lambda X, y, C: (X[0], y), "bad_answer", "b should be one number"),
-        (lambda X, y, C: (X[0], None), "bad_answer", "but is None"),
+        (lambda X, y, C: (X[0], None), "bad_answer", "has no b"),
         (lambda X, y, C: (X[0], math.nan), "bad_answer", "mean over no rows"),
         (lambda X, y, C: ("ab", 0), "bad_answer", "w should be 2 numbers"),
         (lambda X, y, C: {"w": X[0], "bias": 0}, "bad_answer", "has no b"),

@@ -1,9 +1,10 @@
 """The problems next to the stated one, each of which a common slip solves instead."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from cvxsvm.models.svm import SVM
 
 # How many powers of ten are searched, either side of the stated value.
 _DECADES_OF_C, _DECADES_OF_GAMMA = 5, 3
+# A ridge on K below the first of these powers of ten does not show, and none is above the second.
+_DECADES_OF_RIDGE = -3, 1
 
 # Within one power of ten, this many solves give C to three digits.
 _MOST_SOLVES = 9
@@ -36,6 +39,7 @@ class Neighbour:
     Attributes:
         seen: The answer's own scores, if the slip changes them, as another kernel does.
         fitted: The number, if any, that was chosen to suit the answer.
+        fixed: Whether that number would be written into a solver, and so never change.
         conclusive: Whether a match is evidence of this slip, and not as much of something else.
     """
 
@@ -43,6 +47,7 @@ class Neighbour:
     sentence: str
     seen: Scores | None = None
     fitted: float | None = None
+    fixed: bool = False
     conclusive: bool = True
 
 
@@ -85,8 +90,8 @@ _ZERO_ONE = (
 )
 
 
-def suspects(svm: SVM) -> Iterator[Suspect]:
-    """Every slip, and each usual pair of slips."""
+def suspects(svm: SVM, *, several: bool) -> Iterator[Suspect]:
+    """Every slip, and each usual pair. Some show only in the answers to ``several`` problems."""
     soft = math.isfinite(svm.C)
     biases = [(), ("penalized_bias",), ("no_bias",)] if svm.bias else [()]
     prices = [(), ("mean_loss",), ("missing_half",)] if soft else [()]
@@ -107,6 +112,9 @@ def suspects(svm: SVM) -> Iterator[Suspect]:
     yield Suspect(("wrong_C",), _other_C, guesses=1)
     if isinstance(svm.kernel, kernels.RBF | kernels.Polynomial):
         yield Suspect(("wrong_gamma",), _other_gamma, guesses=1)
+    if several:
+        yield Suspect(("ridged_kernel",), _ridged, guesses=1)
+        yield from (Suspect(("unsquared_norm",), partial(_unsquared, k)) for k in (0.5, 1) if soft)
 
 
 def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
@@ -172,6 +180,37 @@ def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> N
     return Neighbour(answer.optimum_of(problem), sentence)
 
 
+def _unsquared(factor: float, answer: Answer) -> Neighbour | None:
+    """The gradient of k‖w‖ is kw/‖w‖, so its minimiser is also the SVM's at the price C‖w‖/k."""
+    if answer.u is None or not answer.scores.size:
+        return None
+    problem = answer.svm.replace(C=answer.svm.C * np.linalg.norm(answer.u) / factor)
+    sentence = "It penalises ‖w‖, as cp.norm(w) does, but the norm should be squared: ½‖w‖²."
+    return Neighbour(answer.optimum_of(problem), sentence, conclusive=False)  # a large C is near
+
+
+def _ridged(answer: Answer) -> Neighbour:
+    """The dual on K + δI. Recipes for b differ in which K they use, so b is left out."""
+    svm, leeway = answer.svm, math.inf if answer.svm.bias else 0.0
+    K = answer.features @ answer.features.T if svm.kernel is None else svm._samples.gram
+
+    @cache
+    def at(decades: float) -> Scores:
+        ridged = K + 10**decades * np.eye(len(K))
+        alpha = solved(svm.replace(X=ridged, A=None, kernel="precomputed"))._alpha
+        return Scores.of(svm, answer.products(alpha), 0.0, leeway)
+
+    def distance(decades: float) -> float:
+        return answer.scores.w_distance(at(decades), answer.unit)
+
+    decades = optimize.fminbound(distance, *_DECADES_OF_RIDGE, xtol=0.01)
+    sentence = (
+        f"It solves the dual with {10**decades:.2g} added to the diagonal of K. If that is there "
+        "to steady the solver, 1e-9 is enough."
+    )
+    return Neighbour(at(decades), sentence, fitted=10**decades, fixed=True)
+
+
 def _with_penalised_bias(answer: Answer) -> SVM:
     """Then b is one more weight, on a constant feature."""
     svm = answer.svm
@@ -234,7 +273,27 @@ def _other_C(answer: Answer) -> Neighbour | None:
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
     elif is_shared_with(above) or is_shared_with(below):
         sentence += " On these data a range of C gives that answer, so the value may be another."
-    return Neighbour(scores, sentence, fitted=C, conclusive=conclusive)
+    # A hard margin hands the solver no C, so one that it has is its own.
+    return Neighbour(scores, sentence, fitted=C, fixed=math.isinf(svm.C), conclusive=conclusive)
+
+
+def follow_a_rule(answers: Sequence[Answer], found: Sequence[Neighbour], room: float) -> bool:
+    """Whether one price k·C^p·n^q gives every answer, with distances that sum to ``room`` at most.
+
+    The optimum under another penalty on w is often the SVM's at some C, but at none of that form.
+    """
+
+    def misses(known: Answer, price: Any, p: int, q: int) -> Iterator[float]:
+        for answer in answers:
+            ratio = (answer.svm.C / known.svm.C) ** p * (len(answer.rows) / len(known.rows)) ** q
+            best = answer.optimum_of(answer.svm.replace(C=ratio * price))
+            yield answer.scores.w_distance(best, answer.unit)
+
+    return any(
+        all(total <= room for total in accumulate(misses(known, neighbour.fitted, p, q)))
+        for known, neighbour in zip(answers, found, strict=True)
+        for p, q in product((1, 0, -1), repeat=2)
+    )
 
 
 def _C_of_same_norm(answer: Answer) -> float:

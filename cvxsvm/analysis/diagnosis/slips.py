@@ -39,6 +39,7 @@ _ROUNDING = 1e-4
 # Fits within this factor of each other are as good as each other.
 _TIE = 1.5
 
+_OTHER_PENALTY = "No one C explains its answers. Look for another penalty on w than ½‖w‖²."
 _FLIPPED_BIAS = "It returns −b for b, so it scores wᵀx − b where it should score wᵀx + b."
 
 
@@ -61,7 +62,7 @@ def named(answers: Sequence[Answer]) -> list[Slip]:
     svm = answers[0].svm
     visible = any(answer.score_error > _VISIBLE for answer in answers)
     stated = Suspect((), lambda answer: Neighbour(answer.optimal, ""))
-    suspects = [stated, *neighbours.suspects(svm)]
+    suspects = [stated, *neighbours.suspects(svm, several=len(answers) >= _SEVERAL)]
     slips: list[Slip] = []
     for suspect in sorted(suspects, key=lambda suspect: suspect.guesses):
         least = min((slip.penalised_distance for slip in slips), default=math.inf)
@@ -92,6 +93,13 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
     if not found:
         return
     of_w, as_given, negated = map(fmean, zip(*map(_distances, answers, found), strict=True))
+
+    # With α, its largest entry shows the C. A hard margin has no C for a rule to start from.
+    if suspect.causes == ("wrong_C",) and answers[0].alpha is None and not found[0].fixed:
+        room = len(answers) * (_TIE * of_w + _VISIBLE)
+        if len(answers) >= _SEVERAL and not neighbours.follow_a_rule(answers, found, room):
+            suspect = replace(suspect, causes=("not_optimal",))
+            found = [replace(neighbour, sentence=_OTHER_PENALTY) for neighbour in found]
 
     # A match in few numbers is easily chance, so the fewer there are the closer it must be.
     numbers_in_w = sum(answer.freedom - (found[0].fitted is not None) for answer in answers)
@@ -126,7 +134,7 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
 
 def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> list[Neighbour]:
     """The suspect's neighbour for each answer, or none once it is plain that they do not fit."""
-    found, total = [], 0.0
+    found, numbers, total = [], [], 0.0
     for answer in answers:
         try:
             neighbour = suspect.find(answer)
@@ -135,24 +143,14 @@ def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> lis
         if neighbour is None:
             return []
         total += _distances(answer, neighbour)[0]
-        if total > room * len(answers):
+        if neighbour.fitted and neighbour.conclusive and answer.score_error > _VISIBLE:
+            numbers.append(neighbour.fitted)
+        varies = neighbour.fixed and numbers and max(numbers) > _TIE * min(numbers)
+        if varies or total > room * len(answers):
             return []
         found.append(neighbour)
-    return found if found[0].fitted is None or _is_corroborated(answers, found) else []
-
-
-def _is_corroborated(answers: Sequence[Answer], found: Sequence[Neighbour]) -> bool:
-    """A number fitted to each answer would explain a mere stall, so several must need it."""
-    numbers = [
-        neighbour.fitted
-        for answer, neighbour in zip(answers, found, strict=True)
-        if neighbour.fitted and neighbour.conclusive and answer.score_error > _VISIBLE
-    ]
-    if len(numbers) < min(len(answers), _SEVERAL):
-        return False
-    # A hard margin hands the solver no C, so one that it has of its own is the same each time.
-    own_C = math.isinf(answers[0].svm.C) and found[0].seen is None
-    return not own_C or max(numbers) <= _TIE * min(numbers)
+    # A number fitted to each answer would explain a mere stall, so several must need it.
+    return found if found[0].fitted is None or len(numbers) >= min(len(answers), _SEVERAL) else []
 
 
 def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, float]:
@@ -164,6 +162,9 @@ def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, floa
 
 
 def _right_b(answer: Answer) -> str:
+    return f"Its w is right, but b should be {optimal_b(answer)}, not {answer.b or 0:.6g}."
+
+
+def optimal_b(answer: Answer) -> str:
     low, high = (f"{round(end, 12) + 0.0:.6g}" for end in answer.solution.b_interval)
-    right = low if low == high else f"from {low} to {high}"
-    return f"Its w is right, but b should be {right}, not {answer.b or 0:.6g}."
+    return low if low == high else f"from {low} to {high}"

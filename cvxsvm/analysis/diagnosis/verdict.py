@@ -219,9 +219,12 @@ def _no_slip(answer: Answer, verdict: Verdict) -> str:
 
 def _parts(answer: Answer) -> str:
     """Which of w and b is off."""
-    b_distance = answer.scores.b_distance(answer.optimal)
-    text = f"Judged by the scores of the rows, w is off by {percent(answer.w_distance)}"
-    return text + ("." if answer.b is None else f" and b by {percent(b_distance)}.")
+    parts = [f"Its scores are off by {percent(answer.score_error)}"]
+    if answer.u is None or answer.alpha is None:  # with both, that error is the worse of the two
+        parts.append(f"its w by {percent(answer.judged.w_error)}")
+    if answer.b is not None:
+        parts.append(f"its b is {answer.b:.6g} where the optimal b is {slips.optimal_b(answer)}")
+    return ", and ".join(parts) + "."
 
 
 def _of_other_model(model: Model, answer: dict[str, Any], tol: float) -> Diagnosis:

@@ -1,9 +1,7 @@
 """``cvxsvm equivalent``."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
-from cvxsvm._base.errors import InputError
 from cvxsvm.app.cli import functions, output
 
 SUMMARY = "check that two formulations have one value, such as a primal and your dual of it"
@@ -26,15 +24,7 @@ def declare(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> bool:
     from cvxsvm import equivalent
 
-    first, second = _one(options.first), _one(options.second)
+    first, second = map(functions.one_named_by, (options.first, options.second))
     result = equivalent(first, second, data=options.data, solvers=options.solvers)
     output.write(result)
     return result.agree
-
-
-def _one(argument: str) -> Any:
-    first, *others = functions.named_by(argument)
-    if others:
-        names = ", ".join(function.__name__ for function in (first, *others))
-        raise InputError(f"{argument} has {names}. Name one, as {argument}:{first.__name__}.")
-    return first

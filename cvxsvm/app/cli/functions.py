@@ -34,6 +34,14 @@ def named_by(argument: str) -> list[Any]:
     return functions
 
 
+def one_named_by(argument: str) -> Any:
+    first, *others = named_by(argument)
+    if others:
+        names = ", ".join(function.__name__ for function in (first, *others))
+        raise InputError(f"{argument} has {names}. Name one, as {argument}:{first.__name__}.")
+    return first
+
+
 def _run(path: Path) -> dict[str, Any]:
     """What the file defines. What it prints is kept apart from the result."""
     if not path.is_file():

@@ -26,6 +26,9 @@ _HEADINGS = (
     r"students?|(student|full)?names?",
 )
 _MOST_TITLE_ROWS = 10
+# Rows that Canvas adds to a gradebook, by their first cell, and Gradescope's staff, by their role.
+_ADDED = ("Points Possible", "Manual Posting", "Student, Test", "Test Student")
+_STAFF = ("Instructor", "TA", "Reader")
 _SPOILT_NUMBER = r"\d+\.0|\d([.,]\d+)?[eE]\+\d+"
 
 
@@ -33,10 +36,15 @@ def read(path: Path, options: Namespace) -> tuple[list[str], str]:
     """The ids, and a sentence on where they were found."""
     rows = read_cells(path, flags.reading(options), _by_heading)
     header = _header(path, rows, options)
-    body = {row: cells for row, cells in rows.items() if header is None or row > header}
+    names = {} if header is None else rows[header]
+    role = next((j for j in names if names[j] == "Role"), 0)
+    body = {
+        row: cells
+        for row, cells in rows.items()
+        if row > (header or 0) and cells[min(cells)] not in _ADDED and cells.get(role) not in _STAFF
+    }
     if not body:
         raise InputError(f"{path} has only a header. If that row is an id, pass --no-header.")
-    names = {} if header is None else rows[header]
     column = _column(path, names, body, options.column)
     if header is None:
         where = f"No header was read. If row {min(rows)} is one, pass --header."
@@ -85,7 +93,10 @@ def _header(path: Path, rows: Rows, options: Namespace) -> int | None:
 def _column(path: Path, names: dict[int, str], body: Rows, given: str | None) -> int:
     used = sorted(set(names).union(*body.values()))
     if given is None:
-        found = used if len(used) == 1 else _best_named(names)
+        # Moodle's ID number is often left empty, and Canvas's ID means nothing to a student.
+        filled = {j: name for j, name in names.items() if any(j in row for row in body.values())}
+        canvas = [j for j in filled if names.get(j - 1) == "ID" and names[j] == "SIS User ID"]
+        found = used if len(used) == 1 else canvas or _best_named(filled)
     elif given.strip().isdecimal():
         found = [j for j in used if j == int(given)]
     else:

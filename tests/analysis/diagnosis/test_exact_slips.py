@@ -68,3 +68,9 @@ def test_linear_svc_penalises_the_bias():
     assert diagnose(svm, w=peer.coef_, b=peer.intercept_).causes == ("penalized_bias",)
     peer = LinearSVC(tol=1e-10, dual=False).fit(svm.X, y)
     assert "squares the hinge and" in diagnose(svm, w=peer.coef_, b=peer.intercept_).explanation
+
+
+def test_the_errors_are_those_of_the_numbers_themselves():
+    svm = SVM([[0], [1], [3], [4]], [-1, -1, 1, 1])  # w = 1 and b = −2
+    words = "scores are off by 39%, and its w by 39%, and its b is -1.22 where the optimal b is -2."
+    assert words in diagnose(svm, w=0.61, b=-1.22).explanation

@@ -1,5 +1,6 @@
 """``cvxsvm exercises``, on rosters as people save them."""
 
+import csv
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 from matplotlib.image import imread
 from openpyxl import Workbook
 
+from cvxsvm import optimum
 from cvxsvm.app.cli import exercises, main
 from cvxsvm.homework import exercise, handouts
 from cvxsvm.homework.problems import LIMITS
@@ -38,11 +40,11 @@ def students(monkeypatch):
 
 
 def test_sheets_and_keys_go_to_separate_files(run):
-    status, out, _ = run("id\nada\nAda\n", "--kind", "soft", "--out", "week 3")
+    status, out, _ = run("id\nada\nAda\n", "--kind", "soft", "--out", "week 3", "--no-secret")
     assert status == 0
     assert "Read 2 id(s): 'ada', 'Ada'" in out
     folder = Path("week 3")
-    assert len({path.name.casefold() for path in folder.glob("*/*")}) == 12
+    assert len({path.name.casefold() for path in folder.glob("*/*-*")}) == 12
     listed = re.findall(
         r"^- `(\w+)`: .*?\((.*?)\).*\((.*?)\)", (folder / "soft-index.md").read_text(), re.M
     )
@@ -60,13 +62,82 @@ def test_sheets_and_keys_go_to_separate_files(run):
 
 
 def test_a_picture_keeps_nothing_of_the_key_drawn_before_it(run):
-    run("bo\n", "--out", "alone")
-    run("ada\nbo\n", "--out", "second")
+    run("bo\n", "--out", "alone", "--secret", "s")
+    run("ada\nbo\n", "--out", "second", "--secret", "s")
     for name in ["sheets/hard-bo.png", "keys/key-hard-bo.png"]:
         assert np.array_equal(imread(f"alone/{name}"), imread(f"second/{name}"))
     sheet, key = imread("second/sheets/hard-bo.png"), imread("second/keys/key-hard-bo.png")
     assert np.mean(np.ptp(sheet[..., :3], axis=2) > 0) < 0.01  # only the markers have a colour
     assert np.mean(np.ptp(key[..., :3], axis=2) > 0) > 0.5  # each side is tinted
+
+
+def test_a_secret_is_made_and_kept_with_the_keys(run):
+    assert run("ada\n", "--kind", "soft")[0] == 0
+    secret = Path("exercises/keys/secret.txt").read_text().strip()
+    made, sheet = exercise("ada", kind="soft", secret=secret), Path("exercises/sheets/soft-ada.md")
+    assert made._repr_markdown_() in (first := sheet.read_text("utf-8"))
+    assert made.question != exercise("ada", kind="soft").question
+    assert not any(secret.encode() in path.read_bytes() for path in sheet.parent.iterdir())
+
+    with open("exercises/keys/answers.csv", encoding="utf-8-sig") as table:
+        (row,) = csv.DictReader(table)
+    best = optimum(made.svm)
+    found = [*eval(row["w"]), float(row["b"]), float(row["margin"])]
+    assert found == pytest.approx([*best.w, best.b, best.margin], abs=1e-5)
+    assert row["support_vectors"].split() == [f"x{i + 1}" for i in np.flatnonzero(best.alpha)]
+
+    assert run("ada\n", "--kind", "soft")[0] == 0  # as for a student who joins late
+    assert sheet.read_text("utf-8") == first
+
+
+@pytest.mark.parametrize(
+    ("kept", "flags", "remedy"),
+    [
+        (None, [], "pass --no-secret"),
+        ("one", ["--no-secret"], "leave out"),
+        ("one", ["--secret", "two"], "another --out"),
+    ],
+)
+def test_the_keys_to_issued_sheets_are_not_replaced(run, students, kept, flags, remedy):
+    (keys := Path("exercises/keys")).mkdir(parents=True)
+    (keys / "key-hard-ada.md").touch()
+    if kept:
+        (keys / "secret.txt").write_text(kept)
+    status, _, err = run("ada\n", *flags)
+    assert (status, students) == (2, [])
+    assert remedy in err
+    assert [path.read_text() for path in keys.glob("secret.txt")] == [kept] * bool(kept)
+
+
+def test_each_new_folder_has_its_own_secret(run, students):
+    assert [run("ada\n", "--out", out)[0] for out in "ab"] == [0, 0]
+    assert Path("a/keys/secret.txt").read_text() != Path("b/keys/secret.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("roster", "ids"),
+    [
+        (
+            "Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (88)\n,,,,,Manual Posting\n"
+            '    Points Possible,,,,,10.00\n"Bond, J",51,007,jb,A,\n"Student, Test",52,,9f,A,\n',
+            ["007"],
+        ),
+        ("First name,Last name,ID number,Email address\nJ,Bond,007,j@example.org\n", ["007"]),
+        (
+            "First name,Last name,ID number,Email address\nJ,Bond,,j@example.org\n",
+            ["j@example.org"],
+        ),
+        (
+            "Name,SID,Email,Role\nM,,m@example.org,Instructor\nBond,007,j@example.org,Student\n",
+            ["007"],
+        ),
+        ("TA\nReader\n", ["TA", "Reader"]),
+    ],
+    ids=["Canvas", "Moodle", "Moodle with no numbers", "Gradescope", "no roles"],
+)
+def test_a_registers_export_is_read_as_it_is(run, students, roster, ids):
+    assert run(roster)[0] == 0
+    assert students == ids
 
 
 def test_the_command_offers_every_kind():
@@ -77,6 +148,10 @@ def test_the_command_offers_every_kind():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 def test_every_kind_compiles(run):
     assert run("Zoë_1%\n", *(f"--kind={kind}" for kind in exercises.KINDS))[0] == 0
+    for name in ("all-sheets", "all-keys"):
+        command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", name]
+        subprocess.run(command, cwd="exercises", check=True, capture_output=True)
+    assert "(4 pages" in Path("exercises/all-sheets.log").read_text("latin-1").replace("\n", "")
     pages = list(Path("exercises").glob("*/*.tex"))
     assert len(pages) == 8
     for page in pages:

@@ -1,11 +1,13 @@
 """`cvxsvm mark`, on a folder of model-written files."""
 
 import csv
+import json
 import sys
 
 import pytest
 
-from cvxsvm.app.cli import main
+from cvxsvm.app.cli import main, submission
+from cvxsvm.app.cli.arguments import parser
 
 RIGHT = """
 from sklearn.svm import SVC
@@ -28,7 +30,7 @@ def marked(tmp_path, monkeypatch, capfd):
     def run(files, *flags):
         for name, text in files.items():
             (tmp_path / name).write_text(text, "utf-8")
-        status = main(["mark", "*.py", "--csv", "marks.csv", *flags])
+        status = main(["mark", "*.*py*", "--csv", "marks.csv", *flags])
         with open("marks.csv", encoding="utf-8-sig", newline="") as table:
             rows = {row["file"]: row for row in csv.DictReader(table)}
         return status, capfd.readouterr(), rows
@@ -41,9 +43,11 @@ def test_a_class_gets_a_table_and_a_csv(marked, tmp_path):
     assert status == 1
     assert "no sandbox" in printed.err
     assert "noise" not in printed.out + printed.err
-    assert ["=b.py", "FAIL", "missing_half"] in map(str.split, printed.out.splitlines())
+    assert printed.out.splitlines()[1].split()[:3] == ["=b.py", "FAIL", "missing_half"]
     assert "1 of 2 passed" in printed.out
-    assert rows["numpy.py"]["result"] == "pass"
+    right = rows["numpy.py"]
+    assert (right["result"], right["firm"], right["notes"]) == ("pass", "True", "uses sklearn.svm")
+    assert float(right["error"]) < 0.01 < float(rows["'=b.py"]["error"])
     assert "Answer key" in rows["'=b.py"]["explanation"]
     assert len(list(tmp_path.iterdir())) == 3
 
@@ -60,16 +64,16 @@ def test_an_endless_loop_costs_one_row(marked):
     ("text", "cause", "words"),
     [
         ("def solve(:", "not_loaded", "SyntaxError"),
-        ("\nname = input()", "not_loaded", "EOFError at line 2"),
+        ("\nname = input()", "not_loaded", "line 2 raised EOFError"),
         ("from numpy.linalg import solve", "not_loaded", "no solver"),
-        ("def f(X, y, C): pass\ndef g(X, y, C): pass", "not_loaded", "several functions"),
+        ("def f(X, y, C): pass\ndef g(X, y, C): pass", "ambiguous", "unmarked"),
         (
             RIGHT + "import cvxsvm.analysis.diagnosis.slips as s; del s.named",
             "not_marked",
             "by hand",
         ),
         ("import os\nos._exit(0)", "crashed", "status 0"),
-        ("def mine(X, y, C):\n    raise OSError('\\x1b[2J')", "raised", "OSError at line 2"),
+        ("def mine(X, y, C):\n    raise OSError('\\x1b[2J')", "raised", "Its line 2"),
     ],
 )
 def test_a_broken_file_gets_a_plain_row(marked, text, cause, words):
@@ -77,6 +81,75 @@ def test_a_broken_file_gets_a_plain_row(marked, text, cause, words):
     assert rows["a.py"]["causes"] == cause
     assert words in printed.out
     assert "\x1b" not in printed.out + rows["a.py"]["explanation"]
+
+
+NOTEBOOK = [
+    "%matplotlib inline\n!pip list\nfrom google.colab import drive\nfrom sklearn.svm import SVC",
+    "def rbf_kernel(x, z, sigma): pass\ndef plot(X, y, C): pass",
+    "this is not Python",
+    "%%time\nclass Mine:\n    def __init__(self, C): self.C = C\n    def fit(self, X, y):\n"
+    "        found = SVC(kernel='linear', C=self.C).fit(X, y)\n"
+    "        self.w, self.b = found.coef_, found.intercept_",
+    "name = input()",
+]
+PARALLEL = """
+import sys
+import joblib
+from sklearn.svm import SVC
+
+def one(X, y, C):
+    return SVC(kernel="linear", C=C).fit(X, y)
+
+def solve(X, y, C):
+    assert sys.stderr is not sys.__stderr__  # which a Windows console could not write to
+    return joblib.Parallel(n_jobs=2)(joblib.delayed(one)(X, y, C) for _ in range(2))[0]
+"""
+BY_CVXSVM = """
+import cvxsvm
+from sklearn.svm import SVC
+SVC().fit([[0], [1]], [0, 1])  # to compare with, and no part of the solver
+
+def solve(X, y, C):
+    found = cvxsvm.optimum(cvxsvm.SVM(X, y, C=C))
+    return found.w, found.b
+"""
+
+
+@pytest.mark.slow
+def test_a_notebooks_class_is_marked_whatever_else_fails(marked):
+    cells = [{"cell_type": "code", "source": text.splitlines(True)} for text in NOTEBOOK]
+    cells.insert(0, {"cell_type": "markdown", "source": "raise SystemExit"})
+    status, printed, _ = marked({"a.ipynb": json.dumps({"cells": cells})})
+    assert status == 0
+    assert "cell 2, line 3 raised ModuleNotFoundError" in printed.out
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def poly(x, z, c): pass",
+        "def train(X, y, rate=0.1, lam=0.1): pass",
+        "def solve(P, q, G, h): pass\ndef baseline(X, y, C): pass",
+        "def fit(X, y, C): pass\nclass Mine:\n    def fit(self, X, y, C): pass",
+        "class Mine:\n    def optimise(self, X, y, C): pass",
+    ],
+)
+def test_no_solver_is_guessed(code):
+    options, names = parser().parse_args(["mark", "a.py"]), {"__name__": "__main__"}
+    exec(code, names)
+    assert submission._marked(names, submission.task_of(options), options).causes == ("ambiguous",)
+
+
+@pytest.mark.slow
+def test_a_solver_may_start_workers(marked):
+    assert marked({"a.py": PARALLEL}, "--timeout", "120")[0] == 0
+
+
+@pytest.mark.slow
+def test_only_what_the_solver_calls_is_forbidden(marked):
+    _, _, rows = marked({"a.py": RIGHT, "b.py": BY_CVXSVM}, "--forbid", "sklearn", "cvxopt")
+    assert [row["causes"] for row in rows.values()] == ["forbidden", ""]
+    assert rows["b.py"]["notes"] == "uses cvxsvm"
 
 
 @pytest.mark.slow
@@ -101,6 +174,9 @@ def test_a_file_name_cannot_forge_a_row(marked):
         (["absent.py"], "not a file"),
         (["--kernel", "rbf"], "--gamma"),
         (["--timeout", "0"], "--timeout"),
+        (["--tolerance", "-1"], "tolerance"),
+        (["--task", "absent"], "no built-in"),
+        (["--forbid", "scikit-learn"], "sklearn.svm"),
         (["--csv", "a.py"], "overwrite"),
         (["--csv", "absent/marks.csv"], "marks.csv"),
     ],

@@ -1,0 +1,190 @@
+"""Marking a script or a notebook in a process of its own, so that a crash costs one mark.
+
+This is no sandbox: the file runs with all the rights of whoever marks it.
+"""
+
+from __future__ import annotations  # which `compile` hands on to a student's statements
+
+import ast
+import json
+import linecache
+import os
+import pickle
+import random
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from cvxsvm._base.errors import InputError, SolveError
+from cvxsvm._base.validation import as_positive
+from cvxsvm.app.cli import flags, functions
+from cvxsvm.homework.marking import Mark, judged, refused
+from cvxsvm.homework.marking_calls import Solver
+from cvxsvm.homework.marking_problems import Task
+
+# A line that only IPython reads (%magic, !command, x = !command or name?), or else a docstring.
+_MAGIC = r'''(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%%?[a-z]|!(?!=)).*|[\w.]+\?+$)|(?s:("""|\'{3}).*?\2)'''
+
+# A function with such a name runs a solver, or shows its result.
+_HELPER = r"plot|draw|show|test|check|eval|compar|accura|predict|loss|objective"
+
+# How a module is listed. Parts of these two libraries are solvers, and other parts are not.
+_LISTED = r"(sklearn|scipy)\.(?!base|utils)[a-z]\w+|(?!sklearn|scipy|numpy)\w+"
+
+
+def task_of(options: Namespace) -> Task:
+    """The task that the flags set, which are checked."""
+    as_positive(options.timeout, "--timeout")
+    if wrong := [name for name in options.forbid if not re.fullmatch(r"\w+(\.[a-z_]\w*)*", name)]:
+        raise InputError(f"--forbid takes modules, such as sklearn.svm, and not {wrong[0]!r}.")
+    own = options.task and functions.one_named_by(options.task)
+    return Task(own, flags.kernel(options), options.hard, not options.no_bias, options.tolerance)
+
+
+def mark_file(path: Path, options: Namespace) -> Mark:
+    """The file's mark, with no counterexample but the one in its text."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        order, result = Path(folder, "order.pickle"), Path(folder, "result.pickle")
+        order.write_bytes(pickle.dumps((path.resolve(), options, result)))
+        with_no_result = _run(order, options.timeout)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return pickle.loads(result.read_bytes())
+    return with_no_result
+
+
+def _run(order: Path, seconds: float) -> Mark:
+    """Run the process, and give the mark that is due if it has left none."""
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),  # this very cvxsvm
+        "PYTHONUTF8": "1",  # printing α must not fail on Windows
+        "MPLBACKEND": "Agg",  # plt.show() must not wait for a window to be closed
+    }
+    # -P keeps a student's numpy.py from standing in for NumPy, and -B leaves the folder clean.
+    with subprocess.Popen(
+        [sys.executable, "-P", "-B", "-c", f"import {__name__} as s; s._main()", str(order)],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        try:
+            assert process.stdout is not None
+            if not process.stdout.readline():  # so that our own imports are not on the clock
+                raise SolveError("Python could not start the marking. See its message above.")
+            return refused("crashed", f"It ended Python with status {process.wait(seconds)}.")
+        except subprocess.TimeoutExpired:
+            return refused("timed_out", f"It took {seconds:g} seconds. Does a loop never end?")
+        finally:
+            if sys.platform != "win32":  # with any processes that it started
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            process.wait()  # after Ctrl-C, Popen would not wait for it to die
+
+
+def _main() -> None:
+    """What runs in that process."""
+    path, options, result = pickle.loads(Path(sys.argv[1]).read_bytes())
+    task = task_of(options)
+    print("ready", flush=True)
+    # What the file prints is no part of the table. A Windows console needs the new objects too.
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+    for descriptor in (1, 2):
+        os.dup2(sys.stdout.fileno(), descriptor)
+    random.seed(0)  # so that the same file gets the same mark each time
+    np.random.seed(0)  # noqa: NPY002
+    os.chdir(path.parent)
+    sys.argv, sys.path = [str(path)], [*sys.path, str(path.parent)]
+    # joblib can send a function to its workers only if it is in __main__, or can be imported.
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    module.__file__ = str(path)
+    notes = []
+    try:
+        notes = _load(path, vars(module))[:1]  # the later ones often follow from the first
+        found = _marked(vars(module), task, options)
+    except Exception as error:  # the student's own were caught, so they may not be to blame
+        found = refused("not_marked", f"cvxsvm raised {error!r:.300}. Mark it by hand.")
+    found = replace(found, counterexample=None, notes=(*found.notes, *notes))
+    result.write_bytes(pickle.dumps(found))
+
+
+def _load(path: Path, names: dict[str, Any]) -> list[str]:
+    """Run each statement by itself, but for the main guard, and list those that raise."""
+    failures = []
+    for cell, text in _cells(path).items():
+        file = f"{path}{cell}"
+        linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
+        code = re.sub(_MAGIC, lambda match: match[0] if match[2] else f"{match[1]}pass", text)
+        try:
+            statements = ast.parse(code if cell else text).body
+        except SyntaxError as error:
+            failures.append(f"{cell}line {error.lineno} has a SyntaxError")
+            continue
+        for node in statements:
+            try:
+                if not (isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)):
+                    exec(compile(ast.Module([node], []), file, "exec"), names)
+            except (Exception, SystemExit) as error:
+                failures.append(f"{cell}line {node.lineno} raised {type(error).__name__}")
+    return failures
+
+
+def _cells(path: Path) -> dict[str, str]:
+    """The code of each cell of a notebook, or of the whole script."""
+    if path.suffix.lower() != ".ipynb":
+        return {"": decode_source(path.read_bytes())}
+    cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
+    return {f"cell {i}, ": "".join(c["source"]) for i, c in cells if c["cell_type"] == "code"}
+
+
+def _marked(names: dict[str, Any], task: Task, options: Namespace) -> Mark:
+    """The mark of the file's solver. A helper is never guessed to be that."""
+    own = [name for name, item in names.items() if getattr(item, "__module__", "") == "__main__"]
+    found = {name: names.get(name) for name in ([options.function] if options.function else own)}
+    solvers = {
+        name: Solver(item, task)
+        for name, item in found.items()
+        if (hasattr(item, "fit") if isinstance(item, type) else callable(item))
+    }
+    if not any(found.values()):
+        return refused("not_loaded", f"It has no solver {options.function or 'solve'}(X, y, C).")
+    stated = [name for name in (options.function, "solve", "solver") if name in solvers]
+    plain = [name for name in solvers if solvers[name].is_plain and not re.search(_HELPER, name)]
+    if usual := {"fit", "train", *stated} & set(plain):
+        plain = [name for name in plain if name in usual or solvers[name].of_fit]
+    chosen = stated[:1] if set(stated[:1]) & set(plain) else list(dict.fromkeys(stated + plain))
+    if len(chosen) != 1:
+        text = f"Is its solver one of {', '.join(chosen or found)}? Name it with --function."
+        return refused("ambiguous", text)
+    return _watched(solvers[chosen[0]], task, options)
+
+
+def _watched(solver: Solver, task: Task, options: Namespace) -> Mark:
+    """The mark, with the libraries whose Python code the student's own calls while it solves."""
+    folder, calls = Path.cwd(), set()
+
+    def record(frame: Any, *_: Any) -> None:
+        if (caller := frame.f_back.f_code.co_filename) not in str(options.task):  # not the task
+            calls.add((caller, frame.f_globals.get("__name__")))
+
+    sys.settrace(record)
+    found = judged(solver, task)
+    sys.settrace(None)
+    used = {f"{module}." for file, module in calls if Path(file).parent == folder}
+    used |= {f"{base.__module__}." for base in getattr(solver.code, "__mro__", ())}
+    if banned := [name for name in options.forbid if any(m.startswith(f"{name}.") for m in used)]:
+        found = refused("forbidden", f"It uses {' and '.join(banned)}, which is forbidden.")
+    listed = {match[0] for module in used if (match := re.match(_LISTED, module))}
+    notes = [f"uses {name}" for name in sorted(listed - sys.stdlib_module_names - {"__main__"})]
+    return replace(found, notes=(*found.notes, *notes))
