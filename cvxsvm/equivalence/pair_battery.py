@@ -26,6 +26,8 @@ DATA = ("binary", "regression", "multiclass")
 _DRAWN, _MOST_ROWS = 20, 12
 # With no reference, the solvers must be good to the tolerance. On cones they are not past this C.
 _LARGEST_C = 1e4
+# Nor are they on a squared loss, if the targets are much larger than this.
+_LARGEST_TARGET = 100
 
 
 def problems(functions: Collection[plain.Plain], data: str) -> list[Arguments]:
@@ -67,12 +69,17 @@ def is_separable(functions: Collection[plain.Plain], data: str) -> bool:
 
 
 def _of_the_suite(data: str) -> Iterator[Model]:
+    """The suite's problems, with the plain ones mirrored so that w and b take both signs."""
     models: Any = battery.battery(SVR if data == "regression" else SVM)
     for model in models:
-        # A hard margin in odd units is left out too, as a constraint such as w ≥ 0 could break it.
+        if np.abs(model.y).max() > _LARGEST_TARGET:  # small inputs make w large too
+            model = model.replace(X=model.X / 200, y=battery.TARGETS, epsilon=0.25)
+        # A hard margin in odd units is left out, as a constraint such as w ≥ 0 could break it.
         usual = np.abs(model.X).max() >= 1 if is_hard(model) else model.C <= _LARGEST_C
         if usual and len(model.X) <= _MOST_ROWS:
             yield model
+            if battery.traits(model) == ["soft"]:
+                yield model.replace(y=-model.y)
 
 
 def _drawn(data: str, hard: bool) -> Iterator[Model]:

@@ -1,7 +1,6 @@
 """Two functions on one problem, with no reference: each value is checked, and then confirmed."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import cvxpy as cp
@@ -28,27 +27,37 @@ class Value:
     """What runs of solvers have shown of one problem. No status alone is believed.
 
     Attributes:
-        found: The value of each run that ended at a feasible point, or reported that there is no
-            optimum. Then it is infinite, as CVXPY has it: +∞ for an infeasible minimisation.
+        found: The solver and value of each run that ended at a feasible point, or found no optimum.
+            Then the value is infinite, as CVXPY has it: +∞ for an infeasible minimisation.
         trouble: What last went wrong in a run.
     """
 
     def __init__(self, problem: cp.Problem, names: list[str]) -> None:
-        self.problem, self.found, self.trouble = problem, list[float](), ""
+        self.problem, self.found, self.trouble = problem, list[tuple[str, float]](), ""
         self.maximises = isinstance(problem.objective, cp.Maximize)
-        self._runs = self._each_run(names)
+        self._able: list[str] = []
+        for name in names:
+            try:
+                self._able += solvers.suited(problem, name)
+            except NotApplicableError as error:
+                self.trouble = str(error)
+        ours = [(name, settings) for name in self._able for settings in solvers.rounds(name, {})]
+        self._runs = iter(ours + [(name, {"warm_start": False}) for name in self._able])
 
     def run(self) -> bool:
-        """Solve it under the next solver or setting, if any is left."""
+        """Solve it once more, if it can: by each solver with our settings, then with its own."""
         for solver, settings in self._runs:
             try:
                 with np.errstate(all="ignore"):
                     solvers.run(self.problem, solver, settings)
                     if satisfies(self.problem, _TOLERANCE / 10):
-                        self.found.append(self._at_the_point())
+                        self.found.append((solver, self._at_the_point()))
             except solvers.NoOptimum:
-                if self.problem.value is not None:  # it is None if the solver cannot tell which
-                    self.found.append(float(self.problem.value))
+                report = self.problem.value  # it is None if the solver cannot tell which
+                if "infeasible" in self.problem.status and self._has_a_point(solver):
+                    self.trouble = f"{solver} reported that a feasible problem is infeasible."
+                elif report is not None:
+                    self.found.append((solver, float(report)))
             except SolveError as error:
                 self.trouble = str(error)
             return True
@@ -57,30 +66,29 @@ class Value:
     @property
     def best(self) -> float:
         """The best value at a feasible point, or else the last report, or else NaN."""
-        finite = [value for value in self.found if math.isfinite(value)]
-        return (max if self.maximises else min)(finite) if finite else [math.nan, *self.found][-1]
+        values = [math.nan, *(value for _, value in self.found)]
+        finite = filter(math.isfinite, values)
+        return (max if self.maximises else min)(finite, default=values[-1])
 
     def is_confirmed(self, within: float) -> bool:
-        """Whether two runs gave the best value to within that much."""
-        return (
-            sum(value == self.best or abs(value - self.best) < within for value in self.found) > 1
-        )
+        """Whether two solvers gave the best value to within that much, or the only one twice."""
+        by = [solver for solver, v in self.found if v == self.best or abs(v - self.best) < within]
+        return len(set(by) if len(set(self._able)) > 1 else by) > 1
 
     def __str__(self) -> str:
         if math.isinf(self.best):
             return "unbounded" if (self.best > 0) == self.maximises else "infeasible"
         return "unsolved" if math.isnan(self.best) else f"{self.best + 0:.8g}"
 
-    def _each_run(self, names: list[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each solver that can take the problem with our settings, and then with its own."""
-        able = []
-        for name in names:
-            try:
-                able += solvers.suited(self.problem, name)
-            except NotApplicableError as error:
-                self.trouble = str(error)
-        yield from ((name, settings) for name in able for settings in solvers.rounds(name, {}))
-        yield from ((name, {"warm_start": False}) for name in able)
+    def _has_a_point(self, solver: str) -> bool:
+        """Whether its constraints can be met. Solvers may take a huge value for infeasibility."""
+        constraints = [*self.problem.constraints, *self.problem.objective.expr.domain]
+        feasibility = cp.Problem(cp.Minimize(0), constraints)
+        try:
+            solvers.run(feasibility, solver, {})
+        except SolveError:
+            return False
+        return satisfies(feasibility, _TOLERANCE / 10)
 
     def _at_the_point(self) -> float:
         """The objective's value, or the solver's if rounding left the domain of a logarithm."""

@@ -42,7 +42,7 @@ def equivalent(
     """Whether two plain functions have the same optimal value, to 1e-6, on many small problems.
 
     There is no reference, so they may state any convex problem. Each answer is checked against its
-    constraints, and a disagreement counts once two solvers or settings confirm it. A value that is
+    constraints, and a disagreement counts once two solvers confirm it. A value that is
     minus the other's on every problem agrees. A factor or an offset does not, and is named.
 
     Args:

@@ -184,10 +184,11 @@ def test_an_infeasible_point_with_the_right_value_is_not_believed(monkeypatch):
     assert not equivalent(forms.soft_margin, halved, data=[pair])
 
 
-def test_one_run_alone_convicts_nobody(monkeypatch):
+def test_one_solver_alone_convicts_nobody(monkeypatch):
+    run = solvers.run
     monkeypatch.setattr(
-        cvxsvm.equivalence.trials.Value, "_each_run", lambda *_: iter([("SCS", {})])
-    )
+        solvers, "run", lambda problem, name, more: run(problem, name.replace("S", "?"), more)
+    )  # so that only Clarabel answers
     result = equivalent(forms.soft_margin, changed(lambda v, y, C: 2 * v), data=[LINE])
     assert "UNDECIDED" in said(result)
 

@@ -145,6 +145,18 @@ def boxed_w_dual(X, y, C):
     return most(cp.sum(a) - cp.sum(cp.huber(v, 2)) / 2, a <= C, y @ a == 0)
 
 
+def wide_box(X, y, C):
+    w, b, m = margins(X, y)
+    return least(half(w) + C * hinge(m), cp.abs(w) <= 20)
+
+
+def wide_box_dual(X, y, C):
+    a, v = multipliers(X, y)
+    above, below = cp.Variable((2, X.shape[1]), nonneg=True)
+    objective = cp.sum(a) - half(v - above + below) - 20 * cp.sum(above + below)
+    return most(objective, a <= C, y @ a == 0)
+
+
 def boxed_b(X, y, C):
     w, b, m = margins(X, y)
     return least(half(w) + C * hinge(m), cp.abs(b) <= 5)
@@ -208,6 +220,7 @@ SLIPS = {
     positive_w: [("cp.pos(v)", "v"), ("half(cp.pos(v)),", "half(v), v >= 0,")],
     positive_b: [("a <= 0", "a >= 0"), ("a <= 0", "a == 0")],
     boxed_w: [("cp.huber(v, 2)", "cp.square(v)"), ("/ 2,", "/ 2, cp.abs(v) <= 2,")],
+    wide_box: [("v - above + below", "v - above"), ("v - above + below", "v + below")],
     boxed_b: [("a <= C", "a <= C, y @ a <= 0"), ("a <= C", "a <= C, y @ a >= 0")],
     penalised_b: [("a <= C", "a <= C, y @ a == 0"), (" - half(y @ a)", "")],
     logistic: [
@@ -245,3 +258,25 @@ def test_a_wrong_dual_fails_on_a_small_problem(primal, old, new):
     assert "raised" not in repr(result)
     assert len(result.counterexample["y"]) <= 12
     assert equivalent(primal, dual_of(primal), data=[result.counterexample])
+
+
+def squared_tube(X, y, C, epsilon):
+    w, b = cp.Variable(X.shape[1]), cp.Variable()
+    return least(half(w) + C * cp.sum_squares(cp.pos(cp.abs(y - X @ w - b) - epsilon)))
+
+
+def squared_tube_dual(X, y, C, epsilon):
+    a = cp.Variable(len(y))
+    objective = y @ a - epsilon * cp.norm1(a) - half(X.T @ a) - half(a) / (2 * C)
+    return most(objective, cp.sum(a) == 0)
+
+
+def test_a_squared_loss_in_regression_passes():
+    result = equivalent(squared_tube, squared_tube_dual, data="regression")
+    assert result, result
+
+
+def test_a_huge_value_that_solvers_call_infeasible_convicts_nobody():
+    X, y = [[-1, 0], [0.5, -1.5], [0.5, -0.5], [-2, -1], [1, 1]], [-2e3, 8e3, -1e4, 12e3, -6e3]
+    problem = {"X": X, "y": y, "C": 1e4, "epsilon": 250}
+    assert equivalent(squared_tube, squared_tube_dual, data=[problem]).counterexample is None
