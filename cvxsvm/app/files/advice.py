@@ -1,5 +1,6 @@
 """What stops a table from being used, in one message with the flags that were seen to mend it."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +17,6 @@ Remedy = dict[str, Any]
 _MOST_SHOWN = 25
 # Each trial reads the file again.
 _MOST_TRIALS = 8
-# A fault that ends within this many rows may lie in a header, or in lines above it.
-_TOP_ROWS = 10
 _PURPOSES = {
     "skip_rows": "ignore the lines above the header",
     "header": "take the first row for the header",
@@ -34,14 +33,10 @@ _PURPOSES = {
 
 @dataclass(frozen=True)
 class Fault:
-    """A sentence with the place and the cause, and each remedy that may be meant.
-
-    ``last_row`` is where the cells end that hold something wrong, and are not merely missing.
-    """
+    """A sentence with the place and the cause, and each remedy that may be meant."""
 
     text: str
     remedies: Sequence[Remedy] = ()
-    last_row: int | None = None
 
 
 class Unusable(InputError):
@@ -55,31 +50,32 @@ class Unusable(InputError):
         super().__init__("\n  ".join([f"{table.path} cannot be used as it is.", *lines]))
 
     def plans(self) -> Iterator[Remedy]:
-        """The ways to choose a remedy for every fault, and then those that change the table."""
+        """Each way to choose a remedy for every fault, then other labels, then another header."""
         choices = {repr(fault.remedies): fault.remedies for fault in self.faults}.values()
         in_place = ([r for r in remedies if "label" not in r] for remedies in choices)
         yield from map(_joined, islice(product(*in_place), _MOST_TRIALS))
         yield from (remedy for remedies in choices for remedy in remedies if "label" in remedy)
-        values = self.table.values.iloc[: _TOP_ROWS if self.table.label is None else 0]
-        rows = [fault.last_row for fault in self.faults if fault.last_row in values.index]
-        if not self.table.names and self.table.values.index[0] in rows:
+        if not self.table.names and not all({"drop_missing": True} in r for r in choices):
             yield {"header": True}
-        if wordy := [row for row in rows if row and values.loc[row].isna().all()]:
-            yield {"skip_rows": max(wordy) - 1}
+        # The samples start at the first row with the most numbers. Words above it may be a header.
+        numbers = self.table.values.notna().sum(axis=1)
+        above = numbers.iloc[: numbers.argmax()]
+        if len(above) and not above.iloc[-1]:
+            yield {"skip_rows": above.index[-1] - 1}
 
 
 def advised(
-    attempt: Callable[[Reading, bool], Result], reading: Reading, never: str = ""
+    attempt: Callable[[Reading, bool], Result], reading: Reading, never: Sequence[str] = ()
 ) -> Result:
     """The result of ``attempt``, or its faults with each set of flags under which it succeeds.
 
-    Its second argument asks for a regression. The flag ``never`` is not offered.
+    Its second argument asks for a regression. The flags in ``never`` are not offered.
     """
 
     def working(error: Unusable, before: Remedy) -> Iterator[Remedy]:
         for plan in error.plans():
             retargets = plan.keys() & {"label", "model"}
-            if never in plan or (before and retargets):
+            if plan.keys() & never or (before and retargets):
                 continue
             plan = _joined([before, plan])
             changes: Any = plan | {"drop": [*reading.drop, *map(str, plan.get("drop", ()))]}
@@ -95,8 +91,9 @@ def advised(
         return attempt(reading, False)
     except Unusable as error:
         lines = dict.fromkeys(map(_sentence, working(error, {})))
-        otherwise = ["Mend the file there or, if lines stand above its table, pass --skip-rows."]
-        raise InputError("\n  ".join([str(error), *(lines or otherwise)])) from None
+        hint = "" if "skip_rows" in never else ", or pass --skip-rows"
+        otherwise = f"Mend the file there. Remove any lines that stand above its table{hint}."
+        raise InputError("\n  ".join([str(error), *(lines or [otherwise])])) from None
 
 
 def _joined(remedies: Sequence[Remedy]) -> Remedy:
@@ -109,5 +106,14 @@ def _sentence(plan: Remedy) -> str:
     names, words = [name for name in _PURPOSES if name in plan], []
     for name in names:
         values = plan[name] if isinstance(plan[name], list) else [plan[name]]
-        words += [f"--{name.replace('_', '-')}", *(str(v) for v in values if v is not True)]
-    return f"To {' and '.join(map(_PURPOSES.__getitem__, names))}, pass {shlex.join(words)}"
+        flag, texts = f"--{name.replace('_', '-')}", [str(v) for v in values if v is not True]
+        is_dashed = any(re.match(r"-.*[^\d.]", text) for text in texts)  # -ve would pass for a flag
+        words += [f"{flag}={','.join(texts)}"] if is_dashed else [flag, *texts]
+    purposes = " and ".join(_PURPOSES[name] for name in names)
+    return f"To {purposes}, pass {' '.join(map(_quoted, words))}"
+
+
+def _quoted(word: str) -> str:
+    """For a shell, in double quotes where those are safe, as Windows knows no others."""
+    quoted = shlex.quote(word)
+    return quoted if quoted == word or set(word) & set('"$`\\!') else f'"{word}"'

@@ -16,9 +16,8 @@ from scipy.io import loadmat
 from cvxsvm._base import limits
 from cvxsvm._base.contents import check_archive, parsing, suffix
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files.cells import as_cells
 from cvxsvm.app.files.columns import with_name
-from cvxsvm.app.files.table import APART, DataTable, Reading
+from cvxsvm.app.files.table import DataTable, Reading
 
 SUFFIXES = (".mat", ".npz")
 
@@ -37,18 +36,16 @@ def read(path: Path, data: bytes, reading: Reading) -> DataTable:
         )
     X = X.reshape(len(X), -1).astype(float)
     values = pd.DataFrame(X, range(1, len(X) + 1), range(1, X.shape[1] + 1))
-    notes = [f"Arrays: {' and '.join(names)}"]
+    table = DataTable(path=path, values=values, notes=[f"Arrays: {' and '.join(names)}"])
     if len(names) == 1:
-        return DataTable(path=path, values=values, text={}, notes=notes)
-
+        return table
     y = _dense(path, names[1], arrays[names[1]])
     if y.size != len(X) or y.squeeze().ndim > 1:
         raise InputError(
             f"{path}: {names[1]} must hold one label for each of the {len(X)} rows of {names[0]}, "
             f"but has shape {y.shape}. If the samples are columns, save {names[0]} transposed."
         )
-    labels = as_cells(pd.Series([_label(entry) for entry in y.ravel()], values.index))
-    return DataTable(path=path, values=values, text={APART: labels}, label=APART, notes=notes)
+    return table.with_labels([_label(entry) for entry in y.ravel()])
 
 
 def _load_npz(path: Path, data: bytes, reading: Reading) -> dict[str, Any]:

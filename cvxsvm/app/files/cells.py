@@ -49,6 +49,11 @@ def notations(decimal: str | None = None, thousands: str | None = None) -> list[
     return [Notation(d, t) for t in groupings for d in decimal or ".," if d != t]
 
 
+def is_number(cell: str) -> bool:
+    """Whether it is one in any notation."""
+    return any(math.isfinite(notation.number(cell)) for notation in notations())
+
+
 def is_missing(cell: str) -> bool:
     """Whether the cell is empty, or holds a usual mark for a missing value."""
     return cell.casefold() in _MISSING

@@ -7,12 +7,14 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files.cells import folded
-from cvxsvm.app.files.table import APART, DataTable, Reading
+from cvxsvm.app.files.cells import folded, is_missing
+from cvxsvm.app.files.table import DataTable, Reading
 
-_ID_NAME = re.compile(r"(?i:id|.*[ _.-]id|id[ _.-].*|unnamed: 0(\.\d)?)|.*[a-z]I[dD]")
-# These name an id in the first column. Further on, one may be a measurement, or the target.
-_INDEX_NAME = re.compile(r"(?i:|#|idx|index|row[ _.]?(names?|no|number)?|unnamed: \d+)")
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-]|row|user|[gu]u)?id|id[ _.#-].*|unnamed: 0(\.\d)?)|.*[a-z]I[dD]"
+)
+# These name an id in the leading columns. Further on, one may be a measurement, or the target.
+_INDEX_NAME = re.compile(r"(?i:|#|idx|index|level_0|row[ _.]?(names?|no|number)?|unnamed: \d+)")
 COUNTS_UPWARDS = "only counts upwards"
 
 # With fewer rows than this, a feature's values can look like ids by chance.
@@ -32,11 +34,6 @@ def roles(
     if label is None:
         label = max(left or first_row) if reading.label is None else find(reading.label, first_row)
     return [column for column in left if column != label], label
-
-
-def headings(table: DataTable) -> dict[int, str]:
-    """The columns that a flag may name, each with its name if it has one."""
-    return {j: table.names.get(j, "") for j in table.columns if j != APART}
 
 
 def items(given: Sequence[str], known: Iterable[str]) -> list[str]:
@@ -72,23 +69,28 @@ def with_name(name: str, names: dict[int, str]) -> int | None:
     return None
 
 
+def is_id_name(name: str, *, leading: bool = True) -> bool:
+    """Whether it names an id. A column is ``leading`` if only ids stand before it."""
+    return bool(_ID_NAME.fullmatch(name) or (leading and _INDEX_NAME.fullmatch(name)))
+
+
 def sure_ids(table: DataTable) -> list[int]:
-    """The columns that are named as ids, and hold whole numbers or text that never repeat."""
-    first, found = min(table.names, default=0), []
-    for column, name in table.names.items():
-        if _ID_NAME.fullmatch(name) or (column == first and _INDEX_NAME.fullmatch(name)):
-            cells = table.cells(column)
-            if cells[cells != ""].is_unique and not (table.values[column] % 1).any():
+    """The columns that are named as ids and never repeat, unless fractions show a measurement."""
+    found: list[int] = []
+    for before, (column, name) in enumerate(table.names.items()):
+        if is_id_name(name, leading=before == len(found)):
+            cells, is_measured = table.cells(column), name and (table.values[column] % 1).any()
+            if all(map(is_missing, cells[cells.duplicated()])) and not is_measured:
                 found.append(column)
     return found
 
 
 def likely_ids(table: DataTable, features: list[int]) -> dict[int, str]:
-    """The features that look like ids, each with the reason."""
+    """A note on each feature that looks like an id."""
     reasons = {
-        column: "is named" if name else "has no name"
+        column: "is named like an id" if name else "has no name, like an id"
         for column, name in table.names.items()
-        if column in features and (_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
+        if column in features and is_id_name(name)
     }
     X, columns = table.values.to_numpy(), table.values.columns
     if len(X) >= _ROWS_FOR_IDS:
@@ -97,15 +99,9 @@ def likely_ids(table: DataTable, features: list[int]) -> dict[int, str]:
         whole = ((top == np.round(top)) | np.isnan(top)).all(axis=0)
         for j in np.flatnonzero(whole & varied & columns.isin(features)):
             if reason := _like_an_id(X[:, j], is_first=columns[j] == features[0]):
-                reasons[int(columns[j])] = reason
-    return dict(sorted(reasons.items())) if len(features) > 1 else {}
-
-
-def notes_on_ids(table: DataTable, features: list[int]) -> list[str]:
-    return [
-        f"Note: {table.heading(j)} {reason}, like an id. Leave it out with --drop {j}."
-        for j, reason in likely_ids(table, features).items()
-    ]
+                reasons[int(columns[j])] = f"{reason}, like an id"
+    noted = sorted(reasons) if len(features) > 1 else []
+    return {j: f"Note: {table.heading(j)} {reasons[j]}." for j in noted}
 
 
 def _like_an_id(values: np.ndarray, *, is_first: bool) -> str | None:

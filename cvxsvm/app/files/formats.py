@@ -4,9 +4,8 @@ import csv
 import io
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,8 @@ from cvxsvm._base.contents import as_text, check_archive, parsing, read_bytes, s
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import dense, is_large_and_sparse, listed
 from cvxsvm.app.files import arrays, delimited
-from cvxsvm.app.files.cells import Notation, as_cell, as_cells, notations
-from cvxsvm.app.files.table import APART, DataTable, Reading, split
+from cvxsvm.app.files.cells import Notation, as_cell, notations
+from cvxsvm.app.files.table import DataTable, Reading, split
 
 # In ARFF, a name or a value may stand in either quotes, with backslashes. A % starts a comment.
 _QUOTED = r"'(?:\\.|[^'\\])*'" + r'|"(?:\\.|[^"\\])*"'
@@ -27,24 +26,26 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)", re.IGNORECASE)
 _CELL = re.compile(rf"{_QUOTED}|%.*|[^,%\s][^,%\t]*")
 # Each LIBSVM index gets a name, which costs far more than an empty column does.
 _INDICES = replace(limits.COLUMNS, most=5_000_000)
-_LIBSVM_ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M)
+_LIBSVM_ROW = re.compile(
+    r"^[ \t]*[^\s,;#]+[ \t]+(qid|\d+):[-+.,?\w]+([ \t]+\d+:|[ \t]*(#|$))", re.M
+)
 
 
 def read_table(
-    path: Path, data: bytes, reading: Reading, has_header: delimited.HeaderRule
+    path: Path, data: bytes, reading: Reading, *, labelled: bool = False, names: Sequence[str] = ()
 ) -> DataTable:
-    """Any file of samples. ``has_header`` is asked where neither format nor flags can tell."""
+    """Any file of samples. To find a header, it helps to know of labels, or of a model's names."""
     kind = suffix(path)
     if kind in arrays.SUFFIXES:
         return arrays.read(path, data, reading)
     if kind == ".xlsx":
-        return delimited.read(*_sheet_as_csv(path, data, reading), has_header)
+        return delimited.read(*_sheet_as_csv(path, data, reading), labelled, names)
     text = as_text(path, data, reading.encoding)
     if kind == ".arff" and not reading.skip_rows:  # below its header, ARFF is a plain table
         return _arff(path, text)
     if reading.separator is None and _LIBSVM_ROW.search(text[:100_000]):
         return _libsvm(path, text, reading)
-    return delimited.read(path, text, reading, has_header)
+    return delimited.read(path, text, reading, labelled, names)
 
 
 def read_cells(
@@ -62,14 +63,9 @@ def read_cells(
 
 def read_matrix(path: Path, reading: Reading) -> np.ndarray:
     """A, below a header if there is one. Only the flags for a file's dialect apply to it."""
-    own = Reading(
-        separator=reading.separator,
-        decimal=reading.decimal,
-        thousands=reading.thousands,
-        encoding=reading.encoding,
-        arrays=["A"],
-    )
-    table = read_table(path, read_bytes(path), own, partial(delimited.header_of_matrix, path=path))
+    dialect = ("separator", "decimal", "thousands", "encoding")
+    own = Reading(arrays=["A"], **{name: getattr(reading, name) for name in dialect})
+    table = read_table(path, read_bytes(path), own)
     if table.label is not None:
         raise InputError(f"{path} holds samples with labels. A must be a table of numbers alone.")
     values = table.values.to_numpy()
@@ -124,7 +120,7 @@ def _arff(path: Path, text: str) -> DataTable:
     for row, line in enumerate(lines[start:] if names else [], start + 1):
         cells = [_unquoted(cell) for cell in _CELL.findall(line) if cell[0] != "%"]
         if line.startswith("{"):
-            raise InputError(f"{path}, row {row}: sparse rows are not read. Save it dense.")
+            raise InputError(f"{path}, row {row}: sparse rows need Weka's SparseToNonSparse first.")
         if cells and len(cells) != len(names):
             raise InputError(
                 f"{path}, row {row}: this row has {len(cells)} cells, for {len(names)} attributes. "
@@ -137,7 +133,7 @@ def _arff(path: Path, text: str) -> DataTable:
     frame = pd.DataFrame(rows.values(), list(rows), range(1, len(names) + 1), dtype=object)
     values, texts = split(frame, Notation())
     header = dict(enumerate(names, 1))
-    return DataTable(path=path, values=values, text=texts, names=header, cased=True)
+    return DataTable(path=path, values=values, text=texts, names=header, declared=True)
 
 
 def _unquoted(cell: str) -> str:
@@ -164,19 +160,12 @@ def _libsvm(path: Path, text: str, reading: Reading) -> DataTable:
     X, labels = loaded
     if not X.nnz:
         raise InputError(f"{path} has no rows with features.")
-    first = min(int(X.indices.min()), 1)
     _INDICES.check(X.shape[1], str(path))
-    # A bad cell is named as in any other table.
-    thin = is_large_and_sparse(X) and np.isfinite(X.data).all()
-    columns = range(0) if thin else range(first, X.shape[1])
-    return DataTable(
-        path=path,
-        values=pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns),
-        sparse=X if thin else None,
-        text={APART: as_cells(pd.Series(labels, rows))},
-        label=APART,
-        indexed=True,
-    )
+    # The cells are written out if they are few, or so that a bad one is named as in any table.
+    stays_sparse = is_large_and_sparse(X) and np.isfinite(X.data).all()
+    columns = range(0) if stays_sparse else range(X.indices.min(initial=1), X.shape[1])
+    values = pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns)
+    return DataTable(path=path, values=values, sparse=X).with_labels(labels)
 
 
 def _load_svmlight(lines: list[str]) -> Any:
@@ -187,12 +176,3 @@ def _load_svmlight(lines: list[str]) -> Any:
         return load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
     except (ValueError, OverflowError, IndexError) as error:
         return error
-
-
-def serial_numbers(table: DataTable) -> list[int] | None:
-    """Index 0, if it numbers the rows as in a precomputed kernel. Index i then holds k(x, xᵢ)."""
-    if not (table.indexed and 0 in table.values):
-        return None
-    serials = table.values[0].to_numpy()
-    valid = np.isin(serials, table.values.columns[1:]).all()
-    return serials.astype(int).tolist() if valid and len(set(serials)) == len(serials) else None

@@ -34,7 +34,7 @@ class Labels:
     def __init__(self, table: DataTable, column: int, classes: Sequence[str] = ()) -> None:
         self.table, self.column, self.cells = table, column, table.cells(column)
         counts = self.cells.value_counts().to_dict()
-        distinct = set(map(normal, [*classes, *(counts if table.cased else ())]))
+        distinct = set(map(normal, [*classes, *(counts if table.declared else ())]))
         self._cased = len(set(map(folded, distinct))) < len(distinct)
         self.spelling: dict[float | str, str] = {}
         ordered = sorted(counts, key=lambda cell: (-counts[cell], cell))
@@ -53,7 +53,7 @@ class Labels:
     def missing(self, classes: Sequence[str] | None) -> pd.Series:
         """For each row, whether it has no label. NA is a class if it can be one of the two."""
         marks = [cell for cell in self.spelling.values() if is_missing(cell)]
-        if classes is None and len(self.spelling.keys() - {""}) <= 2:
+        if self.table.declared or (classes is None and len(self.spelling.keys() - {""}) <= 2):
             marks = []
         return (self.among(marks) & ~self.among(classes or [])) | (self.cells == "")
 
@@ -87,43 +87,38 @@ class Labels:
 
     def miscount(self, rows: pd.Series, features: Sequence[int]) -> list[Fault]:
         """The fault of one class, or of more than two. Some ``features`` may be the labels."""
-        counts, table = self.classes[rows].value_counts(), self.table
-        found = counts.index.tolist()
+        counts = self.classes[rows].value_counts()
+        found, remedies = counts.index.tolist(), list[Remedy]()
         if len(found) in (0, 2):
             return []
-        strays = rows.index[rows & ~self.among(found[:2])] if found[1:] else rows.index[rows]
-        what = f"there is only one class, {found[0]!r}."
-        if found[1:]:
+        row, what = rows.idxmax(), f"there is only one class, {found[0]!r}."
+        numeric = len(found) > 2 and not any(are_names([label]) for label in found)
+        if len(found) > 2:
+            row = (rows & ~self.among(found[:2])).idxmax()
             shown = listed(found, 4 if len(found) > _MOST_CLASSES else _MOST_CLASSES)
-            what = f"{self.cells[strays[0]]!r} is a third class, of {len(found)} classes: {shown}."
-        text = f"{table.place(strays[0], self.column)}: {what}"
-        numeric = found[1:] and not any(are_names([label]) for label in found)
-        remedies: list[Remedy] = []
-        if found[1:] and (_are_classes(counts) or not numeric):
-            keys = {label: self._key(label) for label in found[:2]}  # -1e0 would pass for a flag
-            short = [as_cell(k) if isinstance(k, float) else label for label, k in keys.items()]
-            remedies = [{"classes": short}]
-        if _are_classes(counts):  # then only two words in the first column are a likelier label
-            offer = self._other_labels(features[:1], 2) if numeric else None
-        else:
-            offer = self._other_labels(features, _MOST_CLASSES)
-        if offer:
-            column, values = offer
-            text += f" Column {column} holds only {listed(values, _MOST_CLASSES)}."
-            text += " To fit numbers in place of classes, choose the model svr." * bool(numeric)
-            remedies.append({"label": str(column)})
-        elif numeric and not remedies:
-            remedies = [{"model": "svr"}]
-        elif features and table.label is None:
-            text += " If the labels are in another column, name it with --label."
-        return [Fault(text, remedies, strays[-1])]
+            what = f"{self.cells[row]!r} is a third class, of {len(found)} classes: {shown}."
+            if _are_classes(counts) or (not numeric and (counts.iloc[1] > 1 or len(found) == 3)):
+                short = [as_cell(self._key(label)) for label in found[:2]] if numeric else found[:2]
+                remedies.append({"classes": short})
 
-    def _other_labels(self, features: Sequence[int], most: int) -> tuple[int, list[str]] | None:
-        """A column of at most so many classes: one with words or, if many will do, the first."""
-        if self.table.label is not None or not features:
-            return None
         wordy = [column for column in features if self.table.values[column].isna().all()]
-        for column in [*wordy, features[0]] if most > 2 else wordy:
+        if _are_classes(counts):  # then only two words in the first column are likelier labels
+            offer = self._other_labels([j for j in features[:1] if numeric and j in wordy], 2)
+        else:
+            offer = self._other_labels([*wordy, *features[:1]], _MOST_CLASSES)
+        if offer:
+            what += f" Column {offer[0]} holds only {listed(offer[1], _MOST_CLASSES)}."
+            what += " To fit numbers in place of classes, choose the model svr." if numeric else ""
+            remedies.append({"label": str(offer[0])})
+        elif numeric and not remedies:
+            remedies.append({"model": "svr"})
+        elif features:
+            what += " If the labels are in another column, name it with --label."
+        return [Fault(f"{self.table.place(row, self.column)}: {what}", remedies)]
+
+    def _other_labels(self, columns: Sequence[int], most: int) -> tuple[int, list[str]] | None:
+        """The first of these columns that holds at most so many classes, and those classes."""
+        for column in columns:
             other = Labels(self.table, column)
             counts = other.classes[other.cells != ""].value_counts()
             if len(counts) == 2 or (len(counts) <= most and _are_classes(counts)):

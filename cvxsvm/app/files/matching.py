@@ -2,28 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from cvxsvm._base import limits
 from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import listed
-from cvxsvm.app.files import delimited
 from cvxsvm.app.files.advice import Fault, advised
-from cvxsvm.app.files.columns import find, headings, named, notes_on_ids, ranges, with_name
+from cvxsvm.app.files.columns import find, likely_ids, named, ranges, with_name
 from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
 from cvxsvm.app.files.selection import Selection, check_widths
-from cvxsvm.app.files.table import APART, DataTable, Reading
+from cvxsvm.app.files.table import DataTable, Reading
 from cvxsvm.models.stored.layout import Layout
-
-# Zeros for the indices that a file lacks are written out up to this many entries.
-_MOST_FILLED = 500_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,10 +44,11 @@ def read(
     names, data = layout.columns if layout.named else [], read_bytes(path)
 
     def attempt(changed: Reading, _: bool) -> NewRows:
-        table = read_table(path, data, changed, partial(delimited.header_of_new_rows, names=names))
+        table = read_table(path, data, changed, names=names)
         return _matched(table, changed, layout, classes, labelled)
 
-    return advised(attempt, reading, never="drop")  # the model needs every one of its columns
+    # The model needs all its columns. Beside --test, a flag would cut the training file's rows too.
+    return advised(attempt, reading, ["drop", "header", "skip_rows"] if labelled else ["drop"])
 
 
 def _matched(
@@ -64,13 +59,12 @@ def _matched(
     labelled: bool,
 ) -> NewRows:
     unseen: list[int] = []
-    bare = table.label is None and not table.names and table.columns == [1]
+    bare = table.label is None and table.columns == {1: ""}
     if bare and layout.indexed and len(layout.columns) > 1:  # LIBSVM's rows of a label alone
-        text = {APART: table.cells(1)}
-        table = replace(table, values=table.values[[]], text=text, label=APART, indexed=True)
+        zeros = sparse.csr_array((len(table.values), 1))
+        table = replace(table, values=table.values[[]], sparse=zeros).with_labels(table.cells(1))
     if table.indexed:
-        table, features, unseen = _by_index(table, reading, layout)
-        label = table.label
+        (features, unseen), label = _by_index(table, reading, layout), table.label
     elif table.names and layout.named:
         features, label = _by_name(table, reading, layout)
     else:
@@ -78,38 +72,36 @@ def _matched(
     needs_labels = labelled or bool(reading.classes)
     if needs_labels and label is None:
         raise InputError(f"{table.path} has no labels where the training file had them. Add them.")
-    ignored = {*layout.dropped, *named(reading.drop, headings(table))}
-    check_widths(table, [*features, *(headings(table).keys() - ignored)])
+    ignored = {*layout.dropped, *named(reading.drop, table.columns)}
+    check_widths(table, [*features, *(table.columns.keys() - ignored)])
 
-    target = label if labelled and classes is None else None
+    targets = [label] if label and labelled and classes is None else []
     labels, wanted = None, list(classes or ())
-    if needs_labels and label is not None and target is None:
+    if needs_labels and label is not None and not targets:
         labels = Labels(table, label, wanted)
         wanted = wanted if labelled else labels.chosen(reading.classes or (), two=bool(classes))
-    selection = Selection(table, features + unseen, labels, wanted, reading, target)
+    selection = Selection(table, features + unseen + targets, labels, wanted, reading)
     selection.refuse(_strangers(labels, selection, wanted) if labels else [])
     y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
     account = selection.account(features)
-    if not (classes or table.names):  # no labels vouch for the columns
-        account += notes_on_ids(table, features)
+    if not (table.names and layout.named):  # an id may have taken a feature's place
+        account += likely_ids(table, features).values()
     if reading.skip_rows:  # under --test, the flag may have been meant for the other file alone
         account.append(f"Note: --skip-rows left out the first {reading.skip_rows} lines here.")
     if unseen:
         account.append(f"Note: every training row had 0 at the indices {ranges(unseen)}.")
     return NewRows(
         X=selection.matrix(features),
-        y=y if target is None else table.numbers(target)[selection.kept].to_numpy(),
+        y=table.values[label][selection.kept].to_numpy() if targets else y,
         rows=table.values.index[selection.kept].tolist(),
         unseen=selection.matrix(unseen),
         account=account,
     )
 
 
-def _by_index(
-    table: DataTable, reading: Reading, layout: Layout
-) -> tuple[DataTable, list[int], list[int]]:
-    """The table with a column for every feature, those columns, and any that the model lacks."""
-    present = table.columns
+def _by_index(table: DataTable, reading: Reading, layout: Layout) -> tuple[list[int], list[int]]:
+    """The model's features, which the table is widened to hold, and any that the model lacks."""
+    present = list(table.columns)
     if layout.indexed:
         features, known = layout.features, {*layout.features, *layout.dropped}
     else:
@@ -127,19 +119,8 @@ def _by_index(
             f"{table.path} has an index 0, but the training file's indices start at 1. "
             "Write both files with the same numbering."
         )
-    columns = sorted({*present, *features})
-    if table.sparse is not None or len(table.values) * len(columns) > _MOST_FILLED:
-        thin = table.sparse
-        if thin is None:  # a few rows for a model of very many features
-            thin = sparse.csr_array(
-                table.values.reindex(columns=range(max(present, default=0) + 1), fill_value=0)
-            )
-        thin.resize(len(table.values), columns[-1] + 1)
-        if np.isfinite(thin.data).all():
-            return replace(table, values=table.values[[]], sparse=thin), features, unseen
-    limits.DENSE.check(len(table.values) * len(columns), str(table.path))
-    values = table.values.reindex(columns=columns, fill_value=0.0)
-    return replace(table, values=values), features, unseen
+    table.sparse.resize(len(table.values), max(present + features) + 1)
+    return features, unseen
 
 
 def _by_name(table: DataTable, reading: Reading, layout: Layout) -> tuple[list[int], int | None]:
@@ -167,7 +148,7 @@ def _by_position(
     table: DataTable, reading: Reading, layout: Layout, classes: Sequence[str]
 ) -> tuple[list[int], int | None]:
     """The features alone, in order, or else every column that the training file had."""
-    present = headings(table)
+    present = table.columns
     label = table.label if reading.label is None else find(reading.label, present)
     ignored = {label, *named(reading.drop, present)}
     left = [column for column in present if column not in ignored]
@@ -182,9 +163,11 @@ def _by_position(
         columns = sorted([*layout.features, *layout.dropped, *own])
         if len(columns) == len(left):
             moved = dict(zip(columns, left, strict=True))  # empty columns may differ
-            label = label if layout.label is None else moved[layout.label]
-            if layout.label is None or not classes or _holds_labels(table, label, classes):
-                return [moved[column] for column in layout.features], label
+            features = [moved[column] for column in layout.features]
+            if layout.label is None:
+                return features, label
+            if not classes or _holds_labels(table, moved[layout.label], classes):
+                return features, moved[layout.label]
     raise InputError(
         f"The model has {len(layout.columns)} features, but {table.path} has {len(left)} "
         "columns, and is not laid out like the training data, with the same classes. Lay it out "
@@ -192,9 +175,8 @@ def _by_position(
     )
 
 
-def _holds_labels(table: DataTable, column: int | None, classes: Sequence[str]) -> bool:
+def _holds_labels(table: DataTable, column: int, classes: Sequence[str]) -> bool:
     """A check that a file as wide as the training file is not, say, ids and features."""
-    assert column is not None
     labels = Labels(table, column, classes)
     known = labels.among(classes) | labels.missing(classes)
     # Ids and features may include the numbers 0 and 1, but they seldom repeat them all.

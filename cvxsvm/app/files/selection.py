@@ -7,19 +7,20 @@ import numpy as np
 import pandas as pd
 
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import dense, is_large_and_sparse
 from cvxsvm.app.files.advice import Fault, Remedy, Unusable
 from cvxsvm.app.files.cells import is_missing, notations
 from cvxsvm.app.files.columns import ranges
 from cvxsvm.app.files.labels import Labels
-from cvxsvm.app.files.table import DataTable, Reading, part
+from cvxsvm.app.files.table import DataTable, Reading
 
 
 class Selection:
     """The rows that --classes and --drop-missing leave.
 
     Args:
+        numeric: The columns that must hold numbers.
         classes: The classes, if they are known.
-        target: A further column that must hold numbers.
 
     Attributes:
         kept: For each row of the table, whether it is used.
@@ -29,17 +30,14 @@ class Selection:
     def __init__(
         self,
         table: DataTable,
-        features: list[int],
+        numeric: list[int],
         labels: Labels | None,
         classes: Sequence[str] | None,
         reading: Reading,
-        target: int | None = None,
     ) -> None:
         self.table = table
-        bad = ~np.isfinite(table.values)[features if table.sparse is None else []]
-        if target is not None:
-            bad[target] = ~np.isfinite(table.numbers(target))
-        bad = bad.loc[:, bad.any()]
+        bad = ~np.isfinite(table.values)
+        bad = bad.loc[:, bad.any() & bad.columns.isin(numeric)]
         unlabelled = others = incomplete = pd.Series(False, bad.index)
         if labels is not None:
             unlabelled = labels.missing(classes)
@@ -85,9 +83,10 @@ class Selection:
         return [read, *lines, f"Features: {names}", *table.notes]
 
     def matrix(self, features: list[int]) -> Any:
-        if self.table.sparse is not None:
-            return self.table.sparse[self.kept.to_numpy()][:, features]
-        return part(self.table.values, self.kept, features).to_numpy()
+        if not self.table.indexed:
+            return self.table.values.loc[self.kept, features].to_numpy()
+        X = self.table.sparse[self.kept.to_numpy()][:, features]
+        return X if is_large_and_sparse(X) else dense(X, str(self.table.path))
 
 
 def check_widths(table: DataTable, columns: Sequence[int]) -> None:
@@ -100,11 +99,11 @@ def check_widths(table: DataTable, columns: Sequence[int]) -> None:
     if not table.names[last] if table.names else is_rare:
         text = (
             f"row {filled.idxmax()}, column {last}: this row has more cells than the header or "
-            "most rows. Name every column, remove extra cells, and quote decimal commas."
+            "most rows. Name every column, remove extra cells, and quote decimal commas. If each "
+            "row starts with its name or number, start the header with id."
         )
         # A full column may be the label, below a header that lacks the name of another.
-        remedies: list[Remedy] = [{"drop": [last]}] if is_rare else []
-        raise Unusable(table, [Fault(text, remedies, filled.idxmax())])
+        raise Unusable(table, [Fault(text, [{"drop": [last]}] if is_rare else [])])
 
 
 def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fault:
@@ -127,9 +126,7 @@ def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fau
             readings.setdefault(notation.number(cell), {name: getattr(notation, name)} | gaps)
     if not readings:
         return Fault(
-            f"{where}: {cell!r} is not a finite number{more}. Write numbers there.",
-            [drop],
-            wrong.index[-1],
+            f"{where}: {cell!r} is not a finite number{more}. Write numbers there.", [drop]
         )
     remedies = list(readings.values())
     remedies += [{"separator": " "}] * (" " in cell)  # as it may also be two cells

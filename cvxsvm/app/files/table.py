@@ -1,9 +1,10 @@
 """What every format is read into, and the options that say how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -51,40 +52,47 @@ class DataTable:
         values: Every cell as a float. One that is empty or is no number is NaN.
         text: The cells of the label, and at least of each column that is not all numbers.
         notation: How those cells write numbers.
-        cased: Whether labels that differ only in letter case are different classes.
+        declared: Whether the format declares its classes, so that each spelling is one.
         names: The header, or nothing if there is none.
         label: The column of labels, if the format fixes it.
-        indexed: Whether the columns are LIBSVM's indices, so that an absent one is all zero.
-        sparse: The features of a large sparse file, by its own indices. ``values`` then has none.
+        sparse: The features of a LIBSVM file, by its own indices. If it is large, ``values`` has
+            the labels alone.
         notes: What the user should know of how the file was read.
     """
 
     path: Path | str
     values: pd.DataFrame
-    text: dict[int, pd.Series]
+    text: dict[int, pd.Series] = field(default_factory=dict)
     notation: Notation = Notation()
-    cased: bool = False
+    declared: bool = False
     names: dict[int, str] = field(default_factory=dict)
     label: int | None = None
-    indexed: bool = False
     sparse: Any = None
     notes: Sequence[str] = ()
 
     @property
-    def columns(self) -> list[int]:
-        if self.sparse is None:
-            return self.values.columns.tolist()
-        return list(range(min(self.sparse.indices.min(), 1), self.sparse.shape[1]))
+    def indexed(self) -> bool:
+        """Whether the columns are LIBSVM's indices, so that an absent one is all zero."""
+        return self.sparse is not None
+
+    @cached_property
+    def columns(self) -> dict[int, str]:
+        """The columns that a flag may name, each with its name if it has one."""
+        if self.indexed:
+            return dict.fromkeys(
+                range(self.sparse.indices.min(initial=1), self.sparse.shape[1]), ""
+            )
+        return {j: self.names.get(j, "") for j in self.values if j != APART}
+
+    def with_labels(self, labels: Any) -> Self:
+        """With a label for each row, held apart from the columns."""
+        cells, values = as_cells(pd.Series(labels, self.values.index)), self.values.copy(deep=False)
+        values[APART] = self.notation.numbers(cells)
+        return replace(self, values=values, text={APART: cells}, label=APART)
 
     def cells(self, column: int) -> pd.Series:
         """A column as text."""
         return self.text[column] if column in self.text else as_cells(self.values[column])
-
-    def numbers(self, column: int) -> pd.Series:
-        """A column as floats, with NaN where a cell is no number."""
-        if column != APART:
-            return self.values[column]
-        return pd.Series(self.notation.numbers(self.text[APART]), self.values.index)
 
     def heading(self, column: int) -> str:
         """What the column is called in results."""
@@ -107,11 +115,3 @@ def split(frame: pd.DataFrame, notation: Notation) -> tuple[pd.DataFrame, dict[i
     for j, (column, entries) in enumerate(frame.items()):
         values[:, j] = notation.numbers(text[column]) if column in text else entries
     return pd.DataFrame(values, frame.index, frame.columns, copy=False), text
-
-
-def part(values: pd.DataFrame, rows: Any, columns: Sequence[int]) -> pd.DataFrame:
-    """Those columns in the rows of a mask. Unlike ``loc``, it copies only what it must."""
-    at = values.columns.get_indexer(columns)
-    is_run = len(at) and (np.diff(at) == 1).all()
-    chosen = values.iloc[:, at[0] : at[-1] + 1] if is_run else values.iloc[:, at]
-    return chosen if rows.all() else chosen[rows]

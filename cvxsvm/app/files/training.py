@@ -1,7 +1,6 @@
 """From a file to training samples and labels, with an account of what was read."""
 
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,10 @@ import numpy as np
 
 from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.files import columns, delimited
+from cvxsvm.app.files import columns
 from cvxsvm.app.files.advice import Fault, advised
 from cvxsvm.app.files.cells import are_names
-from cvxsvm.app.files.formats import read_table, serial_numbers
+from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
 from cvxsvm.app.files.selection import Selection, check_widths
 from cvxsvm.app.files.table import APART, DataTable, Reading
@@ -46,40 +45,39 @@ def read(
 
 
 def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, target: str) -> Dataset:
-    unlabelled = target == "none" and reading.label is None and not reading.classes
-    if unlabelled:
-        table = read_table(path, data, reading, partial(delimited.header_of_new_rows, names=[]))
-    else:
-        has_header = partial(delimited.header_of_training_rows, reading=reading)
-        table = read_table(path, data, reading, has_header)
-    features, label, notes = _roles(table, reading, unlabelled)
-    features = _features(table, features, reading, precomputed)
-    _check_target(table, features, label, reading, target)
+    if target == "numbers" and reading.classes:
+        raise InputError("A regression has no classes. Omit --classes.")
+    labelled = target != "none" or reading.label is not None or bool(reading.classes)
+    table = read_table(path, data, reading, labelled=labelled)
+    features, label, notes = _roles(table, reading, labelled)
+    features = _by_serial_number(table, features, reading, precomputed)
+    _refuse_words(table, features, label, target)
 
     labels, chosen = None, None
     if label is not None and (target == "classes" or reading.classes):
         labels = Labels(table, label)
         chosen = reading.classes and labels.chosen(reading.classes, two=target == "classes")
-    numeric = label if target == "numbers" else None
-    selection = Selection(table, features, labels, chosen, reading, numeric)
+    numeric = [*features, label] if label and target == "numbers" else features
+    selection = Selection(table, numeric, labels, chosen, reading)
     kept, faults = selection.kept, []
     if labels and target == "classes":
-        faults = labels.miscount(kept, features if reading.label is None else [])
-    if not precomputed and (faults or selection.faults):
-        selection.faults += _possible_ids(table, features)
+        is_by_default = reading.label is None and table.label is None
+        faults = labels.miscount(kept, features if is_by_default else [])
+    for j, note in ({} if precomputed else columns.likely_ids(table, features)).items():
+        notes.append(f"{note} Leave it out with --drop {j}.")
+        if (faults or selection.faults) and columns.COUNTS_UPWARDS not in note:
+            selection.faults.append(Fault(note, [{}, {"drop": [j]}]))  # so that advice covers it
     selection.refuse(faults)
     if precomputed:  # a row that is left out takes its column with it
         features = np.array(features)[kept].tolist()
-    else:
-        notes += columns.notes_on_ids(table, features)
 
     y, classes = None, None
     if label is None:
         line, last = "Label: none, so every column is a feature", features[-1]
-        if len(features) > 1 and table.numbers(last).nunique() <= 2:
+        if len(features) > 1 and table.values[last].nunique() <= 2:
             line += f". If {table.heading(last)} holds labels, pass --label {last}"
     elif target == "numbers":
-        y = table.numbers(label)[kept].to_numpy()
+        y = table.values[label][kept].to_numpy()
         line = f"Target: {table.heading(label)}, from {y.min():g} to {y.max():g}"
     elif labels and target == "classes":
         classes = labels.ordered(kept)
@@ -96,7 +94,7 @@ def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, targe
         features=features,
         label=label if table.label is None else None,
         label_name=None if label is None else table.names.get(label),
-        dropped=sorted(columns.headings(table).keys() - {label, *features}),
+        dropped=sorted(table.columns.keys() - {label, *features}),
         named=bool(table.names),
         indexed=table.indexed,
     )
@@ -106,21 +104,20 @@ def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, targe
 
 
 def _roles(
-    table: DataTable, reading: Reading, unlabelled: bool
+    table: DataTable, reading: Reading, labelled: bool
 ) -> tuple[list[int], int | None, list[str]]:
     """The columns of the features, that of the label, and a note on each id that is left out."""
     if table.label is not None and reading.label is not None:
         raise InputError(f"{table.path} holds its labels apart from its columns. Omit --label.")
-    narrow = table.label is None and table.values.shape[1] < 2 and not unlabelled
-    if len(table.values) < 2 or narrow:
+    names = table.columns
+    if len(table.values) < 2 or (labelled and table.label is None and len(names) < 2):
         raise InputError(
             f"{table.path} needs two or more rows, each with features and a label. "
             "If something unusual divides its cells, pass --separator."
         )
-    names = columns.headings(table)
     dropped, keep = columns.named(reading.drop, names), columns.named(reading.keep, names)
     ids = [column for column in columns.sure_ids(table) if column not in dropped + keep]
-    features, label = columns.roles(names, reading, APART if unlabelled else table.label, ids)
+    features, label = columns.roles(names, reading, table.label if labelled else APART, ids)
     notes = [
         f"Left out {table.heading(j)}, which is an id. To use it, pass --keep {j}."
         for j in ids
@@ -130,31 +127,23 @@ def _roles(
         cause = f"{table.path} needs a label and a feature, besides ids and the columns of --drop."
         raise InputError(" ".join([cause, *notes]))
     check_widths(table, [*features, label])
-    return features, table.label if unlabelled else label, notes
+    return features, label if labelled else table.label, notes
 
 
-def _possible_ids(table: DataTable, features: list[int]) -> list[Fault]:
-    """No faults in themselves, but advice on other faults can cover these too."""
-    return [
-        Fault(f"Note: {table.heading(j)} {reason}, like an id.", [{}, {"drop": [j]}])
-        for j, reason in columns.likely_ids(table, features).items()
-        if reason != columns.COUNTS_UPWARDS
-    ]
-
-
-def _features(
+def _by_serial_number(
     table: DataTable, features: list[int], reading: Reading, precomputed: bool
 ) -> list[int]:
-    serials = serial_numbers(table)
-    if not precomputed:
-        if serials and 0 in features and not reading.zero_based:
+    """A Gram matrix's columns in the order of its rows, which LIBSVM numbers at index 0."""
+    serials = table.values[0].tolist() if table.indexed and 0 in table.values else []
+    if serials and len(set(serials) & table.columns.keys() - {0}) == len(serials):
+        if precomputed:
+            features = list(map(int, serials))
+        elif 0 in features and not reading.zero_based:
             raise InputError(
                 f"{table.path} looks like LIBSVM's precomputed kernel, as index 0 numbers the "
                 "rows. Pass --kernel precomputed or, if index 0 is a feature, --zero-based."
             )
-        return features
-    features = serials or features
-    if len(features) != len(table.values):
+    if precomputed and len(features) != len(table.values):
         raise InputError(
             f"A precomputed kernel needs a column for each row, but {table.path} has "
             f"{len(table.values)} rows and {len(features)} columns. In LIBSVM's format, index 0 "
@@ -163,26 +152,18 @@ def _features(
     return features
 
 
-def _check_target(
-    table: DataTable, features: list[int], label: int | None, reading: Reading, target: str
-) -> None:
-    """Refuse a column of labels that the model has no use for."""
-    last = features[-1]
-    if label is None and len(features) > 1 and _holds_words(table, last):
+def _refuse_words(table: DataTable, features: list[int], label: int | None, target: str) -> None:
+    """Refuse a column of classes where the model has no use for one."""
+    j = features[-1] if label is None else label
+    if table.values[j][1:].notna().any() or not are_names(table.cells(j)[1:]):
+        return
+    if target == "numbers":
         raise InputError(
-            f"{table.path}, column {last} holds no numbers. If it holds labels, set it aside with "
-            f"--label {last}, and add --classes LABEL to learn from the rows of one."
+            f"{table.path}, {table.place(table.values.index[0], j)}: a regression fits numbers, "
+            f"not {table.cells(j).iloc[0]!r}. Name their column with --label."
         )
-    if target == "numbers" and reading.classes:
-        raise InputError("A regression has no classes. Omit --classes.")
-    if target == "numbers" and label is not None and _holds_words(table, label):
-        cells = table.cells(label)
+    if label is None and len(features) > 1:
         raise InputError(
-            f"{table.path}, {table.place(cells.index[0], label)}: a regression fits numbers, "
-            f"not {cells.iloc[0]!r}. Name their column with --label."
+            f"{table.path}, column {j} holds no numbers. If it holds labels, set it aside with "
+            f"--label {j}, and add --classes LABEL to learn from the rows of one."
         )
-
-
-def _holds_words(table: DataTable, column: int) -> bool:
-    """Whether it holds no numbers below its first row, in any notation."""
-    return table.numbers(column)[1:].isna().all() and are_names(table.cells(column)[1:])

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cvxsvm.app.cli import submission
-from cvxsvm.app.cli.arguments import parser
+from cvxsvm.app.cli import parser, submission
 
 _, *FILES = Path(__file__).with_name("a_class.txt").read_text("utf-8").split("\n=== ")
 

@@ -52,6 +52,22 @@ SAME = {
     "the same, with the flag": [EUROPEAN.replace(";", " ").split("\n", 1)[1], "--decimal", ","],
     "R": [prefixed('"dose" "age" "y"\n', ['"1" ', '"2" ', '"5" ', '"9" '], ROWS.replace(",", " "))],
     "R, unquoted": [prefixed("dose,age,y\n", ["Audi,", "BMW,", "Fiat,", "Kia,"])],
+    "R, with rows drawn twice": [
+        prefixed('"dose" "age" "y"\n', ['"1" ', '"1.1" ', '"5" ', '"9" '], ROWS.replace(",", " "))
+    ],
+    "pandas' to_string": [
+        prefixed("dose age y\n", ["0 ", "1 ", "2 ", "3 "], ROWS.replace(",", " "))
+    ],
+    "pandas with no names": [prefixed(",0,1,2\n", ["0,", "1,", "2,", "3,"])],
+    "pandas with one name": ["0,1,target\n" + ROWS.replace("no", "0").replace("yes", "1")],
+    "reset_index": [prefixed(",index,dose,age,y\n", ["0,7,", "1,3,", "2,9,", "3,4,"])],
+    "an index of times": [prefixed(",dose,age,y\n", ["0.1,", "0.2,", "0.3,", "0.4,"])],
+    "an empty column that pandas named": [CLEAN.replace("\n", ",\n").replace("y,", "y,Unnamed: 3")],
+    "ids that one float holds": [
+        prefixed("uuid,dose,age,y\n", [f"{10**19 + i}," for i in range(4)])
+    ],
+    "missing ids": [prefixed("ID#,dose,age,y\n", ["7,", "NA,", "NA,", "4,"])],
+    "totals": [prefixed("id,dose,age,y\n", ["7,", "3,", "9,", "4,"]) + "Total,14,143,\n"],
     "a tab before the last": [re.sub(r",(?=[ny])", "\t", CLEAN).replace(",", " ")],
     "both forms of é": [
         CLEAN.replace("yes", "sé", 1).replace("yes", unicodedata.normalize("NFD", "sé"))
@@ -113,7 +129,7 @@ def test_a_target_called_index_stays_the_target(answer):
         ('39,"1,200",a\n45,950,b\n', {"--decimal ,": 1.2, "--thousands ,": 1200}),
         ('39.5,"1,200",a\n45,950,b\n', {"--thousands ,": 1200}),
         ("39,5;61.500;a\n45;48.250;b\n", {"--thousands .": 61500}),
-        ("39;1\u00a0200;a\n45;950;b\n", {"--thousands ' '": 1200}),
+        ("39\t1\u00a0200\ta\n45\t950\tb\n", {"--thousands ' '": 1200}),
         ("39;7;a\n" * 300 + "39;61.500;b\n", {"--decimal .": 61.5, "--thousands .": 61500}),
     ],
     ids=range(7),
@@ -131,6 +147,8 @@ def test_a_doubtful_mark_is_refused_with_each_reading(refusal, text, readings):
         ("1.234,5;a\n61.500;b\n", [1234.5, 61500]),
         ('"1,234.5",a\n"1,200",b\n', [1234.5, 1200]),
         ("1'234.5;a\n950;b\n", [1234.5, 950]),
+        ("1'234;a\n950;b\n", [1234, 950]),
+        ("1\u00a0200;a\n9,5;b\n", [1200, 9.5]),
         ("0.125;a\n61.500;b\n", [0.125, 61.5]),
         ("1.125,a\n61.500,b\n", [1.125, 61.5]),
         ("1.125 a\n61.500 b\n", [1.125, 61.5]),
@@ -138,6 +156,37 @@ def test_a_doubtful_mark_is_refused_with_each_reading(refusal, text, readings):
 )
 def test_a_mark_that_the_file_explains_needs_no_flag(tmp_path, text, values):
     assert training.read(saved(text, tmp_path / "a"), Reading()).X[:, 0].tolist() == values
+
+
+def test_a_date_does_not_explain_a_point(refusal):
+    name = saved("31.12.2020;61.500;a\n30.12.2020;48.250;b\n")
+    assert "'61.500' is ambiguous" in refusal("solve", name, "--drop", "1")
+
+
+def test_totals_are_no_sample_of_a_regression(answer):
+    found = answer("solve", saved("id,a,t\n1,2,5\n2,4,7\nTotal,6,12\n"), "--model", "svr")
+    assert (found["n_samples"], "Row 4 was skipped as totals" in found["said"]) == (2, True)
+    assert answer("solve", saved("total,1\npart,2\ntotal,3\n"), "--label", "1")["n_samples"] == 3
+
+
+def test_advice_is_quoted_for_any_shell(refusal):
+    name = saved("1,it's\n2,it's\n3,$a b\n4,$a b\n5,c\n")
+    assert """--classes "it's" '$a b'""" in refusal("solve", name)
+
+
+def test_advice_on_a_test_file_cuts_no_training_rows(refusal):
+    test = saved("Made by,us,2026\n" + CLEAN, "test.csv")
+    assert "--skip-rows" not in refusal("solve", saved(ROWS), "--test", test)
+
+
+def test_an_id_in_the_place_of_a_feature_is_noted(answer):
+    answer("solve", saved(ROWS), "--save", "model")
+    assert "id is named like an id" in answer("predict", "model", saved("id,x\n1,2\n2,5\n"))["said"]
+
+
+def test_a_class_that_arff_declares_is_never_missing(refusal):
+    name = saved(ARFF.replace("no,yes", "no,yes,none") + ROWS + "1,1,none\n", "a.arff")
+    assert "'none' is a third class" in refusal("solve", name)
 
 
 def test_thousands_must_stand_in_groups(refusal):
@@ -162,11 +211,15 @@ LEVELS = "grade,level,pay\n" + "".join(f"g{i},{i},{{}}\n" for i in range(1, 11))
         ("39 120.5\ta\n41 135.5\tb\n", [], ["--thousands ' '", "--separator ' '"]),
         ("2020-01-01 10:00\t1\ta\n2020-01-02 10:00\t3\tb\n", [], ["--drop 1"]),
         ("x,y\n1,a\n?,a\n3,b\n", [], ["--drop-missing"]),  # --drop 1 would leave no feature
+        ("Rate,100,Hz\n" * 12 + CLEAN, [], ["--skip-rows 12"]),
+        ("x,y\n1,-ve\n2,-ve\n3,+ve\n4,+ve\n5,no\n", [], ["--classes=-ve,+ve"]),
+        ("1,5 t0 7 no\n2,5 t1 9 yes\n", [], ["--drop 2"]),  # the commas divide no cells
+        ("x,name\n1,Ann\n2,Bo\n3,Cy\n4,Di\n", [], []),  # --classes would keep two rows
         ("x,y\nred,a\nblue,a\ngreen,b\n", [], []),
         ("a,b\n1.5,2,0\n2.5,3,1\n", [], []),  # --drop 3 would lose the label
         (CLEAN.replace("4.5", '"4,5"'), [], []),  # --decimal , would spoil the other cells
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_only_advice_that_works_is_given(answer, refusal, text, flags, expected):
     offered = advice(refusal("solve", saved(text), *flags))

@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from cvxsvm.app.cli import main, submission
-from cvxsvm.app.cli.arguments import parser
+from cvxsvm.app.cli import main, parser, submission
 
 RIGHT = """
 from sklearn.svm import SVC
