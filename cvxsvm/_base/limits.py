@@ -21,7 +21,7 @@ class Limit:
 
 
 _LARGE_SCALE = "Use fewer rows or features, or scikit-learn's LinearSVC or SGDClassifier."
-_FLOATING = "Use cvxsvm.optimum, which is certified in floating point."
+_FLOATING = "Floating point is certified too: use cvxsvm.optimum, or leave out --exact."
 
 DENSE = Limit(200_000_000, "dense entries", _LARGE_SCALE)
 GRAM = Limit(
@@ -33,11 +33,11 @@ KERNEL = Limit(300_000, "rows", _LARGE_SCALE)
 SPARSE = Limit(200_000_000, "stored entries", _LARGE_SCALE)
 COLUMNS = Limit(20_000_000, "columns", "Drop the empty ones, or hash into fewer.")
 ROOT = Limit(2000, "columns", "Pass A itself, or use optimum with no kernel.")
-CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum, which needs no CVXPY problem.")
+CVXPY = Limit(10_000_000, "matrix entries", "Use cvxsvm.optimum or cvxsvm solve, with no CVXPY.")
 EXACT_ENTRIES = Limit(500_000, "fractions", _FLOATING)
 EXACT_ORDER = Limit(600, "unknowns in one linear system", _FLOATING)
 PATH = Limit(5000, "rows", "Use fewer rows, or cvxsvm.path at the values of C that you choose.")
-_UNCHECKED = "Use fewer rows, features or decimals. Or use cvxsvm.exact, which needs no Coq."
+_UNCHECKED = "Use fewer rows, features or decimals. Or use exact or --exact, with no Coq."
 COQ_ENTRIES = Limit(100_000, "numbers in one table", _UNCHECKED)
 COQ_SIDE = Limit(5000, "rows or columns", _UNCHECKED)
 COQ_DIGITS = Limit(2000, "digits in one number of the answer", _UNCHECKED)

@@ -125,9 +125,9 @@ def with_names(model: Model, classes: Sequence[Any] | None, columns: Sequence[st
 def _linear(svm: Model) -> SVM:
     """The same SVM with no kernel, if Claims.v can state it."""
     if not isinstance(svm, SVM):
-        cause, remedy = f"the model {type(svm).__name__}", "Use exact, which proves it in Python"
+        cause, remedy = f"the model {type(svm).__name__}", "Use exact, or --exact, for a proof"
     elif svm.kernel is not None and type(svm.kernel) is not Linear:
-        cause, remedy = "a kernel", "Pass its features as X with no kernel, or use optimum"
+        cause, remedy = "a kernel", "Pass its features as X with no kernel, or ask for no proof"
     elif svm.metric is not None:
         cause, remedy = "a metric", "Pass an A whose AᵀA is the metric"
     elif not has_matrix(svm._samples):

@@ -82,7 +82,7 @@ def _not_separable(svm: SVM, weights: np.ndarray) -> NotSeparableError:
     if svm._samples.rounded_by_kernel:
         cause += ", to within the rounding of the kernel"
     return NotSeparableError(
-        f"The data are not separable: {cause} (counting from 0). Use a finite C, such as C=1.",
+        f"The data are not separable: {cause} (counting from 0). Use a finite C, such as 1.",
         frozen(weights),
     )
 

@@ -1,7 +1,7 @@
 """The flags that several subcommands share."""
 
 import math
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
@@ -43,15 +43,20 @@ def declare_reading(parser: ArgumentParser) -> None:
     add("--zero-based", action="store_true", help="index 0 of a LIBSVM file is a feature")
 
 
-def declare_problem(parser: ArgumentParser) -> None:
+def declare_problem(parser: ArgumentParser, *, playground: bool = False) -> None:
+    """The playground's help lists nothing that it refuses."""
+
+    def listed(text: str) -> str:
+        return SUPPRESS if playground else text
+
     group = parser.add_argument_group("the problem")
     add = group.add_argument
-    models.declare(group)
+    models.declare(group, listed("(default: svm)"))
     add("--C", type=float, help="the price of slack; inf is the hard margin (default: 1)")
-    add("--nu", type=share, help="ν, for nu and one-class, such as 0.2 or 1/3 (default: 0.5)")
-    add("--epsilon", type=float, help="the half-width of svr's tube (default: 0.1)")
+    add("--nu", type=share, help=listed("ν of nu and one-class, as 0.2 or 1/3 (default: 0.5)"))
+    add("--epsilon", type=float, help=listed("the half-width of svr's tube (default: 0.1)"))
     add("--features", type=Path, metavar="FILE", help="the m × d matrix A, as a table")
-    declare_kernel(group, "precomputed", gamma="1/features for rbf")
+    declare_kernel(group, *([] if playground else ["precomputed"]), gamma="1/features for rbf")
     add("--no-bias", dest="bias", action="store_const", const=False, help="fix b at 0")
     add = group.add_mutually_exclusive_group().add_argument
     add("--standardize", action="store_true", help="scale each column to mean 0 and variance 1")

@@ -1,12 +1,12 @@
 """``cvxsvm play``."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.cli import flags, models, output
+from cvxsvm.app.cli import flags, output
 
 if TYPE_CHECKING:
     from cvxsvm.app.play.scene import Scene
@@ -41,15 +41,8 @@ def run(options: Namespace) -> bool:
 
 
 def _declare_flags_of_the_file(parser: ArgumentParser) -> None:
-    """Those of ``solve``. The ones that the playground cannot use are declared again, unlisted."""
-    parser.conflict_handler = "resolve"
     flags.declare_reading(parser)
-    flags.declare_problem(parser)
-    group = parser.add_argument_group("the kernel")
-    flags.declare_kernel(group, gamma="1/features for rbf")
-    group.add_argument("--model", type=models.spelled, default="svm", help=SUPPRESS)
-    for flag in ("--nu", "--epsilon"):
-        group.add_argument(flag, help=SUPPRESS)
+    flags.declare_problem(parser, playground=True)
 
 
 def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":

@@ -33,8 +33,9 @@ def read(options: Namespace) -> FileProblem:
     reading, precomputed = flags.reading(options), options.kernel == "precomputed"
     if precomputed and (options.standardize or options.scale or options.features):
         raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
-    choice, terms = models.CHOICES[options.model], models.terms(options)
-    data = training.read(options.file, reading, precomputed=precomputed, target=choice.target)
+    kind, terms = models.kind(options.model), models.terms(options)
+    target = {"svr": "numbers", "one-class": "none"}.get(options.model, "classes")
+    data = training.read(options.file, reading, precomputed=precomputed, target=target)
     output.say(options, "\n".join(data.account))
     A = formats.read_matrix(options.features, reading) if options.features else None
     if A is not None:
@@ -50,7 +51,7 @@ def read(options: Namespace) -> FileProblem:
     X = scaling(X) if scaling else X
     kernel = flags.kernel(options, 1 / (X.shape[1] if A is None else len(A)))
     with by_name(data.classes):
-        svm = choice.kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
+        svm = kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
     return FileProblem(data, scaling, units, svm)
 

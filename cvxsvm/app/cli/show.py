@@ -36,11 +36,9 @@ def _names(wanted: str) -> list[str]:
     """That of one formulation, or those of a model or a variant."""
     from cvxsvm.equivalence.catalogue import VARIANTS
 
-    by_model = {
-        model: [form.__name__ for form in choice.kind.FORMULATIONS]
-        for model, choice in models.CHOICES.items()
-    }
-    by_model |= {name: [form.__name__ for form in pair] for name, (*pair, _) in VARIANTS.items()}
+    forms = {model: models.kind(model).FORMULATIONS for model in models.CLASSES}
+    forms |= {name: (primal, dual) for name, (primal, dual, _) in VARIANTS.items()}
+    by_model = {model: [form.__name__ for form in own] for model, own in forms.items()}
     name = wanted.lower().replace("-", "_")
     if any(name in names for names in by_model.values()):
         return [name]

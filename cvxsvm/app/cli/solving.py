@@ -14,7 +14,7 @@ from cvxsvm.analysis.coq import with_names
 from cvxsvm.app.cli import flags, output, problem
 from cvxsvm.app.files import matching
 from cvxsvm.models import SVR
-from cvxsvm.models.base import Classifier, Model, parameters
+from cvxsvm.models.base import Model, parameters
 from cvxsvm.models.solution import Solution, predictions
 from cvxsvm.models.stored import predictor
 from cvxsvm.models.svm import SVM
@@ -65,9 +65,7 @@ def solve(options: Namespace) -> bool:
         fields |= {"w": solution.w, "z": solution.z}
         lines += ["", "Weights on the columns (z)", *_weights(data.layout.columns, solution.z)]
     if key is not None:
-        fields["exact"] = _exact_fields(svm, key)
-        lines = [_answer_key(svm, key)] if isinstance(svm, SVM) else _exact_lines(fields["exact"])
-        lines += [svm._AT_ZERO] if key.objective == 0 else []
+        fields["exact"], lines = _exact_key(svm, key)
     if test is not None:
         scores = predictor.scores(model, test.X, test.unseen)
         n, (name, value) = len(scores), _misfit(stated, solution, scores, test.y)
@@ -89,15 +87,20 @@ def _misfit(
     return "errors", int(np.count_nonzero(np.where(scores > 0, 1, -1) != y))
 
 
-def _answer_key(svm: SVM, solution: Any) -> str:
-    from cvxsvm.homework import conditions, key  # only --exact should wait for this import
+def _exact_key(svm: Model, key: ExactSolution) -> tuple[dict[str, Any], list[str]]:
+    """The fractions as JSON's fields, and as lines. An SVM's lines show its working too."""
+    from cvxsvm.homework import conditions  # only --exact should wait for these imports
+    from cvxsvm.homework.key import key_of
 
-    return str(key.key_of(svm, conditions.exact_conditions(svm, solution)))
-
-
-def _exact_lines(fields: dict[str, Any]) -> list[str]:
-    texts = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in fields.items()}
-    return ["Exact solution", *(f"  {name:<10} {text}" for name, text in texts.items())]
+    numbers = ["objective", "b", *(["rho"] if "nu" in parameters(svm) else [])]
+    vectors = ["b_interval", "alpha", *(["w"] if svm.kernel is None else [])]
+    fields: dict[str, Any] = {name: as_text(getattr(key, name)) for name in numbers}
+    fields |= {name: list(map(as_text, getattr(key, name))) for name in vectors}
+    if isinstance(svm, SVM):
+        return fields, [str(key_of(svm, conditions.exact_conditions(svm, key)))]
+    lines = ["Exact solution", *(f"  {name:<10} {fields[name]}" for name in numbers)]
+    lines += [f"  {name:<10} ({', '.join(fields[name])})" for name in vectors]
+    return fields, [*lines, svm._AT_ZERO] if key.objective == 0 else lines
 
 
 def _check_outputs(options: Namespace) -> None:
@@ -134,19 +137,6 @@ def _weights(columns: list[str], z: np.ndarray) -> list[str]:
     return [f"  {columns[j]:<{width}} {z[j]: .7g}" for j in shown] + rest
 
 
-def _exact_fields(svm: Model, key: ExactSolution) -> dict[str, Any]:
-    return (
-        {
-            "objective": as_text(key.objective),
-            "b": as_text(key.b),
-            "b_interval": list(map(as_text, key.b_interval)),
-            "alpha": list(map(as_text, key.alpha)),
-        }
-        | ({"rho": as_text(key.rho)} if "nu" in parameters(svm) else {})
-        | ({"w": list(map(as_text, key.w))} if svm.kernel is None else {})
-    )
-
-
 def _check_picture(path: Path) -> None:
     from matplotlib.backend_bases import FigureCanvasBase
 
@@ -161,9 +151,8 @@ def _draw(path: Path, stated: problem.FileProblem, solution: Solution) -> None:
 
     figure, data = Figure(figsize=(8, 6), layout="constrained"), stated.data
     names = [f"{name} ({stated.units})" if stated.units else name for name in data.layout.columns]
-    classes = data.classes if isinstance(stated.svm, Classifier) else None
     ax = figure.subplots()
-    plot.boundary(stated.svm, solution, ax=ax, feature_names=names, class_names=classes)
+    plot.boundary(stated.svm, solution, ax=ax, feature_names=names, class_names=data.classes)
     if isinstance(stated.svm, SVR) and data.layout.label_name:
         ax.yaxis.label.set_text(data.layout.label_name)
     picture = io.BytesIO()

@@ -27,7 +27,7 @@ def run(options: Namespace) -> bool:
     from cvxsvm.equivalence.catalogue import VARIANTS
 
     own = [function for name in options.files for function in functions.named_by(name)]
-    model = models.CHOICES[options.model].kind
+    model = models.kind(options.model)
     result = suite(
         own or FORMULATIONS, solvers=options.solvers, without=options.without, model=model
     )

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.io import loadmat
 
 from cvxsvm._base import limits
 from cvxsvm._base.contents import check_archive, parsing, suffix
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import dense
 from cvxsvm.app.files.columns import with_name
 from cvxsvm.app.files.table import DataTable, Reading
 
@@ -28,7 +28,7 @@ _HEADER_BYTES, _TAG_BYTES, _COMPRESSED = 128, 8, 15
 def read(path: Path, data: bytes, reading: Reading) -> DataTable:
     arrays = (_load_mat if suffix(path) == ".mat" else _load_npz)(path, data, reading)
     names = list(arrays)
-    X = _dense(path, names[0], arrays[names[0]])
+    X = np.asarray(dense(arrays[names[0]], f"{names[0]} in {path}"))
     if X.dtype.kind not in "biuf" or X.ndim not in (1, 2) or not X.size:
         raise InputError(
             f"{path}: {names[0]} must be a matrix of real numbers with a row for each sample, "
@@ -39,7 +39,7 @@ def read(path: Path, data: bytes, reading: Reading) -> DataTable:
     table = DataTable(path=path, values=values, notes=[f"Arrays: {' and '.join(names)}"])
     if len(names) == 1:
         return table
-    y = _dense(path, names[1], arrays[names[1]])
+    y = np.asarray(dense(arrays[names[1]], f"{names[1]} in {path}"))
     if y.size != len(X) or y.squeeze().ndim > 1:
         raise InputError(
             f"{path}: {names[1]} must hold one label for each of the {len(X)} rows of {names[0]}, "
@@ -94,11 +94,6 @@ def _chosen(path: Path, arrays: Mapping[str, Any], reading: Reading) -> dict[str
         f"{path} holds {', '.join(held[:20]) or 'no arrays'}. Name the samples and the "
         "labels with --arrays. For --features, the matrix must be called A."
     )
-
-
-def _dense(path: Path, name: str, array: Any) -> np.ndarray:
-    limits.DENSE.check(math.prod(np.shape(array)), f"{name} in {path}")
-    return array.toarray() if sparse.issparse(array) else np.asarray(array)
 
 
 def _label(entry: Any) -> Any:

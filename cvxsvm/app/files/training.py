@@ -20,7 +20,10 @@ from cvxsvm.models.stored.layout import Layout
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
-    """X, and any y, which is ±1 if there are ``classes``. ``account`` says what was read."""
+    """X, and any y, which is ±1 if there are ``classes``. ``account`` says what was read.
+
+    That has three lines, on the size, the label and the features, and then any notes.
+    """
 
     X: Any
     y: np.ndarray | None

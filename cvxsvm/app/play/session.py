@@ -191,4 +191,4 @@ def _read(message: Json) -> Json:
         return {"columns": columns}
     scene = Scene.of_file(SVM(read.X[:, picked or slice(None)], read.y), read).to_json()
     scene["columns"] = [columns[j] for j in picked or (0, 1)]
-    return {"scene": scene, "notes": [line for line in read.account if line.startswith("Note")]}
+    return {"scene": scene, "notes": read.account[3:]}

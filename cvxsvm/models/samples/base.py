@@ -87,7 +87,8 @@ class Samples:
     def require_exact(self) -> None:
         """Refuse, from shapes alone, what exact arithmetic cannot state or cannot polish."""
         raise NotApplicableError(
-            f"exact takes linear and polynomial kernels, not {self.kernel!r}. Use optimum."
+            f"Fractions can state linear and polynomial kernels, but not {self.kernel!r}. Use "
+            "optimum, or leave out --exact."
         )
 
     @property

@@ -105,7 +105,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(run, variant):
         ([CLEAN, "--C", "0"], ["C must be a positive"]),
         ([CLEAN, "--gamma", "2"], ["--kernel"]),
         ([CLEAN, "--features", "absent.csv"], ["absent.csv"]),
-        ([CLEAN, "--exact", "--kernel", "rbf"], ["polynomial"]),
+        ([CLEAN, "--exact", "--kernel", "rbf"], ["polynomial", "leave out --exact"]),
+        ([CLEAN, "--model", "nu", "--coq", "a.v"], ["--exact"]),
     ],
 )
 def test_bad_input_exits_with_2_and_names_the_place_and_the_remedy(run, arguments, parts):
