@@ -24,9 +24,11 @@ def __getattr__(name: str) -> Any:
     if not name.startswith("_") and importlib.util.find_spec(f"cvxsvm.{name}"):
         return importlib.import_module(f"cvxsvm.{name}")
     if name == "__all__" or not name.startswith("_"):
-        api = importlib.import_module("cvxsvm.api")
-        if name in ("__all__", *api.__all__):
-            return globals().setdefault(name, getattr(api, name))
+        api = vars(importlib.import_module("cvxsvm.api"))
+        if name == "__all__":
+            return sorted((n for n in api if n[0] != "_"), key=lambda n: (not n.isupper(), n))
+        if name in api:
+            return globals().setdefault(name, api[name])
     raise AttributeError(f"module 'cvxsvm' has no attribute {name!r}")
 
 

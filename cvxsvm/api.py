@@ -1,4 +1,7 @@
-"""The public names of ``cvxsvm``."""
+"""The public names of ``cvxsvm``: whatever is imported here."""
+
+# ruff: noqa: F401
+# mypy: implicit-reexport
 
 from cvxsvm import formulations, kernel_methods, kernels
 from cvxsvm._base.errors import (
@@ -42,66 +45,3 @@ from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum
 from cvxsvm.reference.path.full import FullPath, full_path, path
-
-__all__ = [
-    "FORMULATIONS",
-    "SVM",
-    "SVR",
-    "Certificate",
-    "Comparison",
-    "Descent",
-    "Diagnosis",
-    "Equivalence",
-    "Error",
-    "ExactSolution",
-    "FilterBank",
-    "Formulation",
-    "FullPath",
-    "InaccurateWarning",
-    "InputError",
-    "InvalidKernelError",
-    "LeaveOneOut",
-    "NotApplicableError",
-    "NotSeparableError",
-    "NuSVM",
-    "OneClass",
-    "Predictor",
-    "Solution",
-    "SolveError",
-    "SquaredHingeSVM",
-    "Subgradient",
-    "Suite",
-    "audit",
-    "certify",
-    "compare",
-    "constrained",
-    "coq_certificate",
-    "diagnose",
-    "dual",
-    "equivalent",
-    "exact",
-    "formulations",
-    "full_path",
-    "gabor_bank",
-    "hard_margin",
-    "kernel_methods",
-    "kernels",
-    "leave_one_out",
-    "load_model",
-    "max_margin",
-    "nearest_hulls",
-    "optimum",
-    "path",
-    "playground",
-    "primal",
-    "regularized",
-    "representer",
-    "save_model",
-    "smo",
-    "soft_margin",
-    "subgradient",
-    "subgradient_descent",
-    "subspace",
-    "suite",
-    "weighted_norm",
-]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cvxsvm._base.text import legible
 
@@ -53,12 +53,9 @@ class NotSeparableError(Error):
             They sum to 1 over each class, or over all rows when there is no bias.
     """
 
-    def __init__(self, message: str, weights: np.ndarray) -> None:
+    def __init__(self, message: str, weights: Any = None) -> None:  # unpickling omits it
         super().__init__(message)
         self.weights = weights
-
-    def __reduce__(self) -> tuple[type, tuple[str, np.ndarray]]:
-        return type(self), (self.args[0], self.weights)
 
 
 class InaccurateWarning(UserWarning):

@@ -4,7 +4,7 @@ import contextlib
 import math
 import numbers
 import os
-from collections.abc import Mapping, Sequence, Set, Sized
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -23,7 +23,7 @@ _LARGEST = 1e150
 _WHOLE = 2**53
 # An operator's uᵀ(Av) and (Aᵀu)ᵀv may differ by this much, relatively, through rounding.
 _TRANSPOSE_ERROR = 1e-10
-# A table is small up to this many entries, which exact arithmetic can take, and full at this share.
+# A sparse table is made dense if it has at most 500,000 entries, or a third of them are not zero.
 _SMALL, _FULL = 500_000, 1 / 3
 
 Names = tuple[str, ...] | None
@@ -147,16 +147,14 @@ def _in_order(
     )
 
 
-def as_table(value: Any, name: str, **arguments: Any) -> Any:
+def as_table(value: Any, name: str, *, columns: int | None = None, **more: Any) -> Any:
     """``as_matrix``, but a sparse matrix stays sparse, as a read-only copy in compressed rows."""
     if not (sparse.issparse(value) and value.ndim == 2 and min(value.shape)):
-        return as_matrix(value, name, **arguments)
+        return as_matrix(value, name, columns=columns, **more)
     limits.COLUMNS.check(value.shape[1], name)
     limits.SPARSE.check(value.nnz + value.shape[0], name)
-    if value.shape[1] != (arguments.get("columns") or value.shape[1]):
-        raise InputError(
-            f"{name} must have {arguments['columns']} columns, but has shape {value.shape}."
-        )
+    if columns is not None and value.shape[1] != columns:
+        raise InputError(f"{name} must have {columns} columns, but has shape {value.shape}.")
     table = sparse.csr_array(value)  # which shares the arrays of a table that is in this form
     if table.dtype.kind == "c":
         as_array(table.data, name)
@@ -339,6 +337,11 @@ def as_path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise InputError(f"path must be the name of a file, as a str or a Path, not {value!r:.40}.")
     return Path(value)
+
+
+def several(value: Any) -> list[Any]:
+    """The items of an argument that takes one or several."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def listed(values: Any, most: int = 8) -> str:

@@ -1,12 +1,13 @@
 """Trying solvers, settings and units until a formulation's own answer is certified or refutes it.
 
 However an answer was found, it is put into the formulation's own variables, and judged by them and
-by the value of the formulation's own objective there.
+by the value of the formulation's own objective there. A *twin* is the same built-in form, stated on
+a rescaled model.
 """
 
-import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from cvxsvm.equivalence.formulation import Formulation
 
 # A certified value that is off by more than this is still worth another try.
-AIM = 5e-9
+_AIM = 5e-9
 # A retry counts only if it meets the constraints as they were stated, to this share of their terms.
 # That is looser than any solver, and far tighter than any slip.
 _RETRY_FEASIBLE = 1e-4
@@ -86,11 +87,11 @@ def attempt(
 ) -> list[Attempt]:
     """Every attempt at ``svm``, with the deciding one first, and left in the variables.
 
-    That is one that refutes the formulation, or is certified with its value on aim. Either ends
-    the search. Failing both, it is the one with the least error.
+    The search ends at one that refutes the formulation, or is certified with an accurate value.
+    Failing both, the one with the least error decides.
     """
     names = solvers.suited(form.problem, solver)
-    solved, aim = reference(svm), min(AIM, tol) if rescale else tol
+    solved, aim = reference(svm), min(_AIM, tol) if rescale else tol
     made: list[Attempt] = []
     failures: dict[str, str] = {}
     for name in names:
@@ -98,7 +99,11 @@ def attempt(
             try:
                 with np.errstate(all="ignore"):
                     run()
-                    last = _read(form, svm, name, twin, tol)
+                    last = _read(form, svm, name, tol, rescaled=twin is not None)
+                    if twin and not last.refutes and not _is_near(last.objective, solved, tol):
+                        # Far from the origin, rounding hides a refutation that the twin shows.
+                        with suppress(NotSeparableError, SolveError):  # its K may have lost digits
+                            last = replace(last, refutes=_read(twin, twin.svm, name, tol).refutes)
             except SolveError as error:
                 failures.setdefault(name, str(error))
                 continue
@@ -166,45 +171,30 @@ def _load(problem: cp.Problem, state: Any) -> None:
 
 
 def _read(
-    form: "Formulation", svm: Model, solver: str, twin: "Formulation | None", tol: float
+    form: "Formulation", svm: Model, solver: str, tol: float, *, rescaled: bool = False
 ) -> Attempt:
-    solved = reference(svm)
+    """Judge the values that are in the formulation's variables."""
+    answer = {role: part.value for role, part in form._answer.items()}
     try:
-        judgement, objective, negated, refuted = _judged(form, svm, tol)
-        if twin and not refuted and not _is_near(objective, solved, tol):
-            # Far from the origin, rounding hides a refutation that the centred twin shows.
-            with contextlib.suppress(NotSeparableError, SolveError):  # its K may have lost digits
-                refuted = _judged(twin, twin.svm, tol)[-1]
+        solved, judgement = reference(svm), judge(svm, **answer) if answer else None
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
     if judgement is None and not satisfies(form.problem, tol):
         raise SolveError(f"{solver}'s answer breaks the constraints.")
-    in_value = abs(objective - solved.best.value) / solved.size
+    own = form.problem.objective if form._objective is None else form._objective
+    value, best = float(np.squeeze(own.value)), solved.best
+    # A plain function cannot say that it is a dual written as a minimisation. Its sign says so.
+    negated = bool(form._recipe and not form._recipe.built_in and value * best.value < 0)
+    value, point = -value if negated else value, (judgement or best).point
+    consistent = judgement is None or judgement.defect <= tol  # z = Aᵀw, and b = 0 if it must be
     return Attempt(
         form=form,
         solver=solver,
-        objective=objective,
+        objective=value,
         judgement=judgement,
-        error=judgement.error(objective) if judgement else in_value,
+        error=judgement.error(value) if judgement else abs(value - best.value) / solved.size,
         state=form.problem.solution,
         negated=negated,
-        refutes=bool(refuted),
-        rescaled=twin is not None,
+        refutes=bool(consistent and refutes(form, svm, point, value, negated, max(tol, CERTIFIED))),
+        rescaled=rescaled,
     )
-
-
-def _judged(
-    form: "Formulation", svm: Model, tol: float
-) -> tuple[Judgement | None, float, bool, bool]:
-    """The judgement of its variables, their value, and whether that is negated and refutes it."""
-    best, answer = reference(svm).best, {role: part.value for role, part in form._answer.items()}
-    judgement = judge(svm, **answer) if answer else None
-    own = form.problem.objective if form._objective is None else form._objective
-    value = float(np.squeeze(own.value))
-    # A plain function cannot say that it is a dual written as a minimisation. Its sign says so.
-    negated = bool(form._recipe and not form._recipe.built_in and value * best.value < 0)
-    value = -value if negated else value
-    if judgement and not judgement.defect <= tol:  # a small residual may still move the scores
-        return judgement, value, negated, False
-    point = judgement.point if judgement else best.point
-    return judgement, value, negated, refutes(form, svm, point, value, negated, max(tol, CERTIFIED))

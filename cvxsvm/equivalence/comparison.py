@@ -3,7 +3,7 @@
 import html
 import textwrap
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cvxsvm._base.text import Printable, visible
 from cvxsvm.models.solution import Solution
@@ -11,9 +11,9 @@ from cvxsvm.models.solution import Solution
 if TYPE_CHECKING:
     import pandas
 
-# A term is beyond testing if losing all of it would move the value by under this many tolerances.
+# The data test a term of the objective only if it is at least this many times the tolerance.
 _TESTABLE = 10
-_WIDTH = 80
+_WRAPPER = textwrap.TextWrapper(80, subsequent_indent="  ")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,8 +45,40 @@ class Row(Printable):
 Group = tuple[Row, ...]
 
 
+class Verdicts(Printable):
+    """A result that shows as a table with notes under it, and is true only if ``agree`` is.
+
+    A subclass has ``_cells``, whose first row is the head, and ``_notes``. A note of several lines
+    is shown as it is.
+    """
+
+    def __bool__(self: Any) -> bool:
+        return self.agree
+
+    def __repr__(self: Any) -> str:
+        head, *body = cells = self._cells
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        rows = [head, ["─" * width for width in widths], *body]
+        lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines += [note if "\n" in note else _WRAPPER.fill(note) for note in self._notes]
+        return visible("\n".join(lines), keep="\n")
+
+    def _repr_html_(self: Any) -> str:
+        def element(tag: str, text: str) -> str:
+            return f'<{tag} style="text-align:left">{html.escape(text)}</{tag}>'
+
+        head, *body = self._cells
+        rows = (f"<tr>{''.join(element('td', cell) for cell in row)}</tr>" for row in body)
+        notes = (element("pre" if "\n" in note else "div", note) for note in self._notes)
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore"><table>'
+            f"<thead><tr>{''.join(element('th', cell) for cell in head)}</tr></thead>"
+            f"<tbody>{''.join(rows)}</tbody></table>{''.join(notes)}</div>"
+        )
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison(Printable):
+class Comparison(Verdicts):
     """The result of ``compare``. It shows as a table, and is true only if ``agree`` is.
 
     Attributes:
@@ -71,22 +103,14 @@ class Comparison(Printable):
         ran = [group for group in self._groups if took_part(group)]
         return bool(ran) and all(map(agrees, ran))
 
-    def __bool__(self) -> bool:
-        return self.agree
-
     def to_frame(self) -> "pandas.DataFrame":
         """The rows as a pandas data frame."""
         import pandas
 
         return pandas.DataFrame(map(asdict, self.rows))
 
-    def __repr__(self) -> str:
-        return as_text(self._table(), self._notes())
-
-    def _repr_html_(self) -> str:
-        return as_html(self._table(), self._notes())
-
-    def _table(self) -> list[list[str]]:
+    @property
+    def _cells(self) -> list[list[str]]:
         def cell(row: Row) -> str:
             verdict = row.verdict if row.verdict in ("agrees", "skipped") else row.verdict.upper()
             error = "" if row.error is None else f" {row.error:.0e}".replace("0e+00", "0")
@@ -95,6 +119,7 @@ class Comparison(Printable):
         head = ["formulation", *(row.solver for row in self._groups[0])]
         return [head, *([group[0].formulation, *map(cell, group)] for group in self._groups)]
 
+    @property
     def _notes(self) -> list[str]:
         """The verdict, then each distinct reason once, after the rows that it explains."""
         subjects: dict[str, list[str]] = {}
@@ -141,28 +166,3 @@ def took_part(group: Group) -> bool:
 def agrees(group: Group) -> bool:
     """Whether one formulation agrees, given its row under each solver."""
     return any(row.verdict == "agrees" for row in group) and not any(row.refuted for row in group)
-
-
-def as_text(cells: list[list[str]], notes: list[str]) -> str:
-    """The first row is the head. A note of several lines is left as it is."""
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    rows = [cells[0], ["─" * width for width in widths], *cells[1:]]
-    lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    lines += [n if "\n" in n else textwrap.fill(n, _WIDTH, subsequent_indent="  ") for n in notes]
-    return visible("\n".join(lines), keep="\n")
-
-
-def as_html(cells: list[list[str]], notes: list[str]) -> str:
-    def line(row: list[str], tag: str) -> str:
-        styled = (f'<{tag} style="text-align:left">{html.escape(cell)}</{tag}>' for cell in row)
-        return f"<tr>{''.join(styled)}</tr>"
-
-    def block(note: str) -> str:
-        tag = "pre" if "\n" in note else "div"
-        return f"<{tag}>{html.escape(note)}</{tag}>"
-
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><table><thead>{line(cells[0], "th")}</thead>'
-        f"<tbody>{''.join(line(row, 'td') for row in cells[1:])}</tbody></table>"
-        f"{''.join(map(block, notes))}</div>"
-    )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cvxsvm.equivalence.recipe import Recipe
-from cvxsvm.models.base import Model, parameters, weights
+from cvxsvm.models.base import Model, is_mapped, parameters, weights
 
 SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": "ρ"}
 
@@ -69,8 +69,7 @@ def _board(recipe: Recipe, svm: Model) -> str:
     board = blackboard(recipe.function)
     if not svm.bias:
         board = board.replace(",  yᵀα = 0", "").replace(" + b", "")
-    features_are_x = svm.A is None and svm.metric is None and svm.kernel is None
-    if features_are_x or "A" in recipe.arguments:
+    if "A" in recipe.arguments or (svm.kernel is None and not is_mapped(svm)):
         return board
     return re.sub(r"(?<!ma)xᵢ", "φ(xᵢ)", board)
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 # A refutation is final, so its point must meet each constraint to this share of the terms in it.
 _STRICTLY = 1e-9
-# It must also gain this many times what its violations could be worth, whether at the optimal α or
-# at the solver's own multipliers.
+# Breaking a constraint by r can improve the value by its multiplier times r. So the point must also
+# beat the optimum by this many times that, both at the optimal α and at the solver's multipliers.
 _OVER_THEIR_WORTH = 10
 
 
@@ -36,7 +36,7 @@ def is_feasible(
 ) -> bool:
     """Whether each constraint holds to that share of the size of its terms.
 
-    A variable near zero counts as one of its unit: 1 if it is pure, or else by the scales t and u.
+    A variable near zero is taken to have its natural size, which the scales t and u give.
     """
     for constraint in form.problem.constraints:
         violation = np.max(constraint.violation(), initial=0)
@@ -66,7 +66,7 @@ def refutes(
     best = solved.best
     gain = (value - best.upper if maximises else best.lower - value) - tol * solved.size
     if gain > 0:
-        gain -= _OVER_THEIR_WORTH * _lost_in_stating(form, svm, point)
+        gain -= _OVER_THEIR_WORTH * _roundoff_in_value(form, svm, point)
     if not gain > 0:
         return False
     worth = worth_of_violations(form.problem)
@@ -83,7 +83,7 @@ def worth_of_violations(problem: cp.Problem) -> float:
     )
 
 
-def _lost_in_stating(form: "Formulation", svm: Model, point: np.ndarray) -> float:
+def _roundoff_in_value(form: "Formulation", svm: Model, point: np.ndarray) -> float:
     """How far the value of a right formulation can be from the optimum, in float64."""
     solved = reference(svm)
     best, space = solved.best, solved.canonical.programme.features

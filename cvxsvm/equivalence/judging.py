@@ -18,7 +18,7 @@ from cvxsvm._base.errors import (
     TooLargeError,
 )
 from cvxsvm._base.progress import track
-from cvxsvm._base.validation import as_positive
+from cvxsvm._base.validation import as_positive, several
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.attempts import Attempt, attempt
@@ -61,7 +61,8 @@ def compare(
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
-    tol, names, kind = as_positive(tol, "tol"), solver_names(solvers), type(require_model(svm))
+    tol, names = as_positive(tol, "tol"), known.solver_names(solvers)
+    kind = type(require_model(svm))
     entries = several(formulations_of(kind) if formulations is FORMULATIONS else formulations)
     if not entries:
         raise InputError("compare needs at least one formulation.")
@@ -69,9 +70,9 @@ def compare(
     refused = [form for _, form in forms if isinstance(form, TooLargeError)]
     if refused and not any(isinstance(form, Formulation) for _, form in forms):
         raise refused[0]
-    best, hard_twin = optimum(svm), cache(partial(_hard_twin, svm))
+    best, hard_margin = optimum(svm), cache(partial(_hard_margin, svm))
     groups = [
-        judged(svm, name, form, names, tol, hard_twin, rescale=True)
+        judged(svm, name, form, names, tol, hard_margin, rescale=True)
         for name, form in track(forms, "Comparing")
     ]
     if not best.certified:
@@ -84,18 +85,6 @@ def compare(
         _has_loss=not is_hard(svm) and not solved.canonical.programme.totals.any(),
         _share=solved.best.squared_norm / 2 / solved.size,
     )
-
-
-def solver_names(solvers: Sequence[str] | None) -> list[str]:
-    default = [name for name in known.COMPARED if name in known.installed()]
-    names = [known.as_solver(name) for name in several(default if solvers is None else solvers)]
-    if not names:
-        raise InputError("solvers must name at least one solver, or be None for the usual ones.")
-    return names
-
-
-def several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def formulation_of(svm: Model, entry: Any) -> tuple[str, Formulation | Exception]:
@@ -128,13 +117,13 @@ def judged(
     form: Formulation | Exception,
     solvers: list[str],
     tol: float,
-    hard_twin: Callable[[], Model | str],
+    hard_margin: Callable[[], Model | str],
     *,
     rescale: bool,
 ) -> Group:
     """One formulation's row under each solver.
 
-    ``hard_twin`` gives what a hard margin is held against when C is finite, or why nothing is.
+    ``hard_margin`` gives what a hard margin is held against when C is finite, or why nothing is.
     """
     solved = reference(svm)
 
@@ -143,8 +132,8 @@ def judged(
         try:
             if isinstance(form, Exception):
                 raise form
-            on_twin = is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
-            if isinstance(target := hard_twin() if on_twin else svm, str):
+            as_hard = is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
+            if isinstance(target := hard_margin() if as_hard else svm, str):
                 return make(verdict="skipped", reason=target)
             made = attempt(form, target, solver, {}, tol, rescale=rescale)
         except (NotApplicableError, TooLargeError) as error:
@@ -170,7 +159,7 @@ def judged(
     # A point that is merely worse than the optimum may be the solver's fault, so ask another.
     others = rows if known.SECOND_OPINION in solvers else [*rows, row(known.SECOND_OPINION)]
     witness = next((one.solver for one in others if one.verdict == "agrees"), None)
-    return tuple(_excused(one, witness) if one.verdict == "differs" else one for one in rows)
+    return tuple(_excused(r, witness) if witness and r.verdict == "differs" else r for r in rows)
 
 
 def _undecided(row: Row) -> Row:
@@ -181,10 +170,8 @@ def _undecided(row: Row) -> Row:
     return Row(formulation=row.formulation, solver=row.solver, verdict="failed", reason=reason)
 
 
-def _excused(row: Row, witness: str | None) -> Row:
-    """The row as a failure of its solver, if the same problem agrees under another."""
-    if witness is None:
-        return row
+def _excused(row: Row, witness: str) -> Row:
+    """The row as a failure of its solver, since the same problem agrees under another."""
     blame = f"It agrees under {witness}, so the fault lies with this solver or with CVXPY."
     return replace(row, verdict="failed", reason=f"{row.reason} {blame}")
 
@@ -206,7 +193,7 @@ def _is_infinite(node: Any) -> bool:
     return has_a_value and not np.isfinite(np.sum(abs(node.value)))
 
 
-def _hard_twin(svm: Model) -> Model | str:
+def _hard_margin(svm: Model) -> Model | str:
     """The C = ∞ problem if theorem 11 gives it the same optimum, or else why it does not."""
     hard = svm.replace(C=math.inf)
     try:

@@ -15,7 +15,7 @@ from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import dense
 from cvxsvm.equivalence import convexity
 from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, kept_rows, parameters, weights
+from cvxsvm.models.base import Model, is_mapped, kept_rows, parameters, weights
 
 Plain = Callable[..., cp.Problem]
 
@@ -51,23 +51,26 @@ def arguments_of(svm: Model, names: Collection[str], *, factor: bool = False) ->
     values: dict[str, Any] = {"bias": svm.bias, "sample_weight": svm.sample_weight, "A": None}
     values |= {name: np.float64(value) for name, value in parameters(svm).items()}
     if hasattr(svm, "y"):
-        values["y"] = _drawn_in(svm, svm.y) if isinstance(svm, SVR) else svm.y
-    if "K" in names:
-        values["K"] = found.gram if svm.kernel is not None else _gram(found.root(present))
+        values["y"] = _clipped(svm, svm.y) if isinstance(svm, SVR) else svm.y
+    if "K" in names and svm.kernel is None:
+        L = found.root(present)
+        values["K"] = L @ L.T
+    elif "K" in names:
+        values["K"] = found.gram
     if "X" not in names:
         return values
     if factor or svm.kernel is not None:
         return values | {"X": found.root(present)}
-    X = _drawn_in(svm, svm.X)
-    if "A" in names and not (svm.A is None and svm.metric is None):
+    X = _clipped(svm, svm.X)
+    if "A" in names and is_mapped(svm):
         return values | {"X": X, "A": dense(found.map.matrix, "A")}
     return values | {"X": found.map.apply(X)}
 
 
 def chosen(function: Plain, values: Mapping[str, Any], *, strict: bool = True) -> dict[str, Any]:
-    """Copies of the values that a function names, but for a None or a True that is its default.
+    """The arguments to call a function with: copies of the values that it names.
 
-    Unless ``strict``, it may need other values too.
+    A None or a True that is its default is left out. If ``strict``, a missing value is an error.
     """
     arguments = {}
     for name, default in defaults_of(function).items():
@@ -137,13 +140,9 @@ def _neutral(name: str, values: Mapping[str, Any]) -> Any:
     return np.ones(n) if name == "sample_weight" else np.eye(d)
 
 
-def _drawn_in(svm: Model, table: np.ndarray) -> np.ndarray:
-    """A row of weight 0 may hold anything. Moved among the rest, it costs a solver no digits."""
+def _clipped(svm: Model, table: np.ndarray) -> np.ndarray:
+    """The table with its rows of weight 0 clipped to the others' range, lest they cost digits."""
     if svm.sample_weight is None:
         return table
     kept = table[kept_rows(svm)]
     return np.clip(table, kept.min(axis=0), kept.max(axis=0))
-
-
-def _gram(L: np.ndarray) -> np.ndarray:
-    return L @ L.T

@@ -115,7 +115,7 @@ class Recipe:
         return parts
 
     def _by_name(self, named: Parts, svm: Model) -> Parts:
-        """The variables whose names and sizes fit a role, unless the name is often another's."""
+        """The variables whose names and sizes fit a role, unless the name may mean another."""
         n, (m, d) = len(svm._samples), svm._samples.map.shape
         takes_A = "A" in self.arguments
         if self.with_no_A and not is_mapped(svm) and "w" in named:

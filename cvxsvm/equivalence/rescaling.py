@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _ROOM_IN_C = 4
 # An offset of this many times the data's range costs a solver digits by itself.
 _FAR_OFF_CENTRE = 100
-# So does a target that is this many times the usual one outside the tube.
+# So does a target that lies outside the tube by this many times the usual size of a score.
 _FAR_OUTSIDE = 100
 
 
@@ -76,7 +76,7 @@ class Rescaling:
 
     @property
     def size(self) -> float:
-        """That of the optimum of ``svm``."""
+        """The size of the rescaled optimum, by which the twin's objective is divided."""
         svm: Any = self.original
         size = reference(svm).size
         if "epsilon" in parameters(svm):
@@ -185,7 +185,7 @@ def _terms(svm: Any, t: float, u: float) -> Terms:
 
 
 def _near_targets(svm: Any) -> np.ndarray:
-    """The targets, with far ones drawn in. Their loss is linear, so it falls by a constant."""
+    """The targets, with far ones clipped. Their loss is linear, so it falls by a constant."""
     solved = reference(svm)
     fit, reach = solved.canonical.rule(solved.best)(svm.X), svm.epsilon + _FAR_OUTSIDE * solved.unit
     return np.clip(svm.y, fit - reach, fit + reach)

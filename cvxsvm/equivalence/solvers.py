@@ -1,7 +1,7 @@
 """The solvers' settings, and the only call of ``Problem.solve``."""
 
 import signal
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from cvxsvm._base import process
 from cvxsvm._base.errors import InputError, NotApplicableError, SolveError
+from cvxsvm._base.validation import several
 from cvxsvm.equivalence.convexity import is_dcp, why_not_dcp
 
 COMPARED = ("CLARABEL", "ECOS", "OSQP")
@@ -59,6 +60,15 @@ def as_solver(name: Any) -> str:
             f"Use one of {', '.join(installed())}.{hint}"
         )
     return name.upper()
+
+
+def solver_names(solvers: Sequence[str] | None, usual: Sequence[str] = COMPARED) -> list[str]:
+    """The solvers that were named, or else those of the usual ones that are installed."""
+    if solvers is None:
+        return [name for name in usual if name in installed()]
+    if not (names := [as_solver(name) for name in several(solvers)]):
+        raise InputError("solvers must name at least one solver, or be None for the usual ones.")
+    return names
 
 
 def suited(problem: cp.Problem, solver: str | None) -> list[str]:

@@ -7,13 +7,12 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.progress import track
-from cvxsvm._base.validation import as_array
+from cvxsvm._base.validation import as_array, several
 from cvxsvm.equivalence import pair_battery, plain
-from cvxsvm.equivalence import solvers as known
 from cvxsvm.equivalence.catalogue import RECIPES, VARIANTS
 from cvxsvm.equivalence.differences import as_code, difference, relation, untested
-from cvxsvm.equivalence.judging import several, solver_names
 from cvxsvm.equivalence.pair_battery import DATA, Arguments
+from cvxsvm.equivalence.solvers import solver_names
 from cvxsvm.equivalence.trials import Trial, shrunk
 from cvxsvm.equivalence.whole_suite import Suite
 from cvxsvm.models import SVR
@@ -61,8 +60,7 @@ def equivalent(
                 "equivalent takes functions of X, y and C that return a cvxpy.Problem. So pass "
                 "cvxsvm.formulations.dual, say, and not cvxsvm.dual, which takes a model."
             )
-    default = [name for name in _SOLVERS if name in known.installed()]
-    names = solver_names(default if solvers is None else solvers)
+    names = solver_names(solvers, _SOLVERS)
     if isinstance(data, str):
         data = _kind(data, functions)
     problems = pair_battery.problems(functions, data) if isinstance(data, str) else _own(data)

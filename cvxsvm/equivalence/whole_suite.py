@@ -10,14 +10,15 @@ import numpy as np
 
 from cvxsvm._base.errors import Error, InputError
 from cvxsvm._base.progress import track
-from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import several
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.battery import TRAITS, as_code, battery, described, traits
 from cvxsvm.equivalence.catalogue import FORMULATIONS, VARIANTS, formulations_of, model_of
-from cvxsvm.equivalence.comparison import Group, Row, agrees, as_html, as_text, took_part
+from cvxsvm.equivalence.comparison import Group, Row, Verdicts, agrees, took_part
 from cvxsvm.equivalence.convexity import is_dcp
 from cvxsvm.equivalence.formulation import Formulation
-from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged, several, solver_names
+from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged
+from cvxsvm.equivalence.solvers import solver_names
 from cvxsvm.models import MODELS
 from cvxsvm.models.base import Model, given
 from cvxsvm.models.svm import SVM
@@ -28,13 +29,13 @@ Function = Callable[..., Any]
 Results = dict[Model, Group]
 
 _WITNESSES = ("CLARABEL", "OSQP")  # both are always installed
-# Past an optimum of the first number, solvers may get a cone problem only to the second.
+# A cone problem with an optimum above 1e5 is skipped, if the solvers miss it by under 1%.
 _LARGEST_CONE, _ROUGHLY = 1e5, 1e-2
 _MISSED = "- A problem that one solver missed counts, as it agrees under another."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Suite(Printable):
+class Suite(Verdicts):
     """The result of ``suite``. It shows as a table, and is true only if ``agree`` is.
 
     Attributes:
@@ -46,15 +47,6 @@ class Suite(Printable):
     counterexample: Any
     _cells: list[list[str]]
     _notes: list[str]
-
-    def __bool__(self) -> bool:
-        return self.agree
-
-    def __repr__(self) -> str:
-        return as_text(self._cells, self._notes)
-
-    def _repr_html_(self) -> str:
-        return as_html(self._cells, self._notes)
 
 
 def suite(
@@ -148,10 +140,10 @@ def _functions(formulations: Any, model: Any) -> list[tuple[Function, type[Model
 
 
 def _rows(function: Function, svm: Model, solvers: list[str]) -> Group:
-    """One formulation of one problem, under each solver, and then under any witness.
+    """One formulation of one problem, under each solver.
 
     The suite tests the formulation and not the solver. So where every solver misses, and none
-    refutes it, others are given the very same problem.
+    refutes it, ``_WITNESSES`` are given the very same problem.
     """
     name, form = formulation_of(svm, function)
 
@@ -175,8 +167,8 @@ def _rows(function: Function, svm: Model, solvers: list[str]) -> Group:
 
 def _of_one_sign(results: Results) -> Results:
     """The results, in which a value may be minus the optimum only if it always is."""
-    negated = [row.reason == NEGATED for g in results.values() for row in g if _agrees(row)]
-    if all(negated):
+    rows = (row for group in results.values() for row in group)
+    if all(row.reason == NEGATED for row in rows if row.verdict == "agrees"):
         return results
     reason = "Its value is minus the optimum here, but not on other problems."
     return {
@@ -188,13 +180,9 @@ def _of_one_sign(results: Results) -> Results:
     }
 
 
-def _agrees(row: Row) -> bool:
-    return row.verdict == "agrees"
-
-
 def _cell(groups: list[Group], solver: int) -> str:
     groups = [group for group in groups if group[solver].verdict != "skipped"]
-    right = sum(_agrees(group[solver]) for group in groups)
+    right = sum(group[solver].verdict == "agrees" for group in groups)
     if not groups:
         return "skipped"
     if not all(map(agrees, groups)):
@@ -245,7 +233,7 @@ def _failure(name: str, svm: Model, group: Group, failing: list[Model], ran: Res
         f"The smallest has {described(svm)}. {reason}",
         textwrap.indent(as_code(svm), "    "),
     ]
-    # A trait is suspect if it is new in some failing problem, and every failure has a suspect.
+    # Blame the traits of the plainest failures, until every failure has a trait that is blamed.
     suspects: list[str] = []
     for failure in sorted(failing, key=lambda svm: len(traits(svm))):
         own = [trait for trait in traits(failure) if trait != "soft"]

@@ -16,7 +16,7 @@ from scipy.sparse.linalg import LinearOperator, lsqr
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_matrix, dense, frozen
-from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, SVD, negligible
+from cvxsvm.kernels.rank import EPS, SVD, gram_roundoff, negligible
 
 # Past this order, a sparse A or an operator is never given a dense SVD unasked.
 _FACTORISED = 2000
@@ -163,21 +163,16 @@ class MetricMap(LinearMap):
     def A(self) -> np.ndarray:
         limits.ROOT.check(self.shape[0], "The square root of the metric")
         M = self.M @ np.eye(self.shape[0]) if isinstance(self.M, LinearOperator) else dense(self.M)
-        if not np.abs(M - M.T).max() <= self._rounding(np.linalg.norm(M)):
+        if not np.abs(M - M.T).max() <= gram_roundoff(np.linalg.norm(M), len(M), self.precision):
             raise InputError(f"metric is not symmetric, {_NO_ROOT}")
         # Scaled to a unit diagonal, so that an input in small units keeps its digits.
         sizes = np.sqrt(np.abs(M.diagonal()))
         sizes = np.where(sizes > 0, sizes, 1)
         values, vectors = np.linalg.eigh((M + M.T) / 2 / sizes / sizes[:, None])
-        if values[0] < -self._rounding(values[-1]):
+        if values[0] < -gram_roundoff(values[-1], len(M), self.precision):
             raise InputError(f"metric is not positive semidefinite, {_NO_ROOT}")
         values[values <= negligible(values[-1], len(M))] = 0
         return frozen(vectors * np.sqrt(values) @ vectors.T * sizes)
-
-    def _rounding(self, size: Any) -> float:
-        """What rounding can do to a matrix of this size, in float64 or in the type it came in."""
-        in_float64 = negligible(size, max(self.shape[0], KERNEL_ROUNDING))
-        return max(in_float64, negligible(size, 0) * self.precision / EPS)
 
 
 class ImplicitMetricMap(MetricMap):

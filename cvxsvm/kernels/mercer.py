@@ -13,19 +13,12 @@ from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_matrix, precision_of
 from cvxsvm.kernels import products
 from cvxsvm.kernels.algebra import TWO_TABLES, called, diagonal, evaluate, is_built_in, parts
-from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible
+from cvxsvm.kernels.rank import EPS, gram_roundoff
 
 # A kernel may round differently on a few rows than on all, but not by this share of its values.
 _SAME_VALUE = 1e-3
 # The rows that are tested when the Gram matrix is not held, which takes about a second.
 _SAMPLE = 3000
-
-_INSTEAD = {
-    "linear": "Leave the kernel out",
-    "rbf": "Use cvxsvm.kernels.RBF(gamma)",
-    "poly": "Use cvxsvm.kernels.Polynomial(degree)",
-    "polynomial": "Use cvxsvm.kernels.Polynomial(degree)",
-}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,10 +57,10 @@ def check_mercer(kernel: Callable[..., Any] | str, X: Any) -> MercerCheck:
 def is_precomputed(kernel: Any) -> bool:
     """Whether X is the Gram matrix. Any other name of a kernel is refused."""
     if isinstance(kernel, str) and kernel != "precomputed":
-        instead = _INSTEAD.get(kernel.lower(), "Use a kernel of cvxsvm.kernels, or your own")
         raise InputError(
-            f"kernel must be a callable k(X, Z) or 'precomputed', not {kernel!r}. {instead}. "
-            "Only CertifiedSVC takes scikit-learn's names."
+            f"kernel must be a callable k(X, Z) or 'precomputed', not {kernel!r}. Use "
+            "cvxsvm.kernels.RBF(gamma) or cvxsvm.kernels.Polynomial(degree). Leave the kernel out "
+            "for a linear one. Only CertifiedSVC takes scikit-learn's names."
         )
     return isinstance(kernel, str)
 
@@ -117,8 +110,7 @@ def _unchecked(kernel: Any, X: np.ndarray, precision: float) -> tuple[np.ndarray
 
 def _semidefinite(K: np.ndarray, precision: float) -> np.ndarray:
     size = float(np.linalg.norm(K))
-    in_float64 = negligible(size, max(len(K), KERNEL_ROUNDING))
-    tolerance = max(in_float64, negligible(size, 0) * precision / EPS)
+    in_float64, tolerance = gram_roundoff(size, len(K)), gram_roundoff(size, len(K), precision)
     remedy = "so this is no SVM. Use a valid kernel or, if this is rounding, centred float64 data."
     work = K - K.T
     if work.max() > tolerance:

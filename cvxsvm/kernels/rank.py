@@ -22,6 +22,11 @@ def negligible(scale: Any, size: int) -> Any:
     return max(size, 16) * EPS * scale
 
 
+def gram_roundoff(norm: Any, order: int, precision: float = EPS) -> float:
+    """What rounding can do to a Gram matrix of this norm, which came in at this precision."""
+    return max(negligible(norm, max(order, KERNEL_ROUNDING)), negligible(norm, 0) * precision / EPS)
+
+
 def pivoted_cholesky(
     K: np.ndarray, scale: float, floor: float = 0
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -26,8 +26,8 @@ _NAMES = {
     (True, True): ("a point in both reduced hulls", "nearest points, 2‖w‖/ν apart"),
     (True, False): ("0, which is in the reduced hull", "nearest point to 0, which is w"),
 }
-# How far the polygon may fall short of a reduced hull, as a share of the samples' range. A crowd's
-# has a great many corners, so it is followed only as closely as a page can show.
+# The polygon follows a reduced hull to 1e-12 of the samples' range. Past 300 samples the hull has a
+# great many corners, so it is followed only to 1e-4, which a page cannot show.
 _FEW, _FOR_FEW, _FOR_A_CROWD = 300, 1e-12, 1e-4
 
 

@@ -14,7 +14,8 @@ from scipy.spatial import KDTree
 
 from cvxsvm.plot import style
 
-# An arrow gains by room up to this share of the view, and loses at this rate away from the middle.
+# A place for an arrow scores its clearance, up to 0.1 of the view, less 0.12 times its distance
+# from the middle.
 _CLEAR, _TO_THE_MIDDLE = 0.1, 0.12
 _BACKING = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.6}  # over any line
 # The places to try: nine distances from the point, each in 16 directions. Lengths are in points.

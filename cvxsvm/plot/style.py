@@ -19,7 +19,7 @@ from matplotlib.patches import Patch
 from matplotlib.path import Path
 
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import listed
+from cvxsvm._base.validation import listed, several
 
 # Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -37,8 +37,8 @@ _LONG = 12
 _SHAPE = np.array([1.25, 1])
 # Ranges that differ by more than this are in different units, where angles mean little.
 _COMPARABLE = 8
-# The most that a non-linear scale may stretch one of 200 even steps, over their mean. A curve then
-# has no piece longer than a tenth of the axis, and a straight side strays by about a fortieth.
+# How uneven an axis's scale may be: the longest of 200 equal steps on the page, over their mean.
+# A curve is drawn through many points, so it bears far more than a straight line does.
 _CURVED, _STRAIGHT = 20, 1.1
 
 
@@ -151,9 +151,8 @@ def names(
         raise InputError(
             f"{argument} must be a list in order, or a dict with the keys {listed(list(keys))}."
         )
-    several = isinstance(given, Iterable) and not isinstance(given, str)
     # Matplotlib would make up a label in place of an empty one.
-    found = [str(name) or " " for name in (given if several else [given])]
+    found = [str(name) or " " for name in several(given)]
     if len(found) != len(default):
         raise InputError(f"{argument} must hold {len(default)} name(s), not {len(found)}.")
     return found
@@ -168,8 +167,7 @@ def _in_order(given: Iterable[Any], keys: Sequence[Any]) -> bool:
 
 def chosen(given: Iterable[str], choices: Iterable[str], argument: str) -> list[str]:
     """One name or several, each of them among the choices."""
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    found = list(given) if several else [given]
+    found = several(given)
     for name in found:
         if not isinstance(name, str) or name not in choices:
             raise InputError(f"{argument} takes any of {listed(list(choices))}, not {name!r}.")
