@@ -44,8 +44,7 @@ def serve(installed):
                 found = (re.search(r"http://127\S+", line) for line in process.stdout)
                 yield process, next(filter(None, found))[0]
             finally:
-                process.terminate()
-                process.communicate()
+                process.kill()  # asked politely, Jupyter can wait for ever on a restarting kernel
 
     return serve
 

@@ -63,6 +63,10 @@ def open_points(play, folder, X, names=("no", "yes"), y=FIRST.y):
     expect(play["#picture"]).to_contain_text("second")
 
 
+def asks_for(C):
+    return lambda request: f'"C":{C},' in (request.post_data or "")
+
+
 def type_in(play, selector, text):
     play[selector].fill(text)
     play[selector].press("Enter")
@@ -121,6 +125,7 @@ def test_a_finger_does_the_same(tab, address):
     swipe(play, FIRST.X[7], [-2, 1])
     play["#adding [value='-1']"].tap()
     play.page.touchscreen.tap(*play.at([1, -2.5]))
+    expect(play["#hint"]).to_contain_text("Point 18")
     svm = SVM([*with_point(FIRST, 7, [-2, 1]).X, [1, -2.5]], [*FIRST.y, -1])
     assert_near(play, svm)
     play["#flip"].tap()
@@ -329,7 +334,8 @@ def test_a_late_answer_never_overwrites_a_newer_one_nor_looks_current(play):
     play.page.route("**/ask", hold_back)
     # What is newer may need an answer of its own, or be what was shown before.
     for newer in (50, 50):
-        type_in(play, "#C-number", "0.01")
+        with play.page.expect_request(asks_for(0.01)):
+            type_in(play, "#C-number", "0.01")
         expect(play["#verdict"]).to_contain_text("out of date")
         expect(play["#picture .answer"]).to_have_css("opacity", "0.25")
         type_in(play, "#C-number", str(newer))
@@ -340,7 +346,7 @@ def test_a_late_answer_never_overwrites_a_newer_one_nor_looks_current(play):
             new MutationObserver(note).observe(verdict, {subtree: true, characterData: true});
         }"""
         play["#verdict"].evaluate(watch)
-        with play.page.expect_request_finished(lambda request: '"C":0.01' in request.post_data):
+        with play.page.expect_request_finished(asks_for(0.01)):
             held.pop().continue_()
         play.page.evaluate("fetch('page.html').then(() => new Promise(requestAnimationFrame))")
         play.assert_shows(FIRST.replace(C=newer))
@@ -385,9 +391,14 @@ def test_the_theme_follows_the_system_until_it_is_switched_and_survives_a_reload
         play.settle()
 
 
+def test_a_server_that_falls_silent_is_said_to_be_lost(play):
+    play.page.route("**/page.html", lambda _: None)  # as after Ctrl-Z
+    expect(play["#sentence"]).to_contain_text("does not answer")
+
+
 def test_a_connection_that_comes_back_is_used_again(play):
     play.page.route("**/ask", lambda route: route.abort())
-    with play.page.expect_event("requestfailed", lambda request: '"C":3' in request.post_data):
+    with play.page.expect_event("requestfailed", asks_for(3)):
         type_in(play, "#C-number", "3")
     play.page.unroute("**/ask")
     expect(play["#verdict"]).to_contain_text(f"{optimum(FIRST.replace(C=3)).objective:.6g}")
@@ -431,7 +442,7 @@ def test_the_drawn_line_and_its_margins_are_dragged_and_add_no_point(play, kind)
     play["#bias"].set_checked(kind != "no bias")
     X = play.exported().X
     play["#modes [value=line]"].check()
-    for level, height, shift in [(0, 2.8, 0.9), (1, -2.7, 0.5), (-1, -2.8, -0.4)]:
+    for level, height, shift in [(0, -2.95, 0.9), (1, -2.7, 0.5), (-1, -2.8, -0.4)]:
         f = drawn_score(play)
         start = np.array([(level - f([0, height])) / (f([1, 0]) - f([0, 0])), height])
         play.page.mouse.click(*play.at(start))
@@ -445,8 +456,12 @@ def test_only_a_click_on_an_empty_place_adds_a_point(play):
     play.drag([-4, -2.5], [-3, -2.8])
     type_in(play, "#C-number", "no")
     expect(play["#sentence"]).to_be_visible()
-    play.page.mouse.click(*centre(play["#sentence"]))
+    play.page.mouse.dblclick(*centre(play["#sentence"]))
     expect(play["#sentence"]).to_be_hidden()
+    play["#python"].click()
+    play["#program button:text('Close')"].dblclick()
+    corner = play["[data-view] .bound"].first.bounding_box()
+    play.page.mouse.click(corner["x"] + 1, corner["y"] + 1)
     play["#picture"].press("Shift+Enter")
     play.assert_shows(FIRST)
     play.page.mouse.dblclick(*play.at([1, -2.5]))
@@ -469,6 +484,10 @@ def test_the_zoom_changes_no_number(play):
         play["#kernel"].select_option("rbf")
         texts += [play.text("#verdict b"), play["#gamma [type=text]"].input_value()]
         play["#undo"].click()
+        play["#modes [value=line]"].check()
+        play["#restart"].click()
+        texts.append(play.text("#weights"))
+        play["#modes [value=optimum]"].check()
         return texts
 
     before = shown()
@@ -478,6 +497,23 @@ def test_the_zoom_changes_no_number(play):
     expect(play.settle()["#later"]).to_have_attribute("aria-disabled", "false")
     play["#later"].click()
     assert pytest.approx(full_path(FIRST).breakpoints[-1]) == play.exported().C
+
+
+def test_your_line_stays_until_the_data_are_others(play, tmp_path):
+    play["#modes [value=line]"].check()
+    first = play.text("#weights")
+    play["#wider"].click(click_count=3)
+    play.drag([0.1, -5], [9, 5])
+    moved = play.text("#weights")
+    assert moved != first
+    play["#fit"].click()
+    play["#bias"].uncheck()
+    play["#undo"].click()
+    assert play.text("#weights") == moved
+    open_points(play, tmp_path, FIRST.X + 1000)
+    play["#modes [value=line]"].check()
+    play["#undo"].click()
+    assert play.text("#weights") == first
 
 
 def test_a_jitter_leaves_a_alone_and_flattening_it_is_continuous_and_one_step(play):
@@ -548,18 +584,44 @@ def test_a_refused_file_offers_its_remedy_and_a_wide_one_its_columns(play, tmp_p
     expect(play["#needs"]).to_be_hidden()
     play.assert_shows(FIRST)
     play["#file"].set_input_files(tmp_path / "wide.csv")
-    play["#retry"].click()
+    play["#remedies button"].click()
     play["[aria-label=Across]"].select_option("pay")
     play["#retry"].click()
     expect(play["#picture"]).to_contain_text("pay")
     assert play.exported().X.tolist() == [[3, 2], [1, 1], [0, 5]]
+    assert "missing" in play.text("#sentence")
 
 
-def test_a_small_c_is_legible_and_no_advice_misleads(play):
-    type_in(play, "#C-number", "1.234e-7")
-    expect(play["#C-number"]).to_have_value("1.234e−7")
+def test_an_ambiguous_file_is_read_as_the_user_chooses(play, tmp_path):
+    (tmp_path / "pay.csv").write_text("age;pay;y\n39;61.500;no\n45;71.250;yes")
+    play["#file"].set_input_files(tmp_path / "pay.csv")
+    play["#remedies button:has-text('--thousands')"].click()
+    expect(play["#needs"]).to_be_hidden()
+    assert play.exported().X[:, 1].tolist() == [61500, 71250]
+    play["#file"].set_input_files(tmp_path / "pay.csv")
+    expect(play["#needs"]).to_be_visible()
+    type_in(play, "#flags input", "--decimal .")
+    expect(play["#needs"]).to_be_hidden()
+    assert play.exported().X[:, 1].tolist() == [61.5, 71.25]
+
+
+def test_small_and_long_numbers_are_legible(play):
+    play["#presets"].select_option(label="A weighted margin")
+    play["#kernel"].select_option("poly")
+    for field, text, shown in [
+        ("#C-number", "12345.6", "12345.6"),
+        ("#C-number", "1.234e-7", "1.234e−7"),
+        ("#gamma [type=text]", "1.234e-5", "1.234e−5"),
+        ("#coef0 [type=text]", "1/3", "0.333"),
+        ("#matrix input:last-child", "-1.234e-7", "−1.2e−7"),
+    ]:
+        type_in(play, field, text)
+        expect(play[field]).to_have_value(shown)
     overflows = "all => all.some((one) => one.scrollWidth > one.clientWidth)"
-    assert not play.settle()["#C-number, td"].evaluate_all(overflows)
+    assert not play.settle()["[type=text], td"].evaluate_all(overflows)
+
+
+def test_no_advice_misleads(play):
     type_in(play, "#C-number", "1000")
     play["#modes [value=smo]"].check()
     play.settle()["#step"].press("End")

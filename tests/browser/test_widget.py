@@ -126,6 +126,9 @@ def test_the_notebook_keeps_its_keys_and_a_restart_loses_no_point(lab, tmp_path)
     lab.keyboard.press("Shift+Enter")
     expect(lab.locator(".jp-InputPrompt").first).to_have_text("[3]:")
     play.assert_shows(SVM(X, Y, C=5))
+    for count, control in enumerate(["#C-number", "#kernel", "#C-slider", "#clear"], 4):
+        play.settle()[control].press("Shift+Enter")
+        expect(lab.locator(".jp-InputPrompt").first).to_have_text(f"[{count}]:")
 
     play.shell.scroll_into_view_if_needed()
     play.drag(X[4], [2, 0.2])

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,4 +62,7 @@ def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
     from cvxsvm.app.play.scene import Scene
 
     stated = problem.read(options)
-    return {options.file.name: Scene.of_file(stated.svm, stated.data, stated.units)}
+    scene, data, units = Scene.of(stated.svm), stated.data, stated.units
+    columns = [f"{name} ({units})" if units else name for name in data.layout.columns]
+    scene = replace(scene, classes=data.classes or scene.classes, columns=columns)
+    return {options.file.name: scene}

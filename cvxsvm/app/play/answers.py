@@ -18,7 +18,7 @@ from cvxsvm.models.svm import SVM
 
 @one_blas_thread()
 def answer(scene: Scene, question: Json) -> Json:
-    """The optimum, and any rival that was asked for. What cannot be had is a ``sentence``."""
+    """The optimum, and any rival that was asked for. A failure is given as a ``sentence``."""
     view = as_matrix(question["view"], "The view", columns=2)
     A = np.eye(2) if scene.A is None else scene.A
     panes = [Pane(view, scene.X, np.eye(2))]
@@ -38,9 +38,9 @@ def answer(scene: Scene, question: Json) -> Json:
             found["witness"] = error.weights
             return found | _rival(svm, question, panes[0], separable=False)
         found |= {"optimum": _shown(best, panes[0]), "warning": " ".join(warnings)}
-        with inaccuracies():  # they would only repeat the optimum's
-            if shape:  # the picture is of an SVM on the features, solved in its own right
-                with suppress(Error):  # its X is rounded, so it can fail where this one did not
+        with inaccuracies():  # their warnings would only repeat the optimum's
+            if shape:  # the second pane draws an SVM that is solved on the features
+                with suppress(Error):  # they are rounded, so that solve alone may fail
                     twin = fits.best(replace(scene, X=scene.X @ A.T, A=None).svm())
                     found["optimum"]["drawings"].append(panes[1].drawing(twin))
             found |= _rival(svm, question, panes[0])

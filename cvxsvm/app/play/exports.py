@@ -48,7 +48,7 @@ if not np.isclose(problem.value, solution.objective, rtol=1e-5, atol=0):
 names = dict(feature_names={columns!r}, class_names={classes!r})
 cvxsvm.plot.boundary(svm, solution, show=["numbers"], **names)"""
 _WITNESS = """\
-# The hulls meet among the features. The ringed points make the point in both.
+# A weighted mean of the ringed points' features lies in both hulls.
 plt.scatter(*X[y < 0].T, marker="o")
 plt.scatter(*X[y > 0].T, marker="^")
 plt.scatter(*X[error.weights > 0].T, s=200, fc="none", ec="black")"""

@@ -13,18 +13,18 @@ from cvxsvm.app.play.scene import Json
 from cvxsvm.models.base import weights
 from cvxsvm.models.solution import Solution, inaccuracies
 from cvxsvm.models.svm import SVM
-from cvxsvm.reference.answers import certify
+from cvxsvm.reference.answers import certify, judge
 from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum
 
 # More steps of SMO than anyone would watch.
 MOST_STEPS = 2000
-# A yf this near to 1 is on the margin. A certified score may be further off, but seldom is.
+# A point whose yf is this near to 1 is shown as on its margin.
 ON_MARGIN = 1e-7
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
     """A decision function f, with what is known of it. A line that was placed has no α."""
 
@@ -77,14 +77,14 @@ class Fit:
 
 
 def best(svm: SVM) -> Fit:
-    """The optimum. One that is not certified is not to be shown, so it is a ``SolveError``."""
+    """The optimum, or a ``SolveError`` if it is not accurate enough to draw."""
     solution = optimum(svm)
     if not solution.certified:
         raise SolveError(
             f"No answer could be certified: the duality gap is still {solution.gap:.1e}. "
             "Lower C, or change the kernel."
         )
-    # The value can be certain though the scores, which are what is drawn, have lost their digits.
+    # The value can be certified though the scores have lost their digits. So check them by KKT.
     excess = svm.y * solution.decision_function(svm.X) - 1
     amiss = np.where(excess > 0, solution.kinds != "none", solution.kinds != "bound")
     if (np.abs(excess) > NEAR)[amiss & (weights(svm) > 0)].any():
@@ -92,7 +92,7 @@ def best(svm: SVM) -> Fit:
             f"The optimum is {solution.objective:.6g}, but rounding spoils its scores. "
             "Lower C, change the kernel, or standardise the features."
         )
-    return replace(_of(svm, solution), gap=solution.gap)
+    return _of(svm, solution)
 
 
 def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]:
@@ -123,14 +123,14 @@ def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]
 
     b, yf = float(-origin @ z), (svm.y * f(svm.X))[weights(svm) > 0]
     if math.isinf(svm.C) and yf.min() < 1 - ON_MARGIN:
-        primal = math.inf  # the certificate's value is that of a narrower margin
+        primal = math.inf  # certify would narrow the margin, and give that line's value
         remedy = (
             "Move the line, or narrow its margin." if separable else "Here every line has some."
         )
         remarks.append(f"A hard margin allows no slack. {remedy}")
     else:
         primal = certify(svm, w=w, b=b).upper
-    fit = Fit(svm=svm, f=f, squared_norm=w @ w, b_interval=(b, b), primal=primal, w=w, z=z)
+    fit = Fit(svm, f, squared_norm=w @ w, b_interval=(b, b), primal=primal, w=w, z=z)
     return fit, " ".join(remarks)
 
 
@@ -142,15 +142,13 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
     alphas = np.vstack([np.zeros(len(svm.y)), run.iterates])
     step = min(step, len(run.history))
     if step:
-        with inaccuracies():  # of course it has not converged
-            solution = smo(svm, steps=step).solution
+        judged = judge(svm, alpha=alphas[step])
+        solution = judged.solution(svm, judged.value, "SMO")
         # The best biases of an unfinished w need not include the optimum's, so show only f's own.
         fit = replace(_of(svm, solution), b_interval=(solution.b, solution.b))
     else:
         primal = svm.C * weights(svm).sum()
-        fit = Fit(
-            svm=svm, f=lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal
-        )
+        fit = Fit(svm, lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal)
     if math.isinf(svm.C) and fit.slacks.any():  # f/least is feasible, if f separates the classes
         least = fit.table["yf"][weights(svm) > 0].min()
         fit = replace(fit, primal=fit.squared_norm / 2 / least**2 if least > 0 else math.inf)
@@ -173,4 +171,5 @@ def _of(svm: SVM, solution: Solution) -> Fit:
         w=solution.w if explicit else None,
         z=solution.z if explicit else None,
         alpha=solution._alpha,
+        gap=solution.gap,
     )

@@ -4,7 +4,6 @@ A view is the lower and upper corners of what a pane shows, as two rows.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,14 +16,16 @@ from cvxsvm.app.play.scene import Json
 from cvxsvm.kernels import RBF
 from cvxsvm.kernels.rank import SVD
 
-# Grid lines each way: for a broad RBF, for any other kernel, and the most that a drag affords.
+# Grid lines each way: the fewest for an RBF, those for any other kernel, and the most for an RBF.
 _COARSE, _MEDIUM, _FINE = 64, 128, 240
 # An RBF's bump is 1/√γ wide, and needs about this many cells.
 _CELLS_TO_A_BUMP = 5
-# Scores that differ by less than this over the view are a constant, whose contours are rounding.
+# If f varies by less than this over the view it counts as constant, or rounding would be drawn.
 _FLAT = 1e-9
-# How much room the features are given around them, and how many views long an endless ball is.
-_ROOM, _ENDLESS = 1.08, 50
+# The features' view is this many times as large as they need.
+_ROOM = 1.08
+# A ball that has no end is drawn this many views long.
+_ENDLESS = 50
 
 
 def factors(A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -60,22 +61,32 @@ class Pane:
     def drawing(self, fit: Fit) -> Json:
         """The ``Drawing`` of ``static/types.d.ts``."""
         A = self.basis if fit.svm.A is None else fit.svm.A @ self.basis
-        levels = _Levels(lambda P: fit.f(P @ self.basis.T), self._grid(fit, A))
-        margins = {-1: levels.lines(-1), 1: levels.lines(1)}
-        play = (fit.b_interval[1] - fit.b_interval[0]) / 2
+        x, y = np.meshgrid(*self._grid(fit, A))
+        f = fit.f(np.column_stack([x.ravel(), y.ravel()]) @ self.basis.T).reshape(x.shape)
+        if np.ptp(f) <= _FLAT:
+            f = np.full(x.shape, f.mean().round(6))
+        contours: Any = contourpy.contour_generator(x, y, f, fill_type="OuterOffset")
+
+        def between(low: float, high: float) -> list[np.ndarray]:
+            """The rings around low < f ≤ high. There are none if f = 0, which favours no class."""
+            pieces = zip(*contours.filled(low, high), strict=True) if f.any() else ()
+            return [ring for points, starts in pieces for ring in np.split(points, starts[1:-1])]
+
+        margins = {-1: contours.lines(-1), 1: contours.lines(1)}
+        leeway = (fit.b_interval[1] - fit.b_interval[0]) / 2
         return {
-            "boundary": levels.lines(0),
+            "boundary": contours.lines(0),
             "margins": margins[-1] + margins[1],
-            "negative": levels.between(-math.inf, 0),
-            "positive": levels.between(0, math.inf),
-            "slab": levels.between(-1, 1),
-            "biases": levels.between(-play, play) if play > _FLAT else [],
+            "negative": between(-math.inf, 0),
+            "positive": between(0, math.inf),
+            "slab": between(-1, 1),
+            "biases": between(-leeway, leeway) if leeway > _FLAT else [],
             "slacks": self._slacks(fit, A, margins),
             "ball": self._ball(fit, A),
         }
 
     def _grid(self, fit: Fit, A: np.ndarray) -> list[np.ndarray]:
-        """The grid's lines each way. Around the points they stay as close, whatever the zoom."""
+        """The grid's lines each way. Near the points, zooming out does not spread them."""
         kernel = fit.svm.kernel
         if kernel is None:  # a plane needs only the corners
             return list(self.view.T)
@@ -122,25 +133,3 @@ class Pane:
         radii[: svd.rank] = np.minimum(1 / math.sqrt(fit.squared_norm) / svd.S, radii[0])
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
         return circle * radii @ np.hstack([svd.V, svd.V_perp]).T
-
-
-class _Levels:
-    """The level sets of f over a view."""
-
-    def __init__(self, f: Callable[[np.ndarray], Any], grid: list[np.ndarray]) -> None:
-        x, y = np.meshgrid(*grid)
-        values = f(np.column_stack([x.ravel(), y.ravel()])).reshape(x.shape)
-        if np.ptp(values) <= _FLAT:
-            values = np.full(x.shape, values.mean().round(6))
-        self.blank = not values.any()  # f = 0 favours neither class
-        self.contours: Any = contourpy.contour_generator(x, y, values, fill_type="OuterOffset")
-
-    def lines(self, level: float) -> list[np.ndarray]:
-        return self.contours.lines(level)
-
-    def between(self, low: float, high: float) -> list[np.ndarray]:
-        """The rings around the set low < f ≤ high, to be filled by the even-odd rule."""
-        if self.blank:
-            return []
-        pieces = zip(*self.contours.filled(low, high), strict=True)
-        return [ring for points, offsets in pieces for ring in np.split(points, offsets[1:-1])]

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,12 +14,9 @@ from cvxsvm.kernels import RBF, Linear, Polynomial
 from cvxsvm.models.base import is_mapped, weights
 from cvxsvm.models.svm import SVM, require_svm
 
-if TYPE_CHECKING:
-    from cvxsvm.app.files.training import Dataset
-
 Json = dict[str, Any]
 
-# What the front end has sliders for. Any other kernel stays in Python, under the name "given".
+# The kernels that the front end has sliders for. Any other stays in Python, named "given".
 _KERNELS = {"rbf": RBF, "poly": Polynomial}
 
 
@@ -64,13 +61,6 @@ class Scene:
             classes=tuple(map(str, svm.classes)),
             columns=found.names or cls.columns,
         )
-
-    @classmethod
-    def of_file(cls, svm: SVM, data: "Dataset", units: str = "") -> Self:
-        """The same, with the names that the data had in their file."""
-        scene = cls.of(svm)
-        columns = [f"{name} ({units})" if units else name for name in data.layout.columns]
-        return replace(scene, classes=data.classes or scene.classes, columns=columns)
 
     @classmethod
     def from_json(cls, sent: Json, given_kernel: Any = None) -> Self:
@@ -175,6 +165,6 @@ def _ring(n: int, radius: float, turn: float) -> np.ndarray:
 
 
 def _moon(side: int) -> np.ndarray:
-    """Half a ring, with its points by turns nearer and further."""
+    """Half a ring, whose radius wavers from point to point."""
     arc = _ring(30, 1, 0)[:16] * (2.8 + 0.4 * np.sin(2.4 * np.arange(16) + side))[:, None]
     return side * (arc - [1.4, 0.7])

@@ -53,13 +53,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         name = self._name()
-        kind = _TYPES.get(name.rpartition(".")[2]) if name in self.server.files else None
         if name is None:
             self._refuse()
-        elif kind is None:
-            self.send_error(HTTPStatus.NOT_FOUND)
-        else:
+        elif name in self.server.files and (kind := _TYPES.get(name.rpartition(".")[2])):
             self._send(kind, self.server.files[name])
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND)
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")
@@ -102,4 +101,4 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def log_message(self, *_: Any) -> None:
-        """A drag makes dozens of requests a second."""
+        """Log nothing, as a drag makes dozens of requests a second."""

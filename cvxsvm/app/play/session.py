@@ -7,8 +7,8 @@ import tempfile
 import threading
 from argparse import ArgumentError, ArgumentParser
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,9 +25,9 @@ from cvxsvm.models.solution import inaccuracies
 from cvxsvm.models.svm import SVM
 from cvxsvm.reference.path.full import full_path
 
-# Of what a browser keeps across a reload. A change to a scene's JSON needs a new one.
+# The version of the scene that a browser keeps across a reload. Raise it if that JSON changes.
 VERSION = 1
-# In seconds, how long a reply waits for its job. A drag must never queue long behind the path.
+# How many seconds a reply waits for its job. The path gets little, as a drag queues behind it.
 _PATIENCE = {"solve": 0.5, "path": 0.02}
 
 
@@ -42,7 +42,7 @@ class Session:
     def __init__(self, own: dict[str, Scene] | None = None, given: SVM | None = None) -> None:
         self._scenes, self._given = (own or {}) | presets(), given
         self._first = self._scene = next(iter(self._scenes.values()))
-        self._jobs = Jobs()
+        self._jobs: dict[str, Job] = {}  # the latest of each tab, or view of a widget
 
     @classmethod
     def of(cls, svm: SVM | None) -> Self:
@@ -64,10 +64,20 @@ class Session:
 
     def reply(self, message: Json) -> Json:
         """The reply, as JSON. A failure is a ``sentence``, and unfinished work is ``waiting``."""
+        match message:
+            case {"ask": "solve" | "path" as ask}:
+                job = self._jobs.get(asker := str(message.get("asker")))
+                if job is None or job.message != message:
+                    if job is not None:
+                        job.abandoned = True
+                    job = self._jobs[asker] = Job(self._finished_reply, message)
+                job.join(_PATIENCE[ask])
+                return job.reply
+        return self._finished_reply(message)
+
+    def _finished_reply(self, message: Json) -> Json:
         try:
             return plain(self._reply(message))
-        except TimeoutError:
-            return {"waiting": True}
         except Error as error:
             return {"sentence": str(error)}
         except Exception as error:  # as from a user's kernel; the front end must hear something
@@ -84,12 +94,12 @@ class Session:
                 return {}
             case "python":
                 scene = self._from_json(message["scene"])
-                scene.svm()  # which says if there is nothing to solve
+                scene.svm()  # raises if there is nothing to solve
                 return {"text": exports.as_python(scene, self._labels(scene).tolist())}
-            case "solve" | "path" as ask:
-                scene, work = self._from_json(message["scene"]), answer if ask == "solve" else _path
-                job = self._jobs.start(message.get("asker"), message, lambda: work(scene, message))
-                return job.result(_PATIENCE[ask])
+            case "solve":
+                return answer(self._from_json(message["scene"]), message)
+            case "path":
+                return _path(self._from_json(message["scene"]), message)
         raise InputError(f"The playground cannot answer {message['ask']!r}. Reload the page.")
 
     def _opening(self, kept: Any) -> Json:
@@ -111,50 +121,28 @@ class Session:
         return Scene.from_json(sent, self._first.kernel)
 
     def _labels(self, scene: Scene) -> np.ndarray:
-        """Labels for y = −1 and +1. An SVM sorts them, so names that would swap cannot serve."""
+        """Labels for y = −1 and +1. An SVM sorts its labels, so names out of order become ±1."""
         if self._given is not None and scene.classes == self._first.classes:
             return self._given.classes
         return np.array(scene.classes if scene.classes[0] < scene.classes[1] else (-1, 1))
 
 
-class _Job(threading.Thread):
-    """``progress.step`` ends it once it is ``abandoned``."""
+class Job(threading.Thread):
+    """A reply that is worked out in a thread, as a hard margin can take half a minute.
 
-    def __init__(self, question: Any, work: Callable[[], Any]) -> None:
-        super().__init__(daemon=True)
-        self.question, self.work, self.abandoned = question, work, False
-        self.outcome: Future[Any] = Future()
-
-    def run(self) -> None:
-        try:
-            self.outcome.set_result(self.work())
-        except KeyboardInterrupt:
-            self.outcome.cancel()
-        except BaseException as error:
-            self.outcome.set_exception(error)
-
-
-class Jobs:
-    """One job for each asker, which is a tab or a view of a widget.
-
-    A hard margin under a kernel can take half a minute. So the work runs in a thread, and the
-    front end asks again until it is done, or asks for something else.
+    The front end repeats its message until the reply is ready. If it asks for something else, the
+    job is ``abandoned``, and ``progress.step`` interrupts it.
     """
 
-    def __init__(self) -> None:
-        self._latest: dict[Any, _Job] = {}
-        self._lock = threading.Lock()
+    def __init__(self, work: Callable[[Json], Json], message: Json) -> None:
+        super().__init__(daemon=True)
+        self.work, self.message, self.abandoned = work, message, False
+        self.reply: Json = {"waiting": True}
+        self.start()
 
-    def start(self, asker: Any, question: Any, work: Callable[[], Any]) -> Future[Any]:
-        """The outcome of ``work()``, which is not begun again if the question is the same."""
-        with self._lock:
-            job = self._latest.get(asker)
-            if job is None or job.question != question:
-                if job is not None:
-                    job.abandoned = True
-                job = self._latest[asker] = _Job(question, work)
-                job.start()
-            return job.outcome
+    def run(self) -> None:
+        with suppress(KeyboardInterrupt):
+            self.reply = self.work(self.message)
 
 
 def _path(scene: Scene, question: Json) -> Json:
@@ -170,8 +158,8 @@ def _read(message: Json) -> Json:
 
     name, data = message["name"], base64.b64decode(message["base64"])
     limits.PLAYGROUND_FILE.check(len(data), name)
-    flags.declare_reading(parser := ArgumentParser(add_help=False, allow_abbrev=False))
-    parser.exit_on_error = False
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    flags.declare_reading(parser)
     try:
         options, unknown = parser.parse_known_args(shlex.split(message.get("flags", "")))
     except (ArgumentError, ValueError) as error:
@@ -189,6 +177,8 @@ def _read(message: Json) -> Json:
     columns, picked = read.layout.columns, message.get("picked")
     if len(columns) > 2 and not picked:
         return {"columns": columns}
-    scene = Scene.of_file(SVM(read.X[:, picked or slice(None)], read.y), read).to_json()
-    scene["columns"] = [columns[j] for j in picked or (0, 1)]
-    return {"scene": scene, "notes": read.account[3:]}
+    scene = Scene.of(SVM(read.X[:, picked or slice(None)], read.y))
+    names = [columns[j] for j in picked or (0, 1)]
+    scene = replace(scene, classes=read.classes or scene.classes, columns=names)
+    account = [line for line in read.account if not line.startswith("Features")]  # the axes say so
+    return {"scene": scene.to_json(), "account": "\n".join(account).replace(str(path), name)}

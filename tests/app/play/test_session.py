@@ -6,7 +6,6 @@ import json
 import re
 import sys
 import threading
-from concurrent.futures import CancelledError
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,6 @@ from playing import PROBLEMS, SIGNS, WORDS, X, ask, opened, view_of
 import cvxsvm
 from cvxsvm import SVM, InputError, optimum
 from cvxsvm._base import progress
-from cvxsvm.app.play.session import Jobs
 from cvxsvm.kernels import Polynomial
 
 KEPT = json.loads((ROOT / "tests/cases/scenes/1.json").read_text())
@@ -98,21 +96,28 @@ def test_a_kernel_that_fails_is_a_sentence():
     assert ".svm" in ask(session, "python", scene=scene)["sentence"]
 
 
-def test_a_newer_question_ends_the_askers_own_older_work():
-    jobs, done = Jobs(), threading.Event()
+def test_a_newer_question_ends_the_askers_own_older_work(monkeypatch):
+    done, ended, begun = threading.Event(), threading.Event(), []
 
-    def endless():
-        while not done.wait(0.001):
-            progress.step()
-        return "finished"
+    def slow_path(_, message):
+        begun.append(message["asker"])
+        try:
+            while message["most"] == 1 and not done.wait(0.001):
+                progress.step()
+        except KeyboardInterrupt:
+            ended.set()
+            raise
+        return {"most": message["most"]}
 
-    first, others = jobs.start("one", 1, endless), jobs.start("another", 1, endless)
-    assert jobs.start("one", 1, endless) is first
-    assert jobs.start("one", 2, lambda: "newer").result(30) == "newer"
-    with pytest.raises(CancelledError):
-        first.result(30)
+    monkeypatch.setattr("cvxsvm.app.play.session._path", slow_path)
+    session, scene = opened()
+    for asker in ("one", "another", "one"):
+        assert session.reply({"ask": "path", "scene": scene, "most": 1, "asker": asker})["waiting"]
+    assert ask(session, "path", scene=scene, most=2, asker="one") == {"most": 2}
+    assert ended.wait(30)
     done.set()
-    assert others.result(30) == "finished"
+    assert ask(session, "path", scene=scene, most=1, asker="another") == {"most": 1}
+    assert sorted(begun) == ["another", "one", "one"]
 
 
 def read(name, data, **choices):
@@ -140,6 +145,13 @@ def test_two_columns_of_a_wider_file_are_picked(name, data):
     scene = read(name, data, picked=[2, 0])["scene"]
     assert [point["x"] for point in scene["points"]] == [[3, 1], [6, 4]]
     assert scene["columns"] == [third, first]
+
+
+def test_all_that_was_left_out_of_a_file_is_said():
+    data = b"A title\nid,u,v,kind\n7,1,2,a\n3,,4,a\n9,5,6,b\n4,1,8,b\n"
+    account = read("ids.csv", data, flags="--drop-missing")["account"]
+    for words in ["3 rows", "from ids.csv", "missing", "title", "Left out id", "'b' as +1"]:
+        assert words in account
 
 
 def test_the_flags_that_a_refusal_names_open_the_file():

@@ -2,7 +2,7 @@
 // the rows of A.
 
 import { draw, fill, find, h, inputs, onGesture } from "./dom.js";
-import { number } from "./format.js";
+import { fitted } from "./format.js";
 import { disc } from "./marks.js";
 import { HUGE } from "./ranges.js";
 import { clamp, decade, distance, dot, minus, nearest, plus, scaled, snapped } from "./vectors.js";
@@ -92,7 +92,7 @@ export function aEditor(root, store) {
       names.map((name) => h("input", { type: "text", "aria-label": name })),
     );
     const entries = A.flat();
-    inputs(root, "#matrix").forEach((field, i) => fill(field, entry(entries[i])));
+    inputs(root, "#matrix").forEach((field, i) => fill(field, fitted(entries[i], ROOM)));
 
     const { z, margin } = optimum?.numbers ?? {};
     const tip = z && margin ? toEditor(scaled(z, margin)) : null;
@@ -114,15 +114,6 @@ export function aEditor(root, store) {
       meaning ?? "Drag the ellipse. It is every z\u00a0=\u00a0Aᵀw with ‖w‖\u00a0=\u00a01.",
     );
   };
-}
-
-/**
- * An entry of A, with as many digits as leave its exponent in sight.
- * @param {number} value
- */
-function entry(value) {
-  const forms = [4, 3, 2, 1].map((digits) => number(value, digits));
-  return forms.find((text) => text.length <= ROOM) ?? forms[3];
 }
 
 /**

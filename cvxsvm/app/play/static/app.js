@@ -162,11 +162,11 @@ class App {
     const { scene, mode, line, step } = state;
     const [pane] = this.#layout.panes;
     const { view } = pane;
-    // Nothing is left out of sight, as after an undo or in a narrower pane.
+    // No point is left out of sight, as after an undo or in a narrower pane.
     if (!scene.points.every(({ x }) => contains(view, x))) {
       this.store.set({ frame: frameOf(scene) });
-    } else if (mode === "line" && !line?.slice(0, 2).some((x) => contains(view, x))) {
-      this.store.set({ line: firstLine(scene, pane) });
+    } else if (mode === "line" && !line) {
+      this.store.set({ line: firstLine(scene) });
     } else {
       /** @type {Record<string, object>} */
       const extra = { map: { features: pane.width / pane.height }, line: { line }, smo: { step } };

@@ -1,11 +1,13 @@
 // The slider for C. It is logarithmic, its last stop is the hard margin, and it marks the breakpoints.
 
 import { assign, draw, fill, find, h } from "./dom.js";
-import { counted, number } from "./format.js";
+import { counted, fitted, number } from "./format.js";
 import { Decades, HUGE, squaredSpread, TINY } from "./ranges.js";
 
 // Stops to a power of ten, and the stretch at the end that stands for C = ∞.
 const [STOPS, HARD] = [40, 20];
+// The characters that the field has room for.
+const ROOM = 9;
 
 export class CSlider {
   #range = new Decades();
@@ -59,7 +61,7 @@ export class CSlider {
     const { low, high } = this.#range;
     const stops = { max: this.#stopOf(null), value: Math.round(this.#stopOf(C)) };
     assign(find(this.root, "#C-slider"), { ...stops, ariaValueText: number(C) });
-    fill(find(this.root, "#C-number"), number(C));
+    fill(find(this.root, "#C-number"), fitted(C, ROOM));
 
     /** @param {number | null} value */
     const x = (value) => `${(100 * this.#stopOf(value)) / this.#stopOf(null)}%`;

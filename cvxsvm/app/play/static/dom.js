@@ -51,10 +51,8 @@ function updated(node, as, was) {
     node.nodeValue = as;
     return node;
   }
-  const [element, old] = [
-    /** @type {Element} */ (node),
-    typeof was === "string" ? {} : was.attributes,
-  ];
+  const element = /** @type {Element} */ (node);
+  const old = typeof was === "string" ? {} : was.attributes;
   for (const name in old) if (!(name in as.attributes)) element.removeAttribute(name);
   for (const name in as.attributes) {
     if (old[name] !== as.attributes[name]) element.setAttribute(name, `${as.attributes[name]}`);
@@ -130,6 +128,8 @@ export function discardTyping(field) {
 export function onGesture(svg, press, release) {
   /** @type {(Gesture & { down: PointerEvent, moved?: boolean }) | null} */
   let gesture = null;
+  /** @type {Gesture["click"]} */
+  let click;
   svg.addEventListener("pointerdown", (event) => {
     if (gesture || event.button !== 0) return;
     gesture = { down: event, ...press(positionIn(svg, event), event) };
@@ -148,11 +148,13 @@ export function onGesture(svg, press, release) {
   for (const end of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
     svg.addEventListener(end, (event) => {
       if (gesture?.down.pointerId !== event.pointerId) return;
-      if (end === "pointerup" && !gesture.moved) gesture.click?.();
+      click = end === "pointerup" && !gesture.moved ? gesture.click : undefined;
       gesture = null;
       release?.();
     });
   }
+  // The second half of a double-click is ignored, as its first may have closed what was on top.
+  svg.addEventListener("click", ({ detail }) => detail < 2 && click?.());
 }
 
 /**
@@ -168,7 +170,7 @@ export function withStorage(use) {
 }
 
 /** @type {(svg: SVGSVGElement, event: MouseEvent) => Vec} */
-export function positionIn(svg, event) {
+function positionIn(svg, event) {
   const point = new DOMPoint(event.clientX, event.clientY);
   const { x, y } = point.matrixTransform(svg.getScreenCTM()?.inverse());
   return [x, y];

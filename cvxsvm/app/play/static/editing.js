@@ -8,6 +8,8 @@ import { contains, frameOf, place, toData, toScreen, widened } from "./view.js";
 
 // In pixels, an arrow's step without and with Shift.
 const [STEP, FINE_STEP] = [10, 1];
+// In ems, how near a mouse and a finger must be to take hold. A point's ring or square is within it.
+const [REACH, TOUCH_REACH] = [1.05, 1.5];
 /** @type {Record<string, Vec>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = "N, P: select. Arrows: move. A: add. F: flip.";
@@ -92,7 +94,7 @@ export class Editor {
   /** @type {(at: Vec, event: PointerEvent) => Gesture} */
   #press(at, event) {
     const [pane, { scene, adding }] = [this.#pane, this.store.state];
-    const reach = (event.pointerType === "touch" ? 1.5 : 0.9) * this.layout().em;
+    const reach = (event.pointerType === "touch" ? TOUCH_REACH : REACH) * this.layout().em;
     const places = scene.points.map(({ x }) => toScreen(pane, x));
     const [handle, row] = [nearest(this.#handles, at, reach), nearest(places, at, reach)];
     this.#pressed = [this.#pressed[1], row];
@@ -105,17 +107,8 @@ export class Editor {
     }
     // The sentence lets presses through, so that it hides no point from a drag.
     const { left, top, right, bottom } = find(this.root, "#sentence").getBoundingClientRect();
-    if (
-      contains(
-        [
-          [left, top],
-          [right, bottom],
-        ],
-        [event.x, event.y],
-      )
-    )
-      // prettier-ignore
-      return { click: () => this.store.set({ notice: "" }) };
+    const onSentence = left <= event.x && event.x <= right && top <= event.y && event.y <= bottom;
+    if (onSentence) return { click: () => this.store.set({ notice: "" }) };
     if (!this.#shown || !contains(pane.view, toData(pane, at))) return {};
     const moved = grabLine(this.#shown, at, reach);
     if (moved) return { drag: (to) => this.store.set({ line: moved(to) }) };
@@ -171,7 +164,7 @@ export class Editor {
       return;
     }
     const added = [...points, { x: place(this.#pane, at), y, weight: 1 }];
-    this.store.edit({ points: added }, { selected: { kind: "point", index: points.length } });
+    this.store.commit({ points: added }, { selected: { kind: "point", index: points.length } });
   }
 
   /**

@@ -21,6 +21,16 @@ export function number(value, digits = 4) {
 }
 
 /**
+ * A number for a field with room for so many characters. It is whole if it fits, as what was typed
+ * usually does. Otherwise it has as many of four digits as leave its exponent in sight.
+ * @type {(value: number | null, room: number) => string}
+ */
+export function fitted(value, room) {
+  const forms = [15, 4, 3, 2].map((digits) => number(value, digits));
+  return forms.find((text) => text.length <= room) ?? number(value, 1);
+}
+
+/**
  * What was typed, such as −0.5, 0,5, 1e−3, 1/3 or inf. It is NaN if it is none of these, or is
  * ambiguous: 1,000 may be one or a thousand.
  * @param {string} text

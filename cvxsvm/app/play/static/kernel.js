@@ -1,7 +1,7 @@
 // The choice of kernel, its parameters, and the bias.
 
 import { assign, draw, fill, find, h, inputs } from "./dom.js";
-import { maths, number, shortened } from "./format.js";
+import { fitted, maths, shortened } from "./format.js";
 import { Decades, HUGE, squaredSpread, TINY } from "./ranges.js";
 import { dot, midpoint, snapped } from "./vectors.js";
 import { frameOf } from "./view.js";
@@ -15,6 +15,8 @@ const FORMULAS = {
   rbf: (x) => `k = exp(−γ‖${x} − ${x}′‖²)`,
 };
 const [MOST_DEGREE, MOST_COEF0] = [6, 5];
+// The characters that each field has room for.
+const ROOM = { gamma: 8, degree: 2, coef0: 5 };
 /** @type {Record<string, [string, (value: number) => boolean]>} */
 const ALLOWED = {
   gamma: ["γ must be a positive number, such as 0.5 or 1/3.", (v) => v >= TINY && v <= HUGE],
@@ -58,7 +60,7 @@ export function kernelControls(root, store) {
       coef0: { min: 0, max: Math.max(MOST_COEF0, coef0), step: 0.25, value: coef0 },
     };
     for (const name of names) {
-      const text = number(kernel[name] ?? 0);
+      const text = fitted(kernel[name] ?? 0, ROOM[name]);
       assign(find(root, `#${name}`), { hidden: !(name in kernel) });
       const [slider, field] = inputs(root, `#${name}`);
       assign(slider, { ...sliders[name], ariaValueText: text });

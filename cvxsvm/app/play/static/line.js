@@ -4,23 +4,24 @@ import { draw, find, h } from "./dom.js";
 import { number } from "./format.js";
 import { disc, square } from "./marks.js";
 import { clamp, distance, dot, mean, midpoint, minus, plus, rotated, scaled } from "./vectors.js";
-import { place, toData, toScreen } from "./view.js";
+import { frameOf, place, toData, toScreen } from "./view.js";
 
 // In pixels: how near two handles may come.
 const APART = 4;
 
 /**
- * A line to start from. It is upright, so that there is something to improve.
- * @type {(scene: Scene, pane: Pane) => Vec[]}
+ * A line to start from. It is upright, so that there is something to improve, and its ends are clear
+ * of the points.
+ * @param {Scene} scene
  */
-export function firstLine({ points }, pane) {
+export function firstLine(scene) {
   const [negative, positive] = [-1, 1].map((y) => {
-    const members = points.filter((point) => point.y === y).map(({ x }) => x);
+    const members = scene.points.filter((point) => point.y === y).map(({ x }) => x);
     return mean(members, Array(members.length).fill(1))[0];
   });
-  const { left, top, width, height } = pane;
-  const shares = [[0.5, 0.85], [0.5, 0.15], [positive < negative ? 0.38 : 0.62, 0.5]]; // prettier-ignore
-  return shares.map(([x, y]) => toData(pane, [left + x * width, top + y * height]));
+  const [low, high] = frameOf(scene);
+  const shares = [[0.5, 0.06], [0.5, 0.94], [positive < negative ? 0.35 : 0.65, 0.5]]; // prettier-ignore
+  return shares.map((share) => share.map((part, k) => low[k] + part * (high[k] - low[k])));
 }
 
 /**
@@ -41,17 +42,8 @@ export function withHandle(line, pane, index, to) {
  * f = ±1, which lie away from the handles at rank 1 or with no bias.
  * @type {(shown: Shown, at: Vec, reach: number) => ((to: Vec) => Vec[]) | null}
  */
-export function grabLine(
-  {
-    state,
-    solved,
-    layout: {
-      panes: [pane],
-    },
-  },
-  at,
-  reach,
-) {
+export function grabLine({ state, solved, layout }, at, reach) {
+  const [pane] = layout.panes;
   const [{ line, scene }, handles] = [state, handlesOf(state, pane)];
   if (!line || !handles.length) return null;
   const middle = midpoint(handles[0], handles[1]);

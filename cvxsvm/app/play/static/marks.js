@@ -7,8 +7,8 @@ import { contains } from "./view.js";
 
 // With more support vectors than this, only the free ones have their α written beside them.
 const MOST_LABELS = 14;
-// In radii, the places for a label, best first: above, below, right and left.
-const BESIDE = [[0, -3.3], [0, 3.5], [7.2, 0], [-7.2, 0]]; // prettier-ignore
+// In radii, half the width of a letter in such a label.
+const HALF_LETTER = 0.6;
 // More points than this are drawn smaller, with finer marks, and their α is left to the table.
 export const CROWD = 50;
 
@@ -81,18 +81,22 @@ export function supportMarks(pane, places, points, { alpha, kinds }, r) {
  * @type {(pane: Pane, rows: number[], places: Vec[], alpha: number[], r: number) => Sketch[]}
  */
 function labelsAt({ left, top, width, height }, rows, places, alpha, r) {
+  const texts = rows.map((i) => `α = ${number(alpha[i], 2)}`);
+  const half = HALF_LETTER * r * Math.max(...texts.map(({ length }) => length));
+  const [across, down] = [half + 2.2 * r, 3.4 * r];
+  const beside = [[0, -down], [0, down], [across, 0], [-across, 0]]; // prettier-ignore
   /** @type {Vec[]} */
   const taken = [];
-  const room = [[left + 6 * r, top + r], [left + width - 6 * r, top + height - r]]; // prettier-ignore
+  const room = [[left + half, top + r], [left + width - half, top + height - r]]; // prettier-ignore
   /** @param {Vec} at */
   const isClear = ([x, y]) =>
     contains(room, [x, y]) &&
-    taken.every(([u, v]) => Math.abs(u - x) > 10 * r || Math.abs(v - y) > 2.4 * r) &&
-    places.every(([u, v]) => Math.abs(u - x) > 6.2 * r || Math.abs(v - y) > 2.4 * r);
-  return rows.flatMap((i) => {
-    const at = BESIDE.map((offset) => plus(places[i], offset, r)).find(isClear);
+    taken.every(([u, v]) => Math.abs(u - x) > 2 * half + r || Math.abs(v - y) > 2.4 * r) &&
+    places.every(([u, v]) => Math.abs(u - x) > half + 1.2 * r || Math.abs(v - y) > 2.4 * r);
+  return rows.flatMap((i, k) => {
+    const at = beside.map((offset) => plus(places[i], offset)).find(isClear);
     if (!at) return [];
     taken.push(at);
-    return [h("text", { class: "alpha", x: at[0], y: at[1] }, `α = ${number(alpha[i], 2)}`)];
+    return [h("text", { class: "alpha", x: at[0], y: at[1] }, texts[k])];
   });
 }

@@ -6,6 +6,8 @@ import { withStorage } from "./dom.js";
 // Each run of the command has its own path, so an old scene never displaces a FILE just named.
 const KEY = `cvxsvm ${location.pathname}`;
 const LOST = "Python does not answer. Is cvxsvm play still running?";
+// In milliseconds, how long Python may be silent. After Ctrl-Z it neither answers nor refuses.
+const SILENCE = 10_000;
 
 /** @param {object} message */
 async function ask(message) {
@@ -17,6 +19,11 @@ async function ask(message) {
   }
 }
 
+async function lost() {
+  const signal = AbortSignal.timeout(SILENCE);
+  return (await fetch("page.html", { signal }).catch(() => null))?.ok ? "" : LOST;
+}
+
 const texts = ["layout.html", "style.css"].map(async (name) => {
   return [name, await (await fetch(name)).text()];
 });
@@ -26,6 +33,6 @@ const { root } = mount(document.body, {
   kept: withStorage((storage) => JSON.parse(storage.getItem(KEY) ?? "null")),
   keep: (kept) => withStorage((storage) => storage.setItem(KEY, JSON.stringify(kept))),
   isDark: () => matchMedia("(prefers-color-scheme: dark)").matches,
-  lost: async () => ((await fetch("page.html").catch(() => null))?.ok ? "" : LOST),
+  lost,
 });
 root.focus();

@@ -123,7 +123,7 @@ export function whyNoBoundary({ question, answer: { optimum, rival } }) {
   if (rival || !drawing || drawing.boundary.length) return "";
   // If w = 0 at one C, then it minimises the slack alone, and so is optimal at all.
   if (optimum.numbers.margin === null)
-    return "There is no boundary: w = 0 at every C, as no w lowers the slack.";
+    return "There is no boundary: w = 0 at every C, as no w lowers the slack beyond rounding.";
   const relation = drawing.positive.length ? ">" : drawing.negative.length ? "<" : "≈";
   const remedy = question.scene.C === null ? "" : " A larger C may bring one.";
   return `No boundary is in view, as f ${relation} 0 all over it.${remedy}`;

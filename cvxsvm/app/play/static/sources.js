@@ -3,6 +3,11 @@
 import { assign, discardTyping, draw, find, h } from "./dom.js";
 import { shortened } from "./format.js";
 
+// A line of a refusal that ends in the flags that mend the file. The playground has no other model.
+const REMEDY = /^\s*To .*?, pass (?!.*--model)(--.*)$/gm;
+// A sparse file can have a million columns, which no menu could hold.
+const MOST_COLUMNS = 2000;
+
 /** @type {(root: HTMLElement, store: import("./store.js").Store, host: Host) => (shown: Shown) => void} */
 export function sources(root, store, host) {
   const { presets } = store.opening;
@@ -46,52 +51,63 @@ function opener(root, store, host) {
   /** @type {HTMLDialogElement} */
   const dialog = find(root, "#opening");
   const menus = [...dialog.querySelectorAll("select")];
+  const [remedies, flagsRow, columnsRow] = ["#remedies", "#flags", "#columns"].map((id) =>
+    find(root, id),
+  );
+  flags.oninput = () => (columnsRow.hidden = true); // other flags may leave other columns
 
   /** @type {(file: File, picked?: number[]) => Promise<void>} */
   async function read(file, picked) {
     const { name } = file;
-    const {
-      scene,
-      notes,
-      columns = [],
-      sentence = "",
-    } = file.size > store.opening.mostBytes
-      ? { sentence: `${name} is too large to open here. Use cvxsvm play FILE.` }
-      : await host.ask({
-          ask: "read",
-          name,
-          base64: await encoded(file),
-          flags: flags.value,
-          picked,
-        });
+    const reply =
+      file.size > store.opening.mostBytes
+        ? { sentence: `${name} is too large to open here. Use cvxsvm play FILE.` }
+        : await host.ask({
+            ask: "read",
+            name,
+            base64: await encoded(file),
+            flags: flags.value,
+            picked,
+          });
+    const { scene, account, columns = [], sentence = "" } = reply;
     if (scene) {
       // A file holds only points, so the rest of the problem stays.
       const { C, A, kernel, bias } = store.state.scene;
-      const lines = [`Opened ${name}. C, A, the kernel and the bias are as they were.`, ...notes];
-      if (picked) lines.push("Its other columns are left out, and each point has weight 1.");
+      const lines = [account, "C, A, the kernel and the bias are as they were."];
+      if (picked) lines.push("Only the two features picked are used, and each point has weight 1.");
       dialog.close();
       store.load({ ...scene, C, A, kernel, bias }, lines.join("\n"));
       return;
     }
-    draw(find(root, "#needs"), sentence || `${name} has ${columns.length} features. Pick two.`);
-    find(root, "#flags").hidden = !flags.value && !sentence.includes(" --");
-    find(root, "#columns").hidden = !columns.length;
-    find(root, "#retry").hidden = !columns.length && find(root, "#flags").hidden;
-    flags.value = `${flags.value} ${sentence.match(/at once, pass (.*)$/)?.[1] ?? ""}`.trim();
-    flags.oninput = () => (find(root, "#columns").hidden = true); // they may be others now
+    const among = columns.length > MOST_COLUMNS ? ` of the first ${MOST_COLUMNS}` : "";
+    draw(
+      find(root, "#needs"),
+      sentence || `${name} has ${columns.length} features. Pick two${among}.`,
+    );
+    const offered = [...sentence.matchAll(REMEDY)].map(([, remedy]) => remedy);
+    draw(
+      remedies,
+      offered.map((value) => h("button", { type: "button", value }, `Open with ${value}`)),
+    );
+    flagsRow.hidden = !flags.value && !sentence.includes(" --");
+    columnsRow.hidden = !columns.length;
+    find(root, "#retry").hidden = columnsRow.hidden && flagsRow.hidden;
+    /** @type {Sketch[]} */
+    const options = columns
+      .slice(0, MOST_COLUMNS)
+      .map((/** @type {string} */ column) => h("option", {}, column));
     menus.forEach((menu, k) => {
-      draw(
-        menu,
-        columns.map((/** @type {string} */ column) => h("option", {}, column)),
-      );
+      draw(menu, options);
       menu.selectedIndex = k;
     });
     find(root, "#opening form").onsubmit = (event) => {
       event.preventDefault();
-      read(
-        file,
-        find(root, "#columns").hidden ? undefined : menus.map((menu) => menu.selectedIndex),
-      );
+      read(file, columnsRow.hidden ? undefined : menus.map((menu) => menu.selectedIndex));
+    };
+    remedies.onclick = ({ target }) => {
+      if (!(target instanceof HTMLButtonElement)) return;
+      flags.value = `${flags.value} ${target.value}`.trim();
+      read(file);
     };
     if (!dialog.open) dialog.showModal();
   }

@@ -91,12 +91,19 @@ export class Store {
   /** @type {(from: Store["past"], to: Store["past"]) => void} */
   #travel(from, to) {
     this.finish();
-    const { scene, frame, selected } = this.state;
+    const { scene, frame, selected, line } = this.state;
     const then = from.pop();
     if (!then) return;
     to.push({ scene, frame });
     const sameRows = then.scene.points.length === scene.points.length;
-    this.set({ ...then, selected: sameRows ? selected : null, notice: "" });
+    // Edits share their names of columns. Another file or example has its own, and needs a new line.
+    const sameSource = then.scene.columns === scene.columns;
+    this.set({
+      ...then,
+      selected: sameRows ? selected : null,
+      line: sameSource ? line : null,
+      notice: "",
+    });
     this.keep(then.scene);
   }
 }
