@@ -36,7 +36,7 @@ def answer(scene: Scene, question: Json) -> Json:
                 best = fits.best(svm)
         except NotSeparableError as error:  # a line can still be placed, but SMO has no end
             found["witness"] = error.weights
-            return found | _rival(svm, question, panes[0], separable=False)
+            return found | _rival(svm, question | {"step": None}, panes[0])
         found |= {"optimum": _shown(best, panes[0]), "warning": " ".join(warnings)}
         with inaccuracies():  # their warnings would only repeat the optimum's
             if shape:  # the second pane draws an SVM that is solved on the features
@@ -53,12 +53,12 @@ def _shown(fit: fits.Fit, pane: Pane) -> Json:
     return {"numbers": fit.numbers(), "drawings": [pane.drawing(fit)]}
 
 
-def _rival(svm: SVM, question: Json, pane: Pane, *, separable: bool = True) -> Json:
+def _rival(svm: SVM, question: Json, pane: Pane) -> Json:
     """The user's line or the step of SMO, if one is asked for."""
     if (line := question.get("line")) is not None:
-        fit, remark = fits.placed(svm, as_matrix(line, "The line", columns=2), separable=separable)
+        fit, remark = fits.placed(svm, as_matrix(line, "The line", columns=2))
         return {"rival": _shown(fit, pane), "remark": remark}
-    if separable and (step := question.get("step")) is not None:
+    if (step := question.get("step")) is not None:
         fit, run = fits.stepped(svm, max(int(step), 0))
         return {"rival": _shown(fit, pane), "run": run}
     return {}

@@ -95,7 +95,7 @@ def best(svm: SVM) -> Fit:
     return _of(svm, solution)
 
 
-def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]:
+def placed(svm: SVM, handles: np.ndarray) -> tuple[Fit, str]:
     """The line through two handles, with its margin f = +1 through a third, and a remark.
 
     A line that the problem does not allow is first made into one that it does.
@@ -124,10 +124,7 @@ def placed(svm: SVM, handles: np.ndarray, *, separable: bool) -> tuple[Fit, str]
     b, yf = float(-origin @ z), (svm.y * f(svm.X))[weights(svm) > 0]
     if math.isinf(svm.C) and yf.min() < 1 - ON_MARGIN:
         primal = math.inf  # certify would narrow the margin, and give that line's value
-        remedy = (
-            "Move the line, or narrow its margin." if separable else "Here every line has some."
-        )
-        remarks.append(f"A hard margin allows no slack. {remedy}")
+        remarks.append("A hard margin allows no slack, and your line has some.")
     else:
         primal = certify(svm, w=w, b=b).upper
     fit = Fit(svm, f, squared_norm=w @ w, b_interval=(b, b), primal=primal, w=w, z=z)

@@ -92,10 +92,11 @@ class Pane:
             return list(self.view.T)
 
         def lines(ends: np.ndarray, stretch: float) -> np.ndarray:
-            if type(kernel) is not RBF:
-                return np.linspace(*ends, _MEDIUM)
-            bumps = np.ptp(ends) * stretch * math.sqrt(kernel.gamma)
-            return np.linspace(*ends, int(np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE)))
+            count = _MEDIUM
+            if type(kernel) is RBF:
+                bumps = np.ptp(ends) * stretch * math.sqrt(kernel.gamma)
+                count = int(np.clip(_CELLS_TO_A_BUMP * bumps, _COARSE, _FINE))
+            return np.linspace(ends[0], ends[1], count)
 
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         near = np.clip([2 * low - high, 2 * high - low], *self.view)

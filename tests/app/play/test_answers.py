@@ -79,7 +79,7 @@ def test_your_line_is_drawn_where_no_line_is_feasible():
     assert found["witness"]
     assert found["rival"]["numbers"]["primal"] is None
     assert np.vstack(found["rival"]["drawings"][0]["boundary"]) @ [2, -1] == approx(1)
-    assert "every line" in found["remark"]
+    assert "no slack" in found["remark"]
 
 
 def test_smo_ends_on_a_hard_margin_with_a_feasible_bound():

@@ -131,7 +131,7 @@ def test_a_file_opened_in_the_browser_is_read_as_the_command_reads_it():
     assert [scene["columns"], scene["classes"]] == [["age", "dose"], ["9", "10"]]
     ask(session, "keep", scene=scene)
     assert session.svm.y.tolist() == [1, -1]  # though "10" sorts before "9"
-    assert "Left out id" in read("ids.csv", b"id,u,v,y\n7,1,2,a\n3,4,5,b\n")["notes"][0]
+    assert "Left out id" in read("ids.csv", b"id,u,v,y\n7,1,2,a\n3,4,5,b\n")["account"]
     assert "two features" in read("narrow.csv", b"1,a\n4,b\n")["sentence"]
     assert read("bad.csv", b"1,2,a\n4,x,b\n5,6,b\n")["sentence"].startswith("bad.csv")
     assert "bytes" in read("large.csv", bytes(500_001))["sentence"]

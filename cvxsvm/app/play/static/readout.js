@@ -96,7 +96,7 @@ function verdict({ question, answer: { optimum, rival, run, witness, warning } }
 
 /** @type {(primal: number | null, best: number) => string} */
 function standing(primal, best) {
-  if (primal === null) return "not feasible";
+  if (primal === null) return "not feasible. Move it, or narrow its margin";
   const excess = primal / best - 1;
   return excess < ROUNDING
     ? "as good as the optimum"
