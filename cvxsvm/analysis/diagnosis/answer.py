@@ -97,11 +97,7 @@ class Answer:
         cls, svm: SVM, *, w: Any = None, z: Any = None, b: Any = None, alpha: Any = None
     ) -> "Answer":
         judged = judge(svm, w=w, z=z, b=b, alpha=alpha)  # which also checks every part
-        feature_map, u = svm._samples.map, None
-        if w is not None:
-            u = feature_map.from_w(as_vector(w, "w", feature_map.shape[0]))
-        elif z is not None:
-            u = feature_map.from_z(as_vector(z, "z", feature_map.shape[1]))
+        u = None if w is None and z is None else judged.point
         b = None if b is None else float(as_vector(b, "b", 1)[0])
         alpha = None if alpha is None else as_vector(alpha, "alpha", len(svm.y))
         return cls(svm, judged, u, b, alpha)

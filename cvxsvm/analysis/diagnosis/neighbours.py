@@ -28,7 +28,7 @@ _MOST_SOLVES = 9
 # Scores that differ by less than this share are those of one answer.
 _SAME = 1e-3
 
-# If C multiplied or divided by this gives the same answer, then the answer does not determine C.
+# An answer is the hard margin's if no α is at its bound when C is this many times as large.
 _NEARBY = 1.1
 
 
@@ -66,18 +66,13 @@ class Suspect:
 
 
 _SENTENCES = {
-    "penalized_bias": "It minimises ½(‖w‖² + b²) + C Σ hinge, as LIBLINEAR does, but b should "
-    "not be penalised.",
+    "penalized_bias": "It has ½b² in its objective, as LinearSVC does, but b should be free.",
     "no_bias": "It solves the problem with b fixed at 0, but b should be free.",
-    "squared_hinge": "It minimises ½‖w‖² + C Σ hinge², but the hinge should not be squared.",
+    "squared_hinge": "It squares the hinge, which should not be squared.",
     "mean_loss": "It averages the hinge where it should sum it, which divides C by the number of "
     "rows.",
     "missing_half": "It minimises ‖w‖² + C Σ hinge, with the ½ lost, which halves C.",
 }
-_LINEAR_SVC = (
-    "It both squares the hinge and penalises b, as scikit-learn's LinearSVC does by default."
-)
-_HALF_SQUARED = "It minimises ½‖w‖² + ½C Σ hinge², but the hinge should not be squared."
 _HALF_DUAL = (
     "It maximises Σα − ‖w‖² where the dual is Σα − ½‖w‖², so the ½ before the quadratic term is "
     "lost."
@@ -95,20 +90,17 @@ def suspects(svm: SVM, *, several: bool) -> Iterator[Suspect]:
     soft = math.isfinite(svm.C)
     biases = [(), ("penalized_bias",), ("no_bias",)] if svm.bias else [()]
     prices = [(), ("mean_loss",), ("missing_half",)] if soft else [()]
-    for causes in (bias + price for price in prices for bias in biases):
-        if causes:
-            yield Suspect(causes, partial(_hinge, causes), guesses=len(causes) - 1)
+    for causes in filter(None, (bias + price for price in prices for bias in biases)):
+        yield Suspect(causes, partial(_restated, causes), guesses=len(causes) - 1)
     yield Suspect(("flipped_labels",), _flipped)
     yield Suspect(("flipped_labels",), _flipped_in_dual)
     yield Suspect(("zero_one_labels",), _zero_one)
     yield Suspect(("missing_half",), _half_lost_in_dual)
     if soft:  # each costs a guess, as gradient steps on the dual pass fairly near on their way
-        squared = ("squared_hinge",)
-        yield Suspect(squared, partial(_squared, _SENTENCES["squared_hinge"], 1.0, False), 1)
-        yield Suspect(squared, partial(_squared, _HALF_SQUARED, 0.5, False), 1)
-        if svm.bias:
-            both = partial(_squared, _LINEAR_SVC, 1.0, True)
-            yield Suspect((*squared, "penalized_bias"), both, 1)
+        for causes in (("squared_hinge", *bias) for bias in biases[:2]):
+            yield Suspect(causes, partial(_restated, causes), guesses=1)
+        halved = partial(_restated, ("squared_hinge",), share_of_C=0.5)  # ½C Σ hinge² is usual too
+        yield Suspect(("squared_hinge",), halved, guesses=1)
     yield Suspect(("wrong_C",), _other_C, guesses=1)
     if isinstance(svm.kernel, kernels.RBF | kernels.Polynomial):
         yield Suspect(("wrong_gamma",), _other_gamma, guesses=1)
@@ -117,14 +109,14 @@ def suspects(svm: SVM, *, several: bool) -> Iterator[Suspect]:
         yield from (Suspect(("unsquared_norm",), partial(_unsquared, k)) for k in (0.5, 1) if soft)
 
 
-def _hinge(causes: tuple[str, ...], answer: Answer) -> Neighbour:
-    problem = _with_penalised_bias(answer) if "penalized_bias" in causes else answer.svm
-    if "no_bias" in causes:
-        problem = problem.replace(bias=False)
-    if "mean_loss" in causes:
-        problem = problem.replace(C=problem.C / answer.weights.sum())
-    if "missing_half" in causes:
-        problem = problem.replace(C=problem.C / 2)
+def _restated(causes: tuple[str, ...], answer: Answer, share_of_C: float = 1.0) -> Neighbour:
+    """The problem with each of these slips in its objective."""
+    svm = _with_penalised_bias(answer) if "penalized_bias" in causes else answer.svm
+    divisors = {"mean_loss": answer.weights.sum(), "missing_half": 2}
+    C = share_of_C * svm.C / math.prod(divisors.get(cause, 1) for cause in causes)
+    model = SquaredHingeSVM if "squared_hinge" in causes else SVM
+    terms = svm._terms | {"C": C, "bias": svm.bias and "no_bias" not in causes}
+    problem = on_samples(model, svm._samples, **terms)
     sentence = " ".join(_SENTENCES[cause] for cause in causes)
     has_small_b = "no_bias" in causes and answer.b  # which a right solver may not have finished
     return Neighbour(answer.optimum_of(problem), sentence, conclusive=not has_small_b)
@@ -171,13 +163,6 @@ def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
     doubled = answer.optimum_of(answer.svm.replace(C=2 * answer.svm.C))
     leeway = math.inf if answer.svm.bias else 0.0  # no b suits that w, so recipes for b differ
     return Neighbour(Scores(doubled.slopes / 2, doubled.level / 2, leeway), _HALF_DUAL)
-
-
-def _squared(sentence: str, factor: float, penalised: bool, answer: Answer) -> Neighbour:
-    svm = _with_penalised_bias(answer) if penalised else answer.svm
-    terms = {"y": svm.y, "bias": svm.bias, "sample_weight": svm.sample_weight}
-    problem = on_samples(SquaredHingeSVM, svm._samples, C=factor * svm.C, **terms)
-    return Neighbour(answer.optimum_of(problem), sentence)
 
 
 def _unsquared(factor: float, answer: Answer) -> Neighbour | None:
@@ -254,12 +239,6 @@ def _other_C(answer: Answer) -> Neighbour | None:
     if not C > 0:
         return None
     scores = answer.optimum_of(svm.replace(C=C))
-
-    above, below = (svm.replace(C=C * factor) for factor in (_NEARBY, 1 / _NEARBY))
-
-    def is_shared_with(other: SVM) -> bool:
-        return scores.w_distance(answer.optimum_of(other), answer.unit) < _SAME
-
     stated = "the hard margin" if math.isinf(svm.C) else f"C = {svm.C:g}"
     sentence = f"It solves the problem with C = {C:.3g}, where it was given {stated}."
     conclusive = not could_be_early_or_other_C(answer)
@@ -269,10 +248,8 @@ def _other_C(answer: Answer) -> Neighbour | None:
     if answer.alpha is not None:
         if C > svm.C and "bound" not in solved(svm.replace(C=2 * C)).kinds:
             conclusive = False  # α may have no upper bound at all, which is `outside_box`
-    elif "bound" not in solved(above).kinds:
+    elif "bound" not in solved(svm.replace(C=_NEARBY * C)).kinds:
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
-    elif is_shared_with(above) or is_shared_with(below):
-        sentence += " On these data a range of C gives that answer, so the value may be another."
     # A hard margin hands the solver no C, so one that it has is its own.
     return Neighbour(scores, sentence, fitted=C, fixed=math.isinf(svm.C), conclusive=conclusive)
 

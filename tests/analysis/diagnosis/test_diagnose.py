@@ -81,7 +81,7 @@ def test_a_slip_is_named_alone_at_a_solvers_own_accuracy(answer, cause, words):
         (lambda: dual(K, 1.5), ("missing_half",), "½ lost"),
         (lambda: dual(K, 1), ("wrong_C",), "C = 1,"),
         (lambda: dual(K, math.inf), ("outside_box",), "from 0 to 3"),
-        (lambda: dual(K + np.eye(40) / 6, math.inf), ("squared_hinge",), "hinge²"),
+        (lambda: dual(K + np.eye(40) / 6, math.inf), ("squared_hinge",), "squares the hinge"),
         (lambda: dual(K, 3, equality=False), ("no_bias", "unbalanced"), "Σyα"),
         (lambda: dual(K, 3) | {"b": 2}, ("wrong_bias",), "w is right"),
         (lambda: dual(K, 3, y=-Y), ("flipped_bias", "flipped_labels"), "cannot tell"),

@@ -67,7 +67,9 @@ def test_linear_svc_penalises_the_bias():
     peer = LinearSVC(loss="hinge", tol=1e-10, max_iter=10**7, random_state=0).fit(svm.X, y)
     assert diagnose(svm, w=peer.coef_, b=peer.intercept_).causes == ("penalized_bias",)
     peer = LinearSVC(tol=1e-10, dual=False).fit(svm.X, y)
-    assert "squares the hinge and" in diagnose(svm, w=peer.coef_, b=peer.intercept_).explanation
+    both = diagnose(svm, w=peer.coef_, b=peer.intercept_)
+    assert both.causes == ("squared_hinge", "penalized_bias")
+    assert "LinearSVC" in both.explanation
 
 
 def test_the_errors_are_those_of_the_numbers_themselves():
