@@ -9,8 +9,9 @@ import cvxpy as cp
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable
-from cvxsvm.analysis.diagnosis import conditions, slips
+from cvxsvm.analysis.diagnosis import slips
 from cvxsvm.analysis.diagnosis.answer import Answer, percent
+from cvxsvm.analysis.diagnosis.conditions import gross_breaches
 from cvxsvm.analysis.diagnosis.verdict import NO_SLIP, explained
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.differences import _literal
@@ -27,9 +28,6 @@ _AT_WORST, _ON_THE_OTHERS = 0.35, 0.08
 # An error this small is within what courses ask of a solver, and far less than a usual slip's.
 _FIRM = 0.01
 
-# No slip is looked for in the instructor's own task, so there the error alone must show one.
-_IN_OWN_TASK = 0.02
-
 # With these causes, the solver may be right.
 UNMARKED = {"ambiguous", "not_marked"}
 
@@ -41,7 +39,7 @@ class Mark(Printable):
     Attributes:
         causes: Empty for a pass. Otherwise the causes of a ``Diagnosis``, or ``not_equivalent``;
             or ``raised``, ``changed_input`` or ``bad_answer`` if there was no answer to judge; or
-            ``not_marked`` if ``equivalent`` could not decide.
+            ``ambiguous`` or ``not_marked`` if the solver may be right, but could not be judged.
         counterexample: The smallest problem that shows the failure, or None for a pass. It is a
             dict of arguments for a ``task``, and for a solver that returns a ``cvxpy.Problem``.
         explanation: What went wrong, that problem as Python to paste, and its answer key.
@@ -104,31 +102,29 @@ def mark(
 
 
 def judged(solver: Solver, task: Task) -> Mark:
-    """``mark``, once its arguments are read."""
-    answers, refusals, proof = [], [], None
+    """``mark``, once its arguments are read. A named slip is the best cause, so it comes first."""
+    answers, refusals, by_value = [], [], None
     for svm in task.problems:
         try:
             returned, svm = called(solver, task, svm)
             if isinstance(returned, cp.Problem):
-                proof = _by_value(solver, task) if proof is None else proof
+                by_value = _by_value(solver, task) if by_value is None else by_value
                 has_plane = returned.is_dcp() and {"w", "b"} <= returned.var_dict.keys()
-                if proof or task.kernel or not has_plane:
-                    return proof  # or else its w and b may name the slip
+                if by_value or task.kernel or not has_plane:
+                    return by_value
             answers.append(read(returned, task, svm))
         except NoAnswer as refusal:
-            refusals.append((svm, refusal))
+            refusals.append(_failed((refusal.cause,), task, svm, str(refusal)))
             answers += [] if task.own else refusal.remains
-    found = _by_scores(answers, task) if answers else None
-    unnamed = found is None or found.causes in ((), NO_SLIP)
-    if proof is not None and unnamed:
-        return proof
-    if found is not None and not refusals:
-        return found
-    svm, first = refusals[0]
-    if found is None or unnamed:
-        return _failed((first.cause,), task, svm, str(first))
-    more = f"\nOn {len(refusals)} of the problems it gave no answer. {first}\n\n"  # from the slip
-    return replace(found, explanation=found.explanation.replace("\n\n", more, 1))
+    others = refusals if by_value is None else [by_value]
+    found = _by_scores(answers, task) if answers else others[0]
+    if others and (not answers or found.causes in ((), NO_SLIP)):
+        return others[0]
+    if refusals:
+        why = refusals[0].explanation.partition("\n")[0].removeprefix("Failed. ")
+        more = f"\nOn {len(refusals)} of the problems it gave no answer. {why}\n\n"
+        return replace(found, explanation=found.explanation.replace("\n\n", more, 1))
+    return found
 
 
 def _by_value(solver: Solver, task: Task) -> Mark:
@@ -140,51 +136,68 @@ def _by_value(solver: Solver, task: Task) -> Mark:
     text = "\n".join(result._notes).replace("\n- ", " ")
     if result:
         return Mark(causes=(), explanation=f"Passed. {text}", error=0.0)
-    found = refused("not_equivalent" if result.counterexample else "not_marked", text)
-    return replace(found, counterexample=result.counterexample)
+    cause = "not_equivalent" if result.counterexample else "not_marked"
+    return refused(text, cause, counterexample=result.counterexample)
 
 
-def refused(cause: str, text: str) -> Mark:
-    verdict = "Not marked" if cause in UNMARKED else "Failed"
-    return Mark(causes=(cause,), explanation=f"{verdict}. {text}")
+def refused(text: str, *causes: str, counterexample: Any = None) -> Mark:
+    verdict = "Not marked" if UNMARKED & set(causes) else "Failed"
+    return Mark(causes=causes, counterexample=counterexample, explanation=f"{verdict}. {text}")
 
 
 def _by_scores(answers: Sequence[Answer], task: Task) -> Mark:
     errors = [task.error(answer) for answer in answers]
+    if task.tolerance:
+        distances, near = errors, max(errors) <= task.tolerance
+    else:
+        distances = [answer.distance for answer in answers]
+        *others, worst = sorted(distances)
+        near = worst <= _AT_WORST and sum(others) <= _ON_THE_OTHERS * len(others)
     found = [] if task.own else slips.named(answers)
-    broken = [i for i, a in enumerate(answers) if not task.own and conditions.gross_breaches(a)]
-    tolerance = task.tolerance or task.own * _IN_OWN_TASK
-    *others, worst = sorted(distances := errors if tolerance else [a.distance for a in answers])
-    near = worst <= (tolerance or _AT_WORST)
-    near &= bool(tolerance) or sum(others) <= _ON_THE_OTHERS * len(others)
-    text = f"Its scores are up to {percent(max(errors))} from the optimal ones"
-    if near and not found and not broken:
-        notes = ["not firm: it stopped short, or has a small slip"] * (max(errors) > _FIRM)
-        notes += ["no b was checked"] * any(a.b is None and a.svm.bias for a in answers)
-        text = "; ".join([f"Passed. {text}, on {len(answers)} problems", *notes])
-        return Mark(causes=(), explanation=f"{text}.", error=max(errors), notes=tuple(notes))
-    clear = [i for i, d in enumerate(distances) if d >= worst / 3 and (near or d > tolerance)]
-    shown = min(set(clear) & set(broken) or (clear if found else broken or clear))
-    # A solver that ignores C has a neighbour only on the first problem, which is separable.
-    grown = answers[0].scores.size >= 2 * answers[0].optimal.size and math.inf > answers[0].svm.C
-    if grown and not (task.own or found or broken):
-        found = [slip for slip in slips.named(answers[:1]) if slip.causes == ("wrong_C",)]
-        shown = 0 if found else shown
-    causes: tuple[str, ...] = NO_SLIP
-    text += f", where {percent(tolerance)} would pass." if tolerance else "."
-    text += " It shows none of the usual slips." * (not task.own)
-    text += " If the method is right, it stopped short: give it more steps, or a finer stop."
-    if found or broken:
+    infeasible = [] if task.own else [i for i, a in enumerate(answers) if gross_breaches(a)]
+    if near and not found and not infeasible:
+        return _passed(answers, max(errors))
+
+    # The counterexample is the smallest problem that shows the failure clearly.
+    among = infeasible or range(len(answers))
+    worst = max(distances[i] for i in among)
+    clear = min(worst, max(worst / 3, task.tolerance or 0))
+    shown = next(i for i in among if distances[i] >= clear)
+    if not (task.own or found or infeasible) and (found := _ignored_C(answers[0])):
+        shown = 0
+    if found or infeasible:
         diagnosis = explained(answers[shown], found, shown, _FIRM)
         causes, text = diagnosis.causes, diagnosis.explanation
+    else:
+        causes, text = NO_SLIP, f"Its scores are off by up to {percent(max(errors))}"
+        text += f", where {percent(task.tolerance)} would pass." if task.tolerance else "."
+        text += "" if task.own else " It shows none of the usual slips."
+        text += " If the method is right, it stopped short: give it more steps, or a finer stop."
     return replace(_failed(causes, task, answers[shown].svm, text), error=max(errors))
+
+
+def _ignored_C(first: Answer) -> list[slips.Slip]:
+    """A solver of the hard margin has an optimum only on the first problem, where w is too long."""
+    if math.isinf(first.svm.C) or first.scores.size < 2 * first.optimal.size:
+        return []
+    return [slip for slip in slips.named([first]) if slip.causes == ("wrong_C",)]
+
+
+def _passed(answers: Sequence[Answer], error: float) -> Mark:
+    notes = ["not firm: it stopped short, or has a small slip"] if error > _FIRM else []
+    if any(answer.b is None and answer.svm.bias for answer in answers):
+        notes.append("no b was checked")
+    text = f"Passed. On {len(answers)} problems, its scores are off by at most {percent(error)}"
+    return Mark(
+        causes=(), explanation="; ".join([text, *notes]) + ".", error=error, notes=(*notes,)
+    )
 
 
 def _failed(causes: tuple[str, ...], task: Task, svm: SVM, text: str) -> Mark:
     values = task.arguments(svm)
     given = plain.chosen(task.function, values) if task.own else {n: values[n] for n in "XyC"}
     code = "\n".join(f"    {name} = {_literal(value)}" for name, value in given.items())
-    text = f"Failed. {text}\n\nThat is on this problem:\n\n{code}"
+    text = f"{text}\n\nThat is on this problem:\n\n{code}"
     if not task.own:
         text += f"\n\nThe key counts from 1, so its point 1 is X[0].\n\n{answer_key(svm)!r}"
-    return Mark(causes=causes, counterexample=given if task.own else svm, explanation=text)
+    return refused(text, *causes, counterexample=given if task.own else svm)

@@ -1,9 +1,9 @@
 """Calling a student's solver, and reading what it hands back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
-from inspect import Parameter, Signature, isclass, signature
+from inspect import Parameter, Signature, getattr_static, isclass, isfunction, signature
 from typing import Any
 
 import cvxpy as cp
@@ -13,18 +13,20 @@ from cvxsvm import kernels
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import visible
 from cvxsvm.analysis.diagnosis import fitted
-from cvxsvm.analysis.diagnosis.answer import Answer
+from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.equivalence import plain
 from cvxsvm.homework.marking_problems import Task, is_solved
 from cvxsvm.models.base import weights
 from cvxsvm.models.svm import SVM
 
-_NAMES_OF_C = r"(?i)c|c_?(val|param|reg)\w*|cost|penalty|price"
-_NAMES_OF_Y = r"(?i)ys?|y_\w+|labels?|targets?"
-_ATTRIBUTES = {
-    "w": ("w", "w_", "W", "weights", "weights_", "coef_"),
-    "b": ("b", "b_", "bias", "bias_", "intercept", "intercept_"),
-    "alpha": ("alpha", "alpha_", "alphas", "alphas_"),
+# Patterns for what students call each thing, as an argument, a key or an attribute. Best first.
+_NAMES = {
+    "y": r"y y\w+ \w*(label|target)\w*",
+    "C": r"C c_?(val|param|reg)\w* cost penalty price",
+    "w": r"w weights? coefs? beta theta",
+    "b": r"b bias intercept offset (w|beta|theta)_?0",
+    "alpha": r"alphas alpha lambdas multipliers",
+    "fit": r"fit train solve",
 }
 _KERNEL_NAMES = {type(None): "linear", kernels.RBF: "rbf", kernels.Polynomial: "poly"}
 _WANTED = "Return (w, b), a dict of w, b and alpha, or a fitted model. A kernel has alpha for w."
@@ -45,38 +47,61 @@ class Solver:
     """A student's function, or class with ``fit``, as a plain function of the task's arguments.
 
     Attributes:
-        passed: What is passed to each of its arguments. X, y and C go by name, or else in order.
-        is_plain: Whether it names the labels and the task's C, and needs nothing else.
+        passed: What is passed to each of its arguments: by name, or else in the task's order.
+        takes_task: Whether it needs nothing more, and no optional argument was guessed to be C.
+        is_plain: Whether its arguments also name the labels and any C, as few helpers' do.
     """
 
     def __init__(self, code: Any, task: Task) -> None:
-        self.code, self.constants, offered = code, task.constants, task.arguments(task.problems[0])
-        self.of_fit = plain.defaults_of(partial(code.fit, None)) if isclass(self.code) else {}
-        named = self.of_fit | plain.defaults_of(code)
-        needed = {name for name in named if named[name] is Parameter.empty}
-        self.passed = {n: "C" for n in named if re.fullmatch(_NAMES_OF_C, n) and "C" not in named}
-        self.passed |= {n: n for n in named.keys() & {"C", *task.names, *needed & offered.keys()}}
-        taken = {"X" if name == "K" else name for name in self.passed.values()}
-        soft = "C" in task.names and offered["C"] < np.inf
-        free = (name for name in named if name not in self.passed)
-        for symbol in (symbol for symbol in "XyC" if symbol not in taken):
-            if (name := next(free, symbol)) in needed or symbol != "C" or soft:
-                self.passed[name] = symbol
-        labelled = any(re.fullmatch(_NAMES_OF_Y, name) for name in named)
-        self.is_plain = labelled and needed <= self.passed.keys() and ("C" in taken or not soft)
-        kinds = {argument.kind for argument in signature(code).parameters.values()}
-        self.in_order = bool(kinds & {Parameter.POSITIONAL_ONLY, Parameter.VAR_POSITIONAL})
+        self.code, self.constants, self.fit = code, task.constants, fit_of(code)
+        trains = getattr(code, self.fit) if self.fit else code
+        has_self = self.fit and isfunction(getattr_static(code, self.fit))
+        self.of_fit = plain.defaults_of(partial(trains, None) if has_self else trains)
+        defaults = self.of_fit | plain.defaults_of(code)
+        needed = [name for name in defaults if defaults[name] is Parameter.empty]
+        on_request = {"K", "bias", *getattr(task.kernel, "__dict__", ())}.intersection(needed)
+        self.passed = {name: name for name in defaults.keys() & {*task.names, *on_request}}
+        for symbol, among in (("y", needed), ("C", defaults)):
+            if name := _name_of(symbol, among):
+                self.passed.setdefault(name, symbol)
+        by_name = {"X" if symbol == "K" else symbol for symbol in self.passed.values()}
+
+        essential = {"X", "y", "C"} if "C" in task.names else {"X", "y"}
+        free = (name for name in defaults if name not in self.passed)
+        for symbol in dict.fromkeys(["X", "y", *task.names, "C"]):
+            if symbol not in by_name:
+                name = next(free, symbol)  # with none left, the call's TypeError names the symbol
+                if name in needed or symbol in essential:
+                    self.passed[name] = symbol
+        sure = by_name | {self.passed.get(name) for name in needed}
+        self.takes_task = self.passed.keys() >= set(needed) and essential <= sure
+        self.is_plain = self.takes_task and essential <= by_name | {"X"}
+
         names = sorted({"X", "y", "C", *self.passed.values()} - task.constants.keys())
         self.__signature__ = Signature([Parameter(n, Parameter.KEYWORD_ONLY) for n in names])
-        self.__name__, self.__wrapped__ = plain.name_of(code), getattr(code, "fit", code)
+        self.__name__, self.__wrapped__ = plain.name_of(code), trains
 
     def __call__(self, **values: Any) -> Any:
-        given = {name: (self.constants | values)[meant] for name, meant in self.passed.items()}
-        if not isclass(self.code):
-            return self.code(*map(values.get, "XyC")) if self.in_order else self.code(**given)
-        model: Any = self.code(**{n: given[n] for n in given.keys() & plain.defaults_of(self.code)})
-        returned = model.fit(**{n: given[n] for n in given.keys() & self.of_fit})
-        return model if _attributes(model) or returned is None else returned
+        given = {name: (self.constants | values)[symbol] for name, symbol in self.passed.items()}
+        if self.fit:
+            model = self.code(**{n: given[n] for n in given.keys() & plain.defaults_of(self.code)})
+            returned = getattr(model, self.fit)(**{n: given[n] for n in given.keys() & self.of_fit})
+            return model if _by_name(model).keys() & {"w", "b"} or returned is None else returned
+        kinds = {argument.kind for argument in signature(self.code).parameters.values()}
+        if kinds & {Parameter.POSITIONAL_ONLY, Parameter.VAR_POSITIONAL}:
+            return self.code(values["X"], values["y"], values["C"])
+        return self.code(**given)
+
+
+def fit_of(code: Any) -> str | None:
+    """The name of the method that trains it, if it is a class that has one."""
+    return _name_of("fit", dir(code)) if isclass(code) else None
+
+
+def _name_of(symbol: str, names: Collection[str]) -> str | None:
+    """The name that most likely stands for the symbol, if any does."""
+    patterns = [symbol, *(f"(?i){word}(_|_opt|_star)?" for word in _NAMES[symbol].split())]
+    return next((n for pattern in patterns for n in names if re.fullmatch(pattern, str(n))), None)
 
 
 def called(solver: Solver, task: Task, svm: SVM) -> tuple[Any, SVM]:
@@ -87,11 +112,16 @@ def called(solver: Solver, task: Task, svm: SVM) -> tuple[Any, SVM]:
     except (Exception, SystemExit) as error:
         message = visible(plain.what_it_raised(solver, error))[:_LONGEST_MESSAGE]
         raise NoAnswer("raised", message) from None
-    X, y = given["X"], given["y"]
-    if sorted(np.c_[X, y].tolist()) != sorted(np.c_[svm.X, svm.y].tolist()):
+    # A solver may shift X and then shift it back, which leaves roundoff.
+    before = np.c_[svm.X, svm.y].round(12).tolist()
+    after = np.c_[given["X"], given["y"]].round(12).tolist()
+    if sorted(after) != sorted(before):
         message = "The solver changed the data that it was given. Work on X.copy() and y.copy()."
         raise NoAnswer("changed_input", message)
-    return returned, svm if task.own or np.array_equal(X, svm.X) else svm.replace(X=X, y=y)
+    if task.own or after == before:
+        return returned, svm
+    order = [before.index(row) for row in after]
+    return returned, svm.replace(X=svm.X[order], y=svm.y[order])
 
 
 def read(returned: Any, task: Task, svm: SVM) -> Answer:
@@ -115,39 +145,66 @@ def read(returned: Any, task: Task, svm: SVM) -> Answer:
 
 
 def _parts(returned: Any, task: Task, svm: SVM, first: str) -> dict[str, Any]:
+    """Its w, b and α. Only an α alone may have no entry for b."""
+    n, d = svm.X.shape
     if isinstance(returned, cp.Problem) and is_solved(returned):
-        return {name: returned.var_dict[name].value for name in "wb"}
-    if isinstance(returned, Mapping):  # a b under another name must not pass unchecked
-        parts = {name: returned[name] for name in _ATTRIBUTES if returned.get(name) is not None}
-        return {"b": None} | parts if len(parts) < len(returned) else parts
+        return {name: returned.var_dict[name] for name in "wb"}
     if hasattr(returned, "support_") and hasattr(returned, "dual_coef_") and not task.own:
         return _parts_of_svc(returned, svm)
-    if hasattr(returned, "fit") and first in (found := _attributes(returned)):
-        return _by_size([found[first], found.get("b"), found.get("alpha")], svm)
-    if isinstance(returned, tuple | list) and len(returned) > 1:
-        return _by_size(list(returned), svm)
-    if isinstance(returned, np.ndarray):
-        return {"alpha" if returned.size == len(svm.y) else first: returned}
-    what = "None" if returned is None else f"a {type(returned).__name__}"
-    what += f" that has not been fitted, or has no {first}" * hasattr(returned, "fit")
-    raise InputError(f"The solver returned {what}. {_WANTED}")
+    parts = _by_name(returned)
+    if isinstance(returned, Mapping):  # a b under an unknown name must not pass unchecked
+        return {"b": None} | parts if len(parts) < len(returned) else parts
+    if isinstance(returned, np.ndarray | cp.Expression):
+        if first == "w" and svm.bias and returned.size == d + 1:
+            raise NoAnswer("ambiguous", "It returns w and b in one array. Is b first or last?")
+        return {"alpha" if returned.size == n else first: returned}
+    if "b" not in parts and isinstance(returned, tuple | list) and len(returned) > 1:
+        parts = _by_size(returned, svm, first)
+    if not parts.keys() & {"w", "alpha"}:
+        what = "None" if returned is None else f"a {type(returned).__name__}"
+        unfitted = (
+            f" that has not been fitted, or has no {first}" if hasattr(returned, "fit") else ""
+        )
+        raise InputError(f"The solver returned {what}{unfitted}. {_WANTED}")
+    if first == "w" and "w" in parts and not _gives(parts.get("alpha"), parts["w"], svm):
+        parts.pop("alpha", None)  # it may be the slacks, or a step size
+    return {"b": None} | parts
 
 
-def _attributes(model: Any) -> dict[str, Any]:
-    pairs = ((part, name) for part, names in _ATTRIBUTES.items() for name in reversed(names))
-    return {part: getattr(model, name) for part, name in pairs if hasattr(model, name)}
+def _by_name(returned: Any) -> dict[str, Any]:
+    """The parts that a dict has as keys, or another object as attributes."""
+    is_dict = isinstance(returned, Mapping)
+    parts = {}
+    for part in ("w", "b", "alpha"):
+        if name := _name_of(part, returned if is_dict else dir(returned)):
+            parts[part] = returned[name] if is_dict else getattr(returned, name, None)
+    return {part: value for part, value in parts.items() if value is not None}
 
 
-def _by_size(items: list[Any], svm: SVM) -> dict[str, Any]:
-    """The parts of (w, b), or of another tuple such as (α, w, b). No problem has n = d."""
-    arrays = [array.ravel() for array in map(_as_array, items) if array.dtype.kind in "fiu"]
-    alpha, w, b = (next((a for a in arrays if a.size == n), None) for n in (*svm.X.shape, 1))
-    b = items[1] if b is None or items[1] is None else b
-    if svm.kernel is not None or w is None:
-        return {"alpha" if svm.kernel else "w": items[0], "b": b}
-    # Anything else of n numbers, such as the slacks, is no α.
-    is_alpha = alpha is not None and np.allclose(alpha * svm.y @ svm.X, w, atol=1e-2)
-    return {"w": w, "b": b} | ({"alpha": alpha} if is_alpha else {})
+def _by_size(items: Any, svm: SVM, first: str) -> dict[str, Any]:
+    """The parts of (w, b), or of another tuple such as (value, α, w, b). No problem has n = d."""
+    (n, d), arrays = svm.X.shape, list(map(_as_array, items))
+    places: dict[str, int] = {}
+    for i, array in enumerate(arrays):
+        if array.dtype.kind == "f" and array.size == d and first == "w":
+            places.setdefault("w", i)
+        elif array.dtype.kind == "f" and array.size == n and array.min() > -SLIGHT * array.max():
+            places.setdefault("alpha", i)
+    if not places or (first == "alpha" and arrays[0].size == n):
+        places = {first: 0}
+    # b is the first number after w, or else before it. A None there stands for a b not found.
+    start = places.get("w", places.get("alpha", 0)) + 1
+    numbers = [i for i, a in enumerate(arrays) if a.size == 1 and a.dtype.kind in "fiu"]
+    numbers += [i for i, item in enumerate(items) if item is None]
+    places["b"] = min(numbers, key=lambda i: (i - start) % len(items), default=1)
+    return {part: items[i] for part, i in places.items()}
+
+
+def _gives(alpha: Any, w: Any, svm: SVM) -> bool:
+    """Whether w = Σαyx, roughly."""
+    alpha, w = _as_array(alpha).ravel(), _as_array(w).ravel()
+    fits = (alpha.size, w.size) == svm.X.shape
+    return fits and np.allclose(alpha * svm.y @ svm.X, w, atol=1e-2)
 
 
 def _parts_of_svc(model: Any, svm: SVM) -> dict[str, Any]:
@@ -163,7 +220,7 @@ def _parts_of_svc(model: Any, svm: SVM) -> dict[str, Any]:
 
 def _as_array(value: Any) -> np.ndarray:
     try:
-        array = np.asarray(value)
+        array = np.asarray(value.value if isinstance(value, cp.Expression) else value)
     except Exception:  # whatever an unknown object raises when it is converted
         return np.asarray(None)
     fractions = array.dtype.kind == "O" and all(hasattr(x, "denominator") for x in array.flat)
@@ -181,6 +238,10 @@ def _checked(parts: dict[str, Any], svm: SVM) -> dict[str, np.ndarray]:
     arrays = {}
     for name, value in parts.items():
         (size, wanted), array = sizes[name], _as_array(value)
+        if array.shape == () and array.item() is None:
+            raise InputError(
+                f"The solver's {name} is None. Is its problem infeasible or unbounded?"
+            )
         if array.dtype.kind not in "fiu" or array.size != size or array.squeeze().ndim > 1:
             what = f"has shape {array.shape}" if array.size != size else f"is {repr(value)[:40]}"
             raise InputError(f"The solver's {name} should be {wanted}, but {visible(what)}.")

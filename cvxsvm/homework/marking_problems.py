@@ -62,6 +62,9 @@ _SPREAD = {kernels.RBF: 1.0, kernels.Polynomial: 0.5}
 # For a task that names them. Every problem allows this ν.
 _NUMBERS = {"nu": 0.55, "epsilon": 0.1, "radius": 0.1}
 
+# No slip is looked for in the instructor's own task, so there the error alone must show one.
+_OWN_TOLERANCE = 0.02
+
 # The weight of a distance that picks one of several optima, and is too slight to move any.
 _TIE_BREAK = 1e-5
 # Scores below this are a solver's 0, beside which no error is relative.
@@ -74,7 +77,8 @@ class Task:
     Attributes:
         function: What states the task as a ``cvxpy.Problem``.
         constants: Its arguments that no problem changes, such as a ratio of costs.
-        names: What a solver is given if it names them, in place of its own defaults.
+        names: Its arguments that have values, in order. They replace a solver's own defaults.
+        tolerance: The largest error that passes, or None for the SVM's default.
     """
 
     def __init__(self, own: Any, kernel: Any, hard: bool, bias: bool, tolerance: Any) -> None:
@@ -82,7 +86,8 @@ class Task:
             raise InputError(f"kernel must be a kernel such as kernels.RBF(0.5), not {kernel!r}.")
         if not isinstance(hard, bool | np.bool_):
             raise InputError(f"hard must be True or False, not {hard!r}.")
-        self.tolerance = 0.0 if tolerance is None else as_positive(tolerance, "tolerance")
+        default = None if own is None else _OWN_TOLERANCE
+        self.tolerance = default if tolerance is None else as_positive(tolerance, "tolerance")
         self.own, self.kernel = own is not None, None if type(kernel) is kernels.Linear else kernel
         if self.own and (self.kernel or hard or not callable(own)):
             raise InputError("task must be a function of X, y and C, with no kernel or hard.")
@@ -92,7 +97,9 @@ class Task:
             self.function = partial(self.function, bias=False)
         named = getattr(own, "keywords", {}) | plain.defaults_of(self.function)
         self.constants = {name: named[name] for name in named if name not in plain.ARGUMENTS}
-        self.names = {name for name in named if named[name] is not None} - {"bias"}
+        self.names = [name for name in named if named[name] is not None and name != "bias"]
+        if hard and "C" in self.names:
+            self.names.remove("C")
         self.problems = problems(self.kernel, hard=hard, bias=bias)
         if self.own:  # with no C it may be a hard margin, or have its costs written in
             self.problems += [] if "C" in named else problems(None, hard=True, bias=bias)
@@ -104,7 +111,7 @@ class Task:
         """All that the function or a solver may ask for."""
         found = plain.arguments_of(svm, ["K"]) | getattr(self.kernel, "__dict__", {}) | _NUMBERS
         uneven = {"sample_weight": np.resize([2, 0.5, 1], len(svm.y)), "A": np.tri(svm.X.shape[1])}
-        found |= {name: uneven[name] for name in self.names & uneven.keys()}
+        found |= {name: uneven[name] for name in uneven.keys() & self.names}
         return found | {"X": svm.X, "C": svm.C} | getattr(self.function, "keywords", {})
 
     def error(self, answer: Answer) -> float:
@@ -123,9 +130,8 @@ class Task:
         try:
             problem = plain.convex(self.function, self.arguments(svm))
         except Exception as error:  # it is the instructor's code, and no student's fault
-            raise InputError(
-                f"The task failed. {plain.what_it_raised(self.function, error)}"
-            ) from None
+            reason = plain.what_it_raised(self.function, error)
+            raise InputError(f"The task failed. {reason}") from None
         w, b = map(problem.var_dict.get, "wb")
         if w is None or w.size != svm.X.shape[1] or (b is None) == svm.bias:
             raise InputError(
@@ -133,10 +139,9 @@ class Task:
                 "bias, and only then, mark with bias=False or --no-bias."
             )
         f = svm.X @ cp.vec(w, order="C") + (cp.sum(b) if svm.bias else 0)
-        loss = (
-            problem.objective if isinstance(problem.objective, cp.Minimize) else -problem.objective
-        )
-        tied = cp.Problem(loss + cp.Minimize(_TIE_BREAK * cp.norm1(f - near)), problem.constraints)
+        sign = 1 if isinstance(problem.objective, cp.Minimize) else -1
+        tie_break = cp.Minimize(_TIE_BREAK * cp.norm1(f - near))
+        tied = cp.Problem(sign * problem.objective + tie_break, problem.constraints)
         return f.value if is_solved(tied) and np.abs(f.value).max() > _NO_SCORE else 0 * near
 
 

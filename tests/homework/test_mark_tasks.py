@@ -1,6 +1,7 @@
 """`mark`, on other ways to hand in a solver, on small slips, and on the instructor's own task."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import cvxpy as cp
 import numpy as np
@@ -47,6 +48,29 @@ def with_slacks(X, y, C):
     return w, b, np.maximum(0, 1 - y * (X @ w + b))
 
 
+def centres_and_restores(X, y, C):
+    mean = X.mean(axis=0)
+    X -= mean
+    w, b, _ = libsvm(X, y, C)
+    X += mean
+    return w, b - w @ mean
+
+
+def with_value(X, y, C):
+    problem = stated(X, y, C)
+    return problem.solve(), problem.var_dict["w"], problem.var_dict["b"]
+
+
+def under(*names):
+    return lambda X, y, C: dict(zip(names, libsvm(X, y, C), strict=False))
+
+
+class Static:
+    @staticmethod
+    def train(X, y, C):
+        return libsvm(X, y, C)
+
+
 class Machine:
     def __init__(self, alpha=0.01, C=1.0):
         self.alpha, self.C = alpha, C  # a step size
@@ -70,6 +94,14 @@ class Machine:
         (shuffles, {}),
         (with_slacks, {}),
         (Machine, {}),
+        (Static, {}),
+        (centres_and_restores, {}),
+        (with_value, {}),
+        (under("weights", "bias"), {}),
+        (lambda X, y, C: SimpleNamespace(**under("w_opt", "b_opt")(X, y, C)), {}),
+        (lambda X, y, C: libsvm(X, y, C)[1:], {}),
+        (lambda A, t, reg: libsvm(A, t, reg), {}),
+        (lambda labels, rows, C: libsvm(rows, labels, C), {}),
     ],
 )
 def test_a_right_solver_passes_firmly_however_it_is_called(solver, options):
@@ -82,6 +114,12 @@ def test_a_w_with_no_b_fails(parts):
     result = mark(lambda *data: {k: v for k, v in shuffles(*data).items() if k in parts})
     assert result.causes == ("bad_answer",)
     assert "has no b" in result.explanation
+
+
+def test_w_and_b_in_one_array_are_not_marked():
+    result = mark(lambda X, y, C: np.append(*libsvm(X, y, C)[:2]))
+    assert result.causes == ("ambiguous",)
+    assert result.explanation.startswith("Not marked.")
 
 
 def test_an_alpha_alone_passes_with_a_note():
@@ -153,6 +191,7 @@ def test_a_tasks_own_arguments_are_passed_on():
         return SVC(kernel="linear", C=C, class_weight={1: ratio}, tol=1e-6).fit(X, y)
 
     assert mark(weighted, task=task).firm
+    assert mark(lambda X, y, C, times: weighted(X, y, C, times), task=task).firm
     assert not mark(lambda X, y, C: weighted(X, y, C), task=task)
 
 

@@ -95,8 +95,8 @@ def _column(path: Path, names: dict[int, str], body: Rows, given: str | None) ->
     if given is None:
         # Moodle's ID number is often left empty, and Canvas's ID means nothing to a student.
         filled = {j: name for j, name in names.items() if any(j in row for row in body.values())}
-        canvas = [j for j in filled if names.get(j - 1) == "ID" and names[j] == "SIS User ID"]
-        found = used if len(used) == 1 else canvas or _best_named(filled)
+        canvas = [j for j in filled if names.get(2) == "ID" and names[j].startswith("SIS ")]
+        found = used if len(used) == 1 else canvas[:1] or _best_named(filled)
     elif given.strip().isdecimal():
         found = [j for j in used if j == int(given)]
     else:
@@ -119,7 +119,9 @@ def _ids(path: Path, body: Rows, column: int, names: dict[int, str]) -> list[str
         if names and max(cells) > max(names):
             fault = "it has more cells than the header. Quote any cell that holds the separator"
         elif not cell:
-            fault = f"column {column} has no id. Fill it in, or remove the row"
+            fault = (
+                f"column {column} has no id. Fill it in, remove the row, or pass another --column"
+            )
         elif "\n" in cell:
             fault = "the id runs over several lines. Check its quotation marks"
         elif cell == names.get(column):

@@ -30,14 +30,17 @@ from cvxsvm._base.errors import InputError, SolveError
 from cvxsvm._base.validation import as_positive
 from cvxsvm.app.cli import flags, functions
 from cvxsvm.homework.marking import Mark, judged, refused
-from cvxsvm.homework.marking_calls import Solver
+from cvxsvm.homework.marking_calls import Solver, fit_of
 from cvxsvm.homework.marking_problems import Task
 
-# A line that only IPython reads (%magic, !command, x = !command or name?), or else a docstring.
-_MAGIC = r'''(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%%?[a-z]|!(?!=)).*|[\w.]+\?+$)|(?s:("""|\'{3}).*?\2)'''
+# A line that only IPython reads: %magic, !command, x = !command or name?.
+_MAGIC = r"(\s*)((\w+ *= *)?[%!].*|[\w.]+\?+\s*)"
 
-# A function with such a name runs a solver, or shows its result.
-_HELPER = r"plot|draw|show|test|check|eval|compar|accura|predict|loss|objective"
+# A function with such a name is part of a solver, runs one, or is there to compare one with.
+_HELPER = (
+    r"(?i)plot|draw|show|test|check|eval|valid|compar|accura|predict|experiment|matrices"
+    r"|baseline|reference|(loss|objective|score)$"
+)
 
 # How a module is listed. Parts of these two libraries are solvers, and other parts are not.
 _LISTED = r"(sklearn|scipy)\.(?!base|utils)[a-z]\w+|(?!sklearn|scipy|numpy)\w+"
@@ -82,9 +85,9 @@ def _run(order: Path, seconds: float) -> Mark:
             assert process.stdout is not None
             if not process.stdout.readline():  # so that our own imports are not on the clock
                 raise SolveError("Python could not start the marking. See its message above.")
-            return refused("crashed", f"It ended Python with status {process.wait(seconds)}.")
+            return refused(f"It ended Python with status {process.wait(seconds)}.", "crashed")
         except subprocess.TimeoutExpired:
-            return refused("timed_out", f"It took {seconds:g} seconds. Does a loop never end?")
+            return refused(f"It ran for {seconds:g} seconds, which is the --timeout.", "timed_out")
         finally:
             if sys.platform != "win32":  # with any processes that it started
                 with suppress(ProcessLookupError, PermissionError):
@@ -114,7 +117,7 @@ def _main() -> None:
         notes = _load(path, vars(module))[:1]  # the later ones often follow from the first
         found = _marked(vars(module), task, options)
     except Exception as error:  # the student's own were caught, so they may not be to blame
-        found = refused("not_marked", f"cvxsvm raised {error!r:.300}. Mark it by hand.")
+        found = refused(f"Marking it raised {error!r:.100}. Mark it by hand.", "not_marked")
     found = replace(found, counterexample=None, notes=(*found.notes, *notes))
     result.write_bytes(pickle.dumps(found))
 
@@ -125,9 +128,8 @@ def _load(path: Path, names: dict[str, Any]) -> list[str]:
     for cell, text in _cells(path).items():
         file = f"{path}{cell}"
         linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
-        code = re.sub(_MAGIC, lambda match: match[0] if match[2] else f"{match[1]}pass", text)
         try:
-            statements = ast.parse(code if cell else text).body
+            statements = _statements(text.split("\n"))
         except SyntaxError as error:
             failures.append(f"{cell}line {error.lineno} has a SyntaxError")
             continue
@@ -138,6 +140,18 @@ def _load(path: Path, names: dict[str, Any]) -> list[str]:
             except (Exception, SystemExit) as error:
                 failures.append(f"{cell}line {node.lineno} raised {type(error).__name__}")
     return failures
+
+
+def _statements(lines: list[str]) -> list[ast.stmt]:
+    """The code without IPython's own lines, which a script saved from a notebook has too."""
+    while True:
+        try:
+            return ast.parse("\n".join(lines)).body
+        except SyntaxError as error:
+            i = (error.lineno or 1) - 1
+            if not (magic := re.fullmatch(_MAGIC, lines[i])):
+                raise
+            lines[i] = f"{magic[1]}pass"
 
 
 def _cells(path: Path) -> dict[str, str]:
@@ -152,22 +166,37 @@ def _marked(names: dict[str, Any], task: Task, options: Namespace) -> Mark:
     """The mark of the file's solver. A helper is never guessed to be that."""
     own = [name for name, item in names.items() if getattr(item, "__module__", "") == "__main__"]
     found = {name: names.get(name) for name in ([options.function] if options.function else own)}
+    if not any(found.values()):
+        return refused(f"It has no solver {options.function or 'solve'}(X, y, C).", "not_loaded")
     solvers = {
         name: Solver(item, task)
         for name, item in found.items()
-        if (hasattr(item, "fit") if isinstance(item, type) else callable(item))
+        if (fit_of(item) if isinstance(item, type) else callable(item))
     }
-    if not any(found.values()):
-        return refused("not_loaded", f"It has no solver {options.function or 'solve'}(X, y, C).")
-    stated = [name for name in (options.function, "solve", "solver") if name in solvers]
-    plain = [name for name in solvers if solvers[name].is_plain and not re.search(_HELPER, name)]
-    if usual := {"fit", "train", *stated} & set(plain):
-        plain = [name for name in plain if name in usual or solvers[name].of_fit]
-    chosen = stated[:1] if set(stated[:1]) & set(plain) else list(dict.fromkeys(stated + plain))
-    if len(chosen) != 1:
-        text = f"Is its solver one of {', '.join(chosen or found)}? Name it with --function."
-        return refused("ambiguous", text)
-    return _watched(solvers[chosen[0]], task, options)
+    able = [name for name in solvers if solvers[name].takes_task and not re.search(_HELPER, name)]
+    stated = [name for name in (options.function, "solve", "solver") if name in solvers][:1]
+    chosen = _likeliest(solvers, stated, able)
+    if len(chosen) == 1:
+        solver = solvers[chosen[0]]
+        mark = _watched(solver, task, options)
+        if stated:
+            return mark
+        # A function that gives no answer may be a helper, unless nothing else could be the solver.
+        alone = solver.is_plain and able == chosen and len(solvers) == len(found)
+        if alone or solver.fit or not {"raised", "bad_answer"} & set(mark.causes):
+            return replace(mark, notes=(f"marked {chosen[0]}", *mark.notes))
+    return refused(f"It has {', '.join(found)}. Name its solver with --function.", "ambiguous")
+
+
+def _likeliest(solvers: dict[str, Solver], stated: list[str], able: list[str]) -> list[str]:
+    """The names that could be the solver's. A ``solve(P, q, G, h)`` need not be it."""
+    plain = [name for name in solvers if solvers[name].is_plain]
+    if stated:
+        return stated if stated[0] in plain else stated + plain
+    plain = [name for name in plain if name in able]
+    if usual := {"fit", "train"} & set(plain):
+        return [name for name in plain if name in usual or solvers[name].fit]
+    return plain or able
 
 
 def _watched(solver: Solver, task: Task, options: Namespace) -> Mark:
@@ -184,7 +213,8 @@ def _watched(solver: Solver, task: Task, options: Namespace) -> Mark:
     used = {f"{module}." for file, module in calls if Path(file).parent == folder}
     used |= {f"{base.__module__}." for base in getattr(solver.code, "__mro__", ())}
     if banned := [name for name in options.forbid if any(m.startswith(f"{name}.") for m in used)]:
-        found = refused("forbidden", f"It uses {' and '.join(banned)}, which is forbidden.")
+        found = refused(f"It uses {' and '.join(banned)}, which is forbidden.", "forbidden")
     listed = {match[0] for module in used if (match := re.match(_LISTED, module))}
-    notes = [f"uses {name}" for name in sorted(listed - sys.stdlib_module_names - {"__main__"})]
+    libraries = sorted((listed & sys.modules.keys()) - sys.stdlib_module_names - {"__main__"})
+    notes = [f"uses {', '.join(libraries)}"] if libraries else []
     return replace(found, notes=(*found.notes, *notes))

@@ -132,8 +132,9 @@ def test_each_new_folder_has_its_own_secret(run, students):
             ["007"],
         ),
         ("TA\nReader\n", ["TA", "Reader"]),
+        ('Student,ID,SIS User ID,SIS Login ID\n"Bond, J",51,,jb\n', ["jb"]),
     ],
-    ids=["Canvas", "Moodle", "Moodle with no numbers", "Gradescope", "no roles"],
+    ids=["Canvas", "Moodle", "Moodle with no numbers", "Gradescope", "no roles", "logins"],
 )
 def test_a_registers_export_is_read_as_it_is(run, students, roster, ids):
     assert run(roster)[0] == 0

@@ -131,12 +131,23 @@ def test_a_notebooks_class_is_marked_whatever_else_fails(marked):
         "def solve(P, q, G, h): pass\ndef baseline(X, y, C): pass",
         "def fit(X, y, C): pass\nclass Mine:\n    def fit(self, X, y, C): pass",
         "class Mine:\n    def optimise(self, X, y, C): pass",
+        "class Mine:\n    def optimise(self, X, y, C): pass\ndef bounds(X, y, C): pass",
+        "def run(A, t, price): pass\ndef prepare(X, y, C): pass\ndef other(A, t, reg): pass",
+        "def baseline(X, y, C): return X[0], 0",
     ],
 )
 def test_no_solver_is_guessed(code):
     options, names = parser().parse_args(["mark", "a.py"]), {"__name__": "__main__"}
     exec(code, names)
     assert submission._marked(names, submission.task_of(options), options).causes == ("ambiguous",)
+
+
+def test_ipythons_lines_are_skipped_and_no_line_of_python_is(tmp_path):
+    lines = ["!echo it's", "x = (7", "% 4)", "if x:", "    %time x", 'y = """', "!a", '"""', "x?"]
+    (path := tmp_path / "a.py").write_text("\n".join(lines))
+    names = {}
+    assert submission._load(path, names) == []
+    assert (names["x"], names["y"]) == (3, "\n!a\n")
 
 
 @pytest.mark.slow
