@@ -26,8 +26,9 @@ from cvxsvm.app.files.table import DataTable, Reading, split
 SEPARATORS = ("\t", ";", "|", ",")
 # Excel's hint of the separator, and the fence around a pasted table.
 _NO_ROWS = ("sep=", "```")
+# A line whose first cell is the word Total.
 _TOTALS = re.compile(r'(?i)\W*(grand )?totals?:?"?\s*[-,;|\d\t]')
-# How many rows are read as text, and how many lines show the separator and the width.
+# How many rows are read as text, and how many lines show the separator.
 _FIRST_ROWS, _SAMPLE = 100, 200
 
 # A number with marks among its digits, and one whose point or comma may stand for thousands.
@@ -63,22 +64,25 @@ def read(
         if all(names[1:]) and are_names(names) and _starts_with_units(head):
             notes.append(f"Row {head.index[0]} was skipped as units.")
             head = head.iloc[1:]
-        if _has_row_names(names, head, lines.text[head.index[0]]):
+        if _has_row_names(names, head, lines.text[lines.rows.index(head.index[0])]):
             notes.append("The header is one cell short, so each row starts with its name, as in R.")
             first_row = dict(zip(first_row, ["", *names], strict=False))
 
-    body = dict(islice(lines.text.items(), list(lines.text).index(head.index[0]), None))
-    *others, last = body.values()
-    if others and _TOTALS.match(last) and not any(map(_TOTALS.match, others)):
-        notes.append(f"Row {body.popitem()[0]} was skipped as totals.")
-    notation = _notation(list(body.values()), lines.separator, reading)
+    start = lines.rows.index(head.index[0])
+    body = lines.text[start:]
+    notation = _notation(body, lines.separator, reading)
     # As text, the label +1 is still spelled so, and a long id keeps its last digits.
     as_text = [roles(first_row, reading)[1], *(j for j in first_row if is_id_name(first_row[j]))]
     types = dict.fromkeys(as_text, object) if notation.decimal else object
-    values, cells = split(lines.parse(body, dtype=types, decimal=notation.decimal or "."), notation)
+    values, cells = split(
+        lines.parse(start, dtype=types, decimal=notation.decimal or "."), notation
+    )
     filled = ~np.isnan(values.to_numpy())
     for column, texts in cells.items():
         filled[:, column - 1] = texts != ""
+    if _TOTALS.match(body[-1]) and body[:-1] and not any(map(_TOTALS.match, body[:-1])):
+        notes.append(f"Row {lines.rows[-1]} was skipped as totals.")
+        filled[-1] = False
     named = [j for j in first_row if not first_row[j].startswith("Unnamed: ")]  # pandas' blank name
     used, rows = filled.any(axis=0) | values.columns.isin(named), filled.any(axis=1)
     return DataTable(
@@ -92,7 +96,7 @@ def read(
 
 
 class Lines:
-    """The ``text`` of each line that holds something, by its number in the file.
+    """The ``text`` of each line that holds something, with its number in the file in ``rows``.
 
     ``otherwise`` gives the separator from the first lines, if most of them hold none.
     """
@@ -108,38 +112,40 @@ class Lines:
             lines = [line.rstrip(",") for line in lines]
         if not separator.isascii():  # pandas' fast parser divides on single bytes only
             lines, separator = [line.replace(separator, "\x01") for line in lines], "\x01"
-        self.path, self.separator, blank = path, separator, separator + string.whitespace
-        numbered = enumerate(lines, reading.skip_rows + 1)
-        self.text = {row: line for row, line in numbered if line.strip(blank)}
+        self.path, self.separator = path, separator
+        blank, first = separator + string.whitespace, reading.skip_rows + 1
+        self.rows = [row for row, line in enumerate(lines, first) if line.strip(blank)]
+        self.text = [lines[row - first] for row in self.rows]
         if not self.text:
             raise InputError(f"{path} has no rows.")
-        top = min(self.text)
-        self.text[top] = self.text[top].removeprefix("# ")  # how NumPy marks a header
+        self.text[0] = self.text[0].removeprefix("# ")  # how NumPy marks a header
         if separator == " ":
-            self._width = 1 + max(len(line.split()) for line in self.text.values())
+            self._width = 1 + max(map(len, map(str.split, self.text)))
         else:
-            self._width = 1 + max(map(str.count, self.text.values(), repeat(separator)))
+            self._width = 1 + max(map(str.count, self.text, repeat(separator)))
         limits.DENSE.check(self._width * len(self.text), str(path))
+        self._data = "\n".join(self.text).encode()
 
     def cells(self, most: int | None = None) -> pd.DataFrame:
         """The rows, or the first few, as stripped text."""
-        raw = self.parse(self.text, nrows=most, dtype=object)
+        raw = self.parse(0, nrows=most, dtype=object)
         cells = [[c.strip() if isinstance(c, str) else "" for c in row] for row in raw.to_numpy()]
         if not any(map(any, cells)):
             raise InputError(f"{self.path} has no rows.")
         return pd.DataFrame(cells, raw.index, raw.columns, dtype=object)[list(map(any, cells))]
 
-    def parse(self, lines: dict[int, str], **options: Any) -> pd.DataFrame:
-        """The cells of these lines. Only an empty one is taken as missing."""
-        data = "\n".join(lines.values()).encode()
+    def parse(self, start: int, **options: Any) -> pd.DataFrame:
+        """The cells from ``text[start]`` on. Only an empty one is taken as missing."""
+        stream = io.BytesIO(self._data)
+        stream.seek(sum(len(line.encode()) + 1 for line in self.text[:start]))
         try:
             frame = pd.read_csv(
-                io.BytesIO(data),
+                stream,
                 sep=r"\s+" if self.separator == " " else self.separator,
                 names=range(1, self._width + 1),
                 keep_default_na=False,
                 na_values=[""],
-                skipinitialspace=b" " in data,  # only where it is needed, as it is slow
+                skipinitialspace=b" " in self._data,  # only where it is needed, as it is slow
                 skip_blank_lines=False,
                 low_memory=False,  # so that a column has one type, and every row's width is checked
                 **EXACTLY,
@@ -152,10 +158,10 @@ class Lines:
                 f"{self.path} is not a table ({str(error).strip()}). Check its quotation marks."
             ) from None
         spans = np.ones(len(frame), int)
-        if len(frame) < len(lines):  # a quoted cell may hold line breaks
+        if start + len(frame) < len(self.text):  # a quoted cell may hold line breaks
             cells = frame.select_dtypes(exclude="number").to_numpy()
             spans += ["".join(map(str, row)).count("\n") for row in cells]
-        return frame.set_axis(np.array(list(lines))[np.cumsum(spans) - spans])
+        return frame.set_axis(np.array(self.rows)[start + np.cumsum(spans) - spans])
 
 
 def _separator(lines: list[str], reading: Reading) -> str | None:
@@ -194,7 +200,7 @@ def _notation(lines: list[str], separator: str, reading: Reading) -> Notation:
     rows = (re.findall(pattern, line) for line in chain(lines[:_FIRST_ROWS], later))
     sure, doubtful = [], set()
     for cell in filter(_MARKED.fullmatch, (cell.strip('" \t') for row in rows for cell in row)):
-        if _AMBIGUOUS.fullmatch(cell):
+        if _AMBIGUOUS.fullmatch(cell) and not reading.thousands:
             doubtful.add(cell[-4])
         elif is_number(cell):  # a date such as 31.12.2020 explains nothing
             sure.append(cell)
@@ -202,7 +208,7 @@ def _notation(lines: list[str], separator: str, reading: Reading) -> Notation:
             break
     if separator in ", ":  # where 1.234 is over a thousand, programs divide cells by neither
         doubtful.discard(".")
-    if doubtful and not (re.search("[.,]", "".join(sure)) or reading.decimal or reading.thousands):
+    if doubtful and not (re.search("[.,]", "".join(sure)) or reading.decimal):
         return Notation(decimal=None)
     return min(possible, key=lambda notation: sum(math.isnan(notation.number(c)) for c in sure))
 
@@ -254,8 +260,10 @@ def _heads_labels(head: pd.DataFrame, reading: Reading) -> bool:
         if not new_label and (head[label].iloc[0] == "0" or _is_numbering(head)):
             raise InputError(_NUMBERING.format(head.index[0]))
         return new_label and len(features) > 1
-    is_word_above_numbers = isinstance(labels[0], str) and not are_names(head[label][1:])
-    return new_label and is_word_above_numbers and first.tolist() == [*map(str, range(len(first)))]
+    # pandas numbers the features, and the labels, which are numbers, have been given a name.
+    name, *below = head[label]
+    is_named = new_label and not is_missing(name) and are_names([name]) and not are_names(below)
+    return is_named and len(first) > 1 and first.tolist() == [*map(str, range(len(first)))]
 
 
 def _heads_features(head: pd.DataFrame, known: Sequence[str]) -> bool:

@@ -130,9 +130,10 @@ def test_a_target_called_index_stays_the_target(answer):
         ('39.5,"1,200",a\n45,950,b\n', {"--thousands ,": 1200}),
         ("39,5;61.500;a\n45;48.250;b\n", {"--thousands .": 61500}),
         ("39\t1\u00a0200\ta\n45\t950\tb\n", {"--thousands ' '": 1200}),
+        ("39;1 200;a\n45;1,500;b\n", {"--thousands ' '": 1.5}),
         ("39;7;a\n" * 300 + "39;61.500;b\n", {"--decimal .": 61.5, "--thousands .": 61500}),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_doubtful_mark_is_refused_with_each_reading(refusal, text, readings):
     offered = advice(refusal("solve", saved(text)))
@@ -175,7 +176,8 @@ def test_advice_is_quoted_for_any_shell(refusal):
 
 
 def test_advice_on_a_test_file_cuts_no_training_rows(refusal):
-    test = saved("Made by,us,2026\n" + CLEAN, "test.csv")
+    test = saved("Made by,us,2026\n" + CLEAN + ROWS, "test.csv")
+    assert "pass --skip-rows 1" in refusal("solve", test)
     assert "--skip-rows" not in refusal("solve", saved(ROWS), "--test", test)
 
 
@@ -215,11 +217,12 @@ LEVELS = "grade,level,pay\n" + "".join(f"g{i},{i},{{}}\n" for i in range(1, 11))
         ("x,y\n1,-ve\n2,-ve\n3,+ve\n4,+ve\n5,no\n", [], ["--classes=-ve,+ve"]),
         ("1,5 t0 7 no\n2,5 t1 9 yes\n", [], ["--drop 2"]),  # the commas divide no cells
         ("x,name\n1,Ann\n2,Bo\n3,Cy\n4,Di\n", [], []),  # --classes would keep two rows
+        ("0,1,?\n2,3,0\n4,5,1\n", [], ["--drop-missing"]),  # its first row is no header
         ("x,y\nred,a\nblue,a\ngreen,b\n", [], []),
         ("a,b\n1.5,2,0\n2.5,3,1\n", [], []),  # --drop 3 would lose the label
         (CLEAN.replace("4.5", '"4,5"'), [], []),  # --decimal , would spoil the other cells
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_only_advice_that_works_is_given(answer, refusal, text, flags, expected):
     offered = advice(refusal("solve", saved(text), *flags))
