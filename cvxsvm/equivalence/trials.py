@@ -35,33 +35,34 @@ class Value:
     def __init__(self, problem: cp.Problem, names: list[str]) -> None:
         self.problem, self.found, self.trouble = problem, list[tuple[str, float]](), ""
         self.maximises = isinstance(problem.objective, cp.Maximize)
-        self._able: list[str] = []
+        able = []
         for name in names:
             try:
-                self._able += solvers.suited(problem, name)
+                able += solvers.suited(problem, name)
             except NotApplicableError as error:
                 self.trouble = str(error)
-        ours = [(name, settings) for name in self._able for settings in solvers.rounds(name, {})]
-        self._runs = iter(ours + [(name, {"warm_start": False}) for name in self._able])
+        self._runs = [(name, settings) for name in able for settings in solvers.rounds(name, {})]
+        self._runs += [(name, {"warm_start": False}) for name in able]
 
     def run(self) -> bool:
         """Solve it once more, if it can: by each solver with our settings, then with its own."""
-        for solver, settings in self._runs:
-            try:
-                with np.errstate(all="ignore"):
-                    solvers.run(self.problem, solver, settings)
-                    if satisfies(self.problem, _TOLERANCE / 10):
-                        self.found.append((solver, self._at_the_point()))
-            except solvers.NoOptimum:
-                report = self.problem.value  # it is None if the solver cannot tell which
-                if "infeasible" in self.problem.status and self._has_a_point(solver):
-                    self.trouble = f"{solver} reported that a feasible problem is infeasible."
-                elif report is not None:
-                    self.found.append((solver, float(report)))
-            except SolveError as error:
-                self.trouble = str(error)
-            return True
-        return False
+        if not self._runs:
+            return False
+        solver, settings = self._runs.pop(0)
+        try:
+            with np.errstate(all="ignore"):
+                solvers.run(self.problem, solver, settings)
+                if satisfies(self.problem, _TOLERANCE / 10):
+                    self.found.append((solver, self._at_the_point()))
+        except solvers.NoOptimum:
+            report = self.problem.value  # it is None if the solver cannot tell which
+            if "infeasible" in self.problem.status and self._has_a_point(solver):
+                self.trouble = f"{solver} reported that a feasible problem is infeasible."
+            elif report is not None:
+                self.found.append((solver, float(report)))
+        except SolveError as error:
+            self.trouble = str(error)
+        return True
 
     @property
     def best(self) -> float:
@@ -71,9 +72,13 @@ class Value:
         return (max if self.maximises else min)(finite, default=values[-1])
 
     def is_confirmed(self, within: float) -> bool:
-        """Whether two solvers gave the best value to within that much, or the only one twice."""
+        """Whether two solvers gave the best value to within that much.
+
+        If in the end only one solver has answered, two of its settings will do.
+        """
         by = [solver for solver, v in self.found if v == self.best or abs(v - self.best) < within]
-        return len(set(by) if len(set(self._able)) > 1 else by) > 1
+        alone = not self._runs and len({solver for solver, _ in self.found}) == 1
+        return len(by if alone else set(by)) > 1
 
     def __str__(self) -> str:
         if math.isinf(self.best):

@@ -184,13 +184,18 @@ def test_an_infeasible_point_with_the_right_value_is_not_believed(monkeypatch):
     assert not equivalent(forms.soft_margin, halved, data=[pair])
 
 
-def test_one_solver_alone_convicts_nobody(monkeypatch):
+@pytest.mark.parametrize(("settings", "verdict"), [(1, "UNDECIDED"), (2, "DO NOT agree")])
+def test_the_only_solver_that_answers_convicts_with_two_settings(monkeypatch, settings, verdict):
     run = solvers.run
-    monkeypatch.setattr(
-        solvers, "run", lambda problem, name, more: run(problem, name.replace("S", "?"), more)
-    )  # so that only Clarabel answers
+
+    def only_clarabel(problem, solver, options):
+        if solver != "CLARABEL" or (settings == 1 and "max_iter" not in options):
+            raise cvxsvm.SolveError("No answer.")
+        run(problem, solver, options)
+
+    monkeypatch.setattr(solvers, "run", only_clarabel)
     result = equivalent(forms.soft_margin, changed(lambda v, y, C: 2 * v), data=[LINE])
-    assert "UNDECIDED" in said(result)
+    assert verdict in said(result)
 
 
 def raising(X, y, C):
