@@ -18,7 +18,7 @@ _MOST_SHOWN = 25
 # Each trial reads the file again.
 _MOST_TRIALS = 8
 _PURPOSES = {
-    "skip_rows": "ignore the lines above the header",
+    "skip_rows": "ignore the lines above the table",
     "header": "take the first row for the header",
     "label": "take the labels from another column",
     "separator": "divide the cells at spaces",
@@ -62,6 +62,8 @@ class Unusable(InputError):
         above = numbers.iloc[: numbers.argmax()]
         if len(above) and not above.iloc[-1]:
             yield {"skip_rows": above.index[-1] - 1}
+        elif len(above) and self.table.cells(min(self.table.values))[above.index[-1]] == "#":
+            yield {"skip_rows": above.index[-1]}  # comments, as Octave writes them
 
 
 def advised(

@@ -11,16 +11,17 @@ from cvxsvm.app.files.cells import folded, is_missing
 from cvxsvm.app.files.table import DataTable, Reading
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[ _.-]|row|user|[gu]u)?id|id[ _.#-].*|unnamed: 0(\.\d)?)|.*[a-z]I[dD]"
+    r"(?i:(.*[ _.-]|row|user|customer|patient|sample|[gu]u)?id|id[ _.#-].*|unnamed: 0(\.\d)?)"
+    r"|.*[a-z]I[dD]"
 )
 # These name an id in the leading columns. Further on, one may be a measurement, or the target.
-_INDEX_NAME = re.compile(r"(?i:|#|idx|index|level_0|row[ _.]?(names?|no|number)?|unnamed: \d+)")
+_INDEX_NAME = re.compile(
+    r"(?i:|#|idx|index|level_0|row[ _.]?(names?|no|number)?|unnamed: \d+|\.{3}1|s[lr]?[ _.]+no\.?)"
+)
 COUNTS_UPWARDS = "only counts upwards"
 
 # With fewer rows than this, a feature's values can look like ids by chance.
 _ROWS_FOR_IDS = 9
-# This many rows are enough to show that most columns hold no ids.
-_FIRST_ROWS = 500
 # The share of distinct values in a column that seldom repeats.
 _SELDOM = 0.8
 
@@ -79,8 +80,9 @@ def sure_ids(table: DataTable) -> list[int]:
     found: list[int] = []
     for before, (column, name) in enumerate(table.names.items()):
         if is_id_name(name, leading=before == len(found)):
-            cells, is_measured = table.cells(column), name and (table.values[column] % 1).any()
-            if all(map(is_missing, cells[cells.duplicated()])) and not is_measured:
+            is_index = not name and table.names.get(column + 1)  # which may hold times
+            cells, is_measured = table.cells(column), (table.values[column] % 1).any()
+            if all(map(is_missing, cells[cells.duplicated()])) and (is_index or not is_measured):
                 found.append(column)
     return found
 
@@ -92,14 +94,9 @@ def likely_ids(table: DataTable, features: list[int]) -> dict[int, str]:
         for column, name in table.names.items()
         if column in features and is_id_name(name)
     }
-    X, columns = table.values.to_numpy(), table.values.columns
-    if len(X) >= _ROWS_FOR_IDS:
-        top = np.sort(X[:_FIRST_ROWS], axis=0)
-        varied = np.mean(top[1:] == top[:-1], axis=0) < 1 - _SELDOM
-        whole = ((top == np.round(top)) | np.isnan(top)).all(axis=0)
-        for j in np.flatnonzero(whole & varied & columns.isin(features)):
-            if reason := _like_an_id(X[:, j], is_first=columns[j] == features[0]):
-                reasons[int(columns[j])] = f"{reason}, like an id"
+    for j in table.values.columns.intersection(features):
+        if reason := _like_an_id(table.values[j].to_numpy(), is_first=j == features[0]):
+            reasons[j] = f"{reason}, like an id"
     noted = sorted(reasons) if len(features) > 1 else []
     return {j: f"Note: {table.heading(j)} {reasons[j]}." for j in noted}
 

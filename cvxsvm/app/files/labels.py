@@ -101,29 +101,23 @@ class Labels:
                 short = [as_cell(self._key(label)) for label in found[:2]] if numeric else found[:2]
                 remedies.append({"classes": short})
 
-        wordy = [column for column in features if self.table.values[column].isna().all()]
-        if _are_classes(counts):  # then only two words in the first column are likelier labels
-            offer = self._other_labels([j for j in features[:1] if numeric and j in wordy], 2)
-        else:
-            offer = self._other_labels([*wordy, *features[:1]], _MOST_CLASSES)
-        if offer:
-            what += f" Column {offer[0]} holds only {listed(offer[1], _MOST_CLASSES)}."
-            what += " To fit numbers in place of classes, choose the model svr." if numeric else ""
-            remedies.append({"label": str(offer[0])})
-        elif numeric and not remedies:
-            remedies.append({"model": "svr"})
-        elif features:
-            what += " If the labels are in another column, name it with --label."
-        return [Fault(f"{self.table.place(row, self.column)}: {what}", remedies)]
-
-    def _other_labels(self, columns: Sequence[int], most: int) -> tuple[int, list[str]] | None:
-        """The first of these columns that holds at most so many classes, and those classes."""
-        for column in columns:
+        others = [column for column in features if self.table.values[column].isna().all()]
+        if remedies:  # then only words in the first column are likelier labels than numbers
+            others = [column for column in features[:1] if numeric and column in others]
+        else:  # the labels may be first, or may be followed by a column of remarks
+            others = [*([] if numeric else features[-1:]), *others, *features[:1]]
+        for column in others:
             other = Labels(self.table, column)
             counts = other.classes[other.cells != ""].value_counts()
-            if len(counts) == 2 or (len(counts) <= most and _are_classes(counts)):
-                return column, counts.index.tolist()
-        return None
+            if len(counts) == 2 or _are_classes(counts):
+                what += f" Column {column} holds only {listed(list(counts.index), _MOST_CLASSES)}."
+                what += " To fit numbers in place of classes, choose the model svr." * numeric
+                remedies.append({"label": str(column)})
+                break
+        else:
+            what += " If the labels are in another column, name it with --label." * bool(features)
+            remedies = remedies or [{"model": "svr"}] * numeric
+        return [Fault(f"{self.table.place(row, self.column)}: {what}", remedies)]
 
 
 def _are_classes(counts: pd.Series) -> bool:

@@ -47,8 +47,8 @@ def read(
         table = read_table(path, data, changed, names=names)
         return _matched(table, changed, layout, classes, labelled)
 
-    # The model needs all its columns. Beside --test, a flag would cut the training file's rows too.
-    return advised(attempt, reading, ["drop", "header", "skip_rows"] if labelled else ["drop"])
+    # Beside --test, these flags would cut the training file instead, or as well.
+    return advised(attempt, reading, ["drop", "header", "skip_rows"] if labelled else [])
 
 
 def _matched(
@@ -80,7 +80,8 @@ def _matched(
     if needs_labels and label is not None and not targets:
         labels = Labels(table, label, wanted)
         wanted = wanted if labelled else labels.chosen(reading.classes or (), two=bool(classes))
-    selection = Selection(table, features + unseen + targets, labels, wanted, reading)
+    numeric = features + unseen + targets
+    selection = Selection(table, reading, numeric, numeric, labels, wanted)
     selection.refuse(_strangers(labels, selection, wanted) if labels else [])
     y = labels.signs(selection.kept, classes) if labels and labelled and classes else None
     account = selection.account(features)

@@ -20,6 +20,7 @@ class Selection:
 
     Args:
         numeric: The columns that must hold numbers.
+        needed: Those of them that no advice may drop.
         classes: The classes, if they are known.
 
     Attributes:
@@ -30,34 +31,37 @@ class Selection:
     def __init__(
         self,
         table: DataTable,
-        numeric: list[int],
-        labels: Labels | None,
-        classes: Sequence[str] | None,
         reading: Reading,
+        numeric: list[int],
+        needed: Sequence[int],
+        labels: Labels | None = None,
+        classes: Sequence[str] | None = None,
     ) -> None:
-        self.table = table
         bad = ~np.isfinite(table.values)
         bad = bad.loc[:, bad.any() & bad.columns.isin(numeric)]
-        unlabelled = others = incomplete = pd.Series(False, bad.index)
-        if labels is not None:
-            unlabelled = labels.missing(classes)
-            if reading.classes and classes:
-                others = ~labels.among(classes) & (labels.cells != "")
-                unlabelled &= ~others
-        if reading.drop_missing:
-            incomplete = unlabelled
-            for column in bad:
-                incomplete = incomplete | table.cells(column).map(is_missing)
-            incomplete = incomplete & ~others
-        self.kept = ~(unlabelled | others | incomplete)
+        unlabelled = others = pd.Series(False, bad.index)
+        if labels and classes and reading.classes:
+            others = ~labels.among(classes) & (labels.cells != "")
+        if labels:
+            unlabelled = labels.missing(classes) & ~others
+        incomplete = unlabelled
+        for column in bad:
+            incomplete = incomplete | (table.cells(column).map(is_missing) & ~others)
+        dropped = incomplete & reading.drop_missing
+        self.table, self.kept = table, ~(unlabelled | others | dropped)
 
-        counts = {"of other classes": others.sum(), "with missing values": incomplete.sum()}
+        counts = {"of other classes": others.sum(), "with missing values": dropped.sum()}
         parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
         self._left_out = f", leaving out {' and '.join(parts)}" if parts else ""
+        self.faults = [labels.absence(unlabelled)] if labels and unlabelled[~dropped].any() else []
         bad = bad.loc[self.kept, bad[self.kept].any()]
-        self.faults = [_fault(table, j, bad.index[bad[j]], bad.shape[1] == 1) for j in bad]
-        if labels is not None and unlabelled.any() and not reading.drop_missing:
-            self.faults.insert(0, labels.absence(unlabelled))
+        for column in bad:
+            rows = bad.index[bad[column]]
+            remedies: list[Remedy] = [] if column in needed else [{"drop": [column]}]
+            if incomplete[rows].all():  # the likelier remedy is the last
+                remedies.insert(2 * len(rows) <= len(self.kept), {"drop_missing": True})
+            remedies = remedies if bad.shape[1] == 1 else remedies[-1:]
+            self.faults.append(_fault(table, column, rows, remedies))
         if not (self.kept.any() or self.faults):
             raise InputError(
                 f"{table.path} has no rows{self._left_out}. If a column is all but empty, leave "
@@ -103,21 +107,20 @@ def check_widths(table: DataTable, columns: Sequence[int]) -> None:
             "row starts with its name or number, start the header with id."
         )
         # A full column may be the label, below a header that lacks the name of another.
-        raise Unusable(table, [Fault(text, [{"drop": [last]}] if is_rare else [])])
+        remedies: list[Remedy] = [{"drop": [last]}, {"separator": " "}]  # tabs may be doubled
+        raise Unusable(table, [Fault(text, remedies if is_rare else [])])
 
 
-def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fault:
-    """The fault of a column that has no finite number in these rows."""
-    cells, drop = table.cells(column).loc[rows], {"drop": [column]}
+def _fault(table: DataTable, column: int, rows: pd.Index, remedies: list[Remedy]) -> Fault:
+    """The fault of a column that has no finite number in these rows, or has other marks."""
+    cells = table.cells(column).loc[rows]
     wrong = cells[~cells.map(is_missing)]
     shown = wrong if len(wrong) else cells
     cell, where = shown.iloc[0], table.place(shown.index[0], column)
     more = f", like {len(shown) - 1} more in this column" if len(shown) > 1 else ""
     if not len(wrong):
         what = f"{cell!r} marks a missing value" if cell else "the cell is empty"
-        remedies: list[Remedy] = [drop, {"drop_missing": True}]  # the likelier is the last
-        remedies = remedies[::-1] if 2 * len(cells) > len(table.values) else remedies
-        return Fault(f"{where}: {what}{more}.", remedies if is_alone else remedies[1:])
+        return Fault(f"{where}: {what}{more}.", remedies)
     gaps = {"drop_missing": True} if len(wrong) < len(cells) else {}
     readings: dict[float, Remedy] = {}  # by the value that each gives to the first cell
     for notation in notations():
@@ -125,11 +128,9 @@ def _fault(table: DataTable, column: int, rows: pd.Index, is_alone: bool) -> Fau
             name = "thousands" if notation.thousands else "decimal"
             readings.setdefault(notation.number(cell), {name: getattr(notation, name)} | gaps)
     if not readings:
-        return Fault(
-            f"{where}: {cell!r} is not a finite number{more}. Write numbers there.", [drop]
-        )
-    remedies = list(readings.values())
-    remedies += [{"separator": " "}] * (" " in cell)  # as it may also be two cells
+        text = f"{where}: {cell!r} is not a finite number{more}. Write numbers there."
+        return Fault(text, remedies)
+    remedies = [*readings.values(), *[{"separator": " "}] * (" " in cell)]  # it may be two cells
     values = " or ".join(f"{value:.15g}" for value in readings)
     doubt = "is ambiguous, and " if table.notation.decimal is None else ""
     return Fault(f"{where}: {cell!r} {doubt}could be {values}{more}.", remedies)

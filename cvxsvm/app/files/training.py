@@ -60,8 +60,8 @@ def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, targe
     if label is not None and (target == "classes" or reading.classes):
         labels = Labels(table, label)
         chosen = reading.classes and labels.chosen(reading.classes, two=target == "classes")
-    numeric = [*features, label] if label and target == "numbers" else features
-    selection = Selection(table, numeric, labels, chosen, reading)
+    targets = [label] if label and target == "numbers" else []
+    selection = Selection(table, reading, features + targets, targets, labels, chosen)
     kept, faults = selection.kept, []
     if labels and target == "classes":
         is_by_default = reading.label is None and table.label is None

@@ -44,6 +44,8 @@ SAME = {
     "text id": [prefixed("Patient ID,dose,age,y\n", ["A7,", "B3,", "C9,", "D4,"])],
     "id last": ["dose,age,y,id\n" + ROWS.replace("\n", ",{}\n").format(7, 3, 9, 4)],
     "unnamed index": [prefixed(",dose,age,y\n", ["0,", "1,", "2,", "3,"])],
+    "readr's index": [prefixed("...1,dose,age,y\n", ["1,", "2,", "3,", "4,"])],
+    "serial numbers": [prefixed("S.No,dose,age,y\n", ["1,", "2,", "3,", "4,"])],
     "saved twice": [prefixed(",Unnamed: 0,dose,age,y\n", ["0,0,", "1,1,", "2,2,", "3,3,"])],
     "decimal commas": [EUROPEAN],
     "decimal commas and tabs": [EUROPEAN.replace(";", "\t")],
@@ -109,6 +111,10 @@ def test_an_id_is_said_to_be_left_out_and_can_be_kept(answer):
 def test_what_is_not_surely_an_id_stays(answer, name, values):
     text = prefixed(f"{name},dose,age,y\n", [f"{value}," for value in values])
     assert answer("solve", saved(text))["columns"] == [name, "dose", "age"]
+
+
+def test_measurements_with_no_names_are_no_index(answer):
+    assert answer("solve", saved(",,y\n1.5,7,a\n2.5,7,b\n"))["n_features"] == 2
 
 
 def test_row_names_are_found_with_no_labels_to_go_by(answer):
@@ -198,6 +204,8 @@ def test_thousands_must_stand_in_groups(refusal):
 
 
 LEVELS = "grade,level,pay\n" + "".join(f"g{i},{i},{{}}\n" for i in range(1, 11))
+OCTAVE = "# name: D\n# type: matrix\n# rows: 3\n# columns: 3\n"
+SVR = ["--model", "svr"]
 
 
 @pytest.mark.parametrize(
@@ -221,8 +229,19 @@ LEVELS = "grade,level,pay\n" + "".join(f"g{i},{i},{{}}\n" for i in range(1, 11))
         ("x,y\nred,a\nblue,a\ngreen,b\n", [], []),
         ("a,b\n1.5,2,0\n2.5,3,1\n", [], []),  # --drop 3 would lose the label
         (CLEAN.replace("4.5", '"4,5"'), [], []),  # --decimal , would spoil the other cells
+        ("a,b,t\n1,2,3\n2,3,NA\n3,5,4\n", SVR, ["--drop-missing"]),  # --drop 3 would fit b
+        ("a,b,t\n1,2,3\n2,3,<0.1\n3,5,4\n", SVR, []),
+        ("a,b,t\n1,2,3\n3,5,4\nSource: a survey\n", SVR, ["--drop-missing"]),
+        ("a,b,y,name\n1,5,0,Al\n2,6,0,Bo\n3,7,1,Cy\n4,8,1,Di\n", [], ["--label 3 --drop 4"]),
+        (
+            "kind,a,b\n" + "L,1,1\nB,2,2\nR,3,3\n" * 2,
+            [],
+            ["--drop 1 --classes 1 2", "--label 1 --classes L B"],
+        ),
+        (ROWS.replace(",", "\t\t", 1).replace(",", "\t"), [], ["--separator ' '"]),
+        (OCTAVE + "1 2 0\n2 3 0\n4 5 1\n", [], ["--skip-rows 4"]),
     ],
-    ids=range(18),
+    ids=range(25),
 )
 def test_only_advice_that_works_is_given(answer, refusal, text, flags, expected):
     offered = advice(refusal("solve", saved(text), *flags))
@@ -233,6 +252,10 @@ def test_only_advice_that_works_is_given(answer, refusal, text, flags, expected)
 def test_predict_never_advises_dropping_a_feature(answer, refusal):
     answer("solve", saved("1,2,0\n2,1,0\n4,4,1\n"), "--save", "model")
     assert advice(refusal("predict", "model", saved("1,2,0\n?,1,0\n"))) == [["--drop-missing"]]
+    assert advice(refusal("predict", "model", saved("1,2\n2,1\n(2 rows)\n"))) == [
+        ["--drop-missing"]
+    ]
+    assert advice(refusal("predict", "model", saved("1,2\nlow,1\n"))) == []
 
 
 def test_the_classes_of_arff_are_case_sensitive(answer, refusal):
@@ -259,6 +282,8 @@ def test_a_foreign_format_is_named(refusal):
     message = refusal("solve", "a.xls")
     assert "old .xls format" in message
     assert "UTF-8" not in message
+    np.save("a.npy", X)
+    assert "a.npy is a NumPy .npy file" in refusal("solve", "a.npy")
     message = refusal("predict", saved("svm_type c_svc\n", "model"), saved(CLEAN))
     assert "svm-train" in message
     assert "damaged" not in message
