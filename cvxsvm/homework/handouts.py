@@ -25,7 +25,6 @@ _LONGEST_STEM = 40
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=1.8cm]{geometry}
 \usepackage{graphicx}
-\graphicspath{{sheets/}{keys/}}
 \ifdefined\Umathchar
   \newcommand\letter[2]{\iffontchar\font"#2 #1\else[U+#2]\fi}
 \else
@@ -67,13 +66,17 @@ def as_markdown(student: str, page: Sequence[Block]) -> str:
     return f"Student: {_code_span(student)}\n\n{pages.as_markdown(page)}"
 
 
-def as_latex(*handouts: tuple[str, Sequence[Block]]) -> str:
-    """A document for pdflatex, xelatex or lualatex, with a new page for each student's blocks."""
+def as_latex(*handouts: tuple[str, Sequence[Block]], pictures: str = "") -> str:
+    """A document for pdflatex, xelatex or lualatex, with a new page for each student's blocks.
+
+    ``pictures`` is the folder that holds them, if they are not beside the document.
+    """
+    search = f"\\graphicspath{{{{{pictures}/}}}}\n" if pictures else ""
     body = "\\clearpage\n".join(
         f"Student: \\texttt{{{''.join(map(_escaped, visible(student)))}}}\n\n{pages.as_latex(page)}"
         for student, page in handouts
     )
-    return f"{_PREAMBLE}\\begin{{document}}\n{body}\\end{{document}}\n"
+    return f"{_PREAMBLE}{search}\\begin{{document}}\n{body}\\end{{document}}\n"
 
 
 def _escaped(c: str) -> str:
@@ -109,8 +112,10 @@ def write(students: list[str], kinds: list[str], folder: Path, secret: str | Non
         numbers = [pages.number(float(value)) for value in (made.key.b, made.key.margin)]
         support = " ".join(f"x{i}" for i, alpha in enumerate(made.key.alpha, 1) if alpha)
         answers.append([inert(student), kind, w, *numbers, support])
-    files = {"all-sheets.tex": as_latex(*sheets), "all-keys.tex": as_latex(*keys)}
-    for name, text in (files | {f"{k}-index.md": index(students, k) for k in kinds}).items():
+    files = {f"{kind}-index.md": index(students, kind) for kind in kinds}
+    files["all-sheets.tex"] = as_latex(*sheets, pictures="sheets")
+    files["all-keys.tex"] = as_latex(*keys, pictures="keys")
+    for name, text in files.items():
         (folder / name).write_text(text, "utf-8", newline="\n")
     with (folder / "keys" / "answers.csv").open("w", encoding="utf-8-sig", newline="") as table:
         csv.writer(table).writerows(answers)

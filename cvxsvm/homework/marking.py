@@ -25,7 +25,7 @@ from cvxsvm.models.svm import SVM
 # SMO that picks its partners at random now and then stalls on one, up to a third short.
 _AT_WORST, _ON_THE_OTHERS = 0.35, 0.08
 
-# An error this small is within what courses ask of a solver, and far less than a usual slip's.
+# A pass with at most this error is firm: every usual slip gives a far larger one.
 _FIRM = 0.01
 
 # With these causes, the solver may be right.
@@ -128,7 +128,7 @@ def judged(solver: Solver, task: Task) -> Mark:
 
 
 def _by_value(solver: Solver, task: Task) -> Mark:
-    """The mark of a function that states a problem. Under a kernel, only ours have its K."""
+    """The mark of a function that states a problem. ``equivalent``'s own data have no kernel."""
     ours = [task.arguments(svm) for svm in task.problems]
     result = equivalent(task.function, solver, data=ours)
     if result and task.kernel is None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from inspect import Parameter, Signature, getattr_static, isclass, isfunction, signature
 from typing import Any
@@ -136,7 +137,7 @@ def read(returned: Any, task: Task, svm: SVM) -> Answer:
         may_lack_b = not svm.bias or parts.keys() == {"alpha"}
         b = parts.pop("b", None)
         rest = _checked(parts, svm)
-        remains = [Answer.read(svm, **rest)]  # a slip elsewhere is often why b is NaN
+        remains = [Answer.read(svm, **rest)]  # kept, as a slip in w is often why b is NaN
         if b is None and not may_lack_b:
             raise InputError(f"The solver's answer has no b. {_WANTED}")
         return remains[0] if b is None else Answer.read(svm, **rest, **_checked({"b": b}, svm))
@@ -173,11 +174,11 @@ def _parts(returned: Any, task: Task, svm: SVM, first: str) -> dict[str, Any]:
 
 def _by_name(returned: Any) -> dict[str, Any]:
     """The parts that a dict has as keys, or another object as attributes."""
-    is_dict = isinstance(returned, Mapping)
-    parts = {}
+    is_dict, parts = isinstance(returned, Mapping), {}
     for part in ("w", "b", "alpha"):
         if name := _name_of(part, returned if is_dict else dir(returned)):
-            parts[part] = returned[name] if is_dict else getattr(returned, name, None)
+            with suppress(Exception):  # a property may refuse, as w does under a kernel
+                parts[part] = returned[name] if is_dict else getattr(returned, name)
     return {part: value for part, value in parts.items() if value is not None}
 
 

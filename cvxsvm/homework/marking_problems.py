@@ -59,15 +59,15 @@ _FACTORS_FOR_RBF = (4, 2, 8, 1, 16)
 # The mean of γ‖x‖² at which the Gram matrix is neither flat nor diagonal, by kernel.
 _SPREAD = {kernels.RBF: 1.0, kernels.Polynomial: 0.5}
 
-# For a task that names them. Every problem allows this ν.
+# The values that a task gets for these arguments. This ν is feasible on every problem.
 _NUMBERS = {"nu": 0.55, "epsilon": 0.1, "radius": 0.1}
 
 # No slip is looked for in the instructor's own task, so there the error alone must show one.
 _OWN_TOLERANCE = 0.02
 
-# The weight of a distance that picks one of several optima, and is too slight to move any.
+# The weight on ‖f − answer‖₁ that picks the nearest of several optima, and barely moves a sole one.
 _TIE_BREAK = 1e-5
-# Scores below this are a solver's 0, beside which no error is relative.
+# Optimal scores below this count as 0. Such a problem is not set, as it has no relative error.
 _NO_SCORE = 1e-4
 
 
@@ -101,7 +101,7 @@ class Task:
         if hard and "C" in self.names:
             self.names.remove("C")
         self.problems = problems(self.kernel, hard=hard, bias=bias)
-        if self.own:  # with no C it may be a hard margin, or have its costs written in
+        if self.own:  # a task with no C may be a hard margin, so it gets separable data too
             self.problems += [] if "C" in named else problems(None, hard=True, bias=bias)
             self.problems = [svm for svm in self.problems if self._optimal(svm, svm.y).any()]
         if not self.problems:

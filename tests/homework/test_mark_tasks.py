@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, LinearSVC
 
-from cvxsvm import InputError, formulations, kernels
+from cvxsvm import SVM, InputError, formulations, kernels, optimum
 from cvxsvm.homework import mark
 
 slow = pytest.mark.slow
+
+RBF = kernels.RBF(2)
 
 
 def libsvm(X, y, C, ridge=0.0):
@@ -89,8 +91,9 @@ class Machine:
         (lambda rows, signs, weight=1.0: libsvm(rows, signs, weight), {}),
         (lambda X, y: libsvm(X, y, np.inf), {"hard": True}),
         (lambda X, y, big=1e6: libsvm(X, y, int(big)), {"hard": True}),
-        (lambda K, y, C: SVC(kernel="precomputed", C=C).fit(K, y), {"kernel": kernels.RBF(2)}),
-        (lambda X, y, C, gamma: SVC(C=C, gamma=gamma).fit(X, y), {"kernel": kernels.RBF(2)}),
+        (lambda K, y, C: SVC(kernel="precomputed", C=C).fit(K, y), {"kernel": RBF}),
+        (lambda X, y, C, gamma: SVC(C=C, gamma=gamma).fit(X, y), {"kernel": RBF}),
+        (lambda X, y, C: optimum(SVM(X, y, C=C, kernel=RBF)), {"kernel": RBF}),
         (shuffles, {}),
         (with_slacks, {}),
         (Machine, {}),

@@ -96,7 +96,7 @@ def suspects(svm: SVM, *, several: bool) -> Iterator[Suspect]:
     yield Suspect(("flipped_labels",), _flipped_in_dual)
     yield Suspect(("zero_one_labels",), _zero_one)
     yield Suspect(("missing_half",), _half_lost_in_dual)
-    if soft:  # each costs a guess, as gradient steps on the dual pass fairly near on their way
+    if soft:  # each counts as a guess, as an unfinished ascent on the dual can look like these
         for causes in (("squared_hinge", *bias) for bias in biases[:2]):
             yield Suspect(causes, partial(_restated, causes), guesses=1)
         halved = partial(_restated, ("squared_hinge",), share_of_C=0.5)  # ½C Σ hinge² is usual too
@@ -118,7 +118,7 @@ def _restated(causes: tuple[str, ...], answer: Answer, share_of_C: float = 1.0) 
     terms = svm._terms | {"C": C, "bias": svm.bias and "no_bias" not in causes}
     problem = on_samples(model, svm._samples, **terms)
     sentence = " ".join(_SENTENCES[cause] for cause in causes)
-    has_small_b = "no_bias" in causes and answer.b  # which a right solver may not have finished
+    has_small_b = "no_bias" in causes and answer.b  # as a right solver has on its way from 0
     return Neighbour(answer.optimum_of(problem), sentence, conclusive=not has_small_b)
 
 
@@ -171,7 +171,7 @@ def _unsquared(factor: float, answer: Answer) -> Neighbour | None:
         return None
     problem = answer.svm.replace(C=answer.svm.C * np.linalg.norm(answer.u) / factor)
     sentence = "It penalises ‖w‖, as cp.norm(w) does, but the norm should be squared: ½‖w‖²."
-    return Neighbour(answer.optimum_of(problem), sentence, conclusive=False)  # a large C is near
+    return Neighbour(answer.optimum_of(problem), sentence, conclusive=False)  # a large C fits too
 
 
 def _ridged(answer: Answer) -> Neighbour:
@@ -250,14 +250,15 @@ def _other_C(answer: Answer) -> Neighbour | None:
             conclusive = False  # α may have no upper bound at all, which is `outside_box`
     elif "bound" not in solved(svm.replace(C=_NEARBY * C)).kinds:
         sentence = f"It solves the hard margin, as any large C does, where it was given {stated}."
-    # A hard margin hands the solver no C, so one that it has is its own.
+    # Under a hard margin, any C that the solver uses is written into it, so it cannot vary.
     return Neighbour(scores, sentence, fitted=C, fixed=math.isinf(svm.C), conclusive=conclusive)
 
 
 def follow_a_rule(answers: Sequence[Answer], found: Sequence[Neighbour], room: float) -> bool:
     """Whether one price k·C^p·n^q gives every answer, with distances that sum to ``room`` at most.
 
-    The optimum under another penalty on w is often the SVM's at some C, but at none of that form.
+    A mistaken C follows such a rule, as 1/C and nC do. A solver with another norm of w may also
+    match some C on each problem, but those values follow none.
     """
 
     def misses(known: Answer, price: Any, p: int, q: int) -> Iterator[float]:

@@ -14,9 +14,9 @@ from cvxsvm.analysis.diagnosis import neighbours
 from cvxsvm.analysis.diagnosis.answer import Answer
 from cvxsvm.analysis.diagnosis.neighbours import Neighbour, Suspect
 
-# "Much nearer", as a share of the distance to the optimum, for a slip with 0, 1 and 2 guesses. A
-# right solver can pass near a neighbour of one problem, but on several it stays beyond about 0.44,
-# or 0.28 with no b, where stopping early mimics a smaller C.
+# "Much nearer": the largest distance to a neighbour, as a share of the distance to the optimum,
+# for a slip with 0, 1 and 2 guesses. An unfinished right solver can come near a neighbour on one
+# problem, but not on several. With no b it comes nearer, as stopping early mimics a smaller C.
 _NEARER_ON_ONE = (0.08, 0.02, 0.005)
 _NEARER_ON_SEVERAL = {True: (0.3, 0.12, 0.06), False: (0.15, 0.06, 0.03)}  # by whether b is free
 _SEVERAL = 3
@@ -30,7 +30,7 @@ _FAR = 0.6
 # Each guess makes a chance match likelier, so it must fit this much better than a simpler one.
 _PENALTY = 10.0
 
-# Guesses are spent only on scores that are off by more than a solver's usual tolerance explains.
+# A slip with guesses is tried only if the scores are off by more than this, a usual tolerance.
 _VISIBLE = 0.01
 
 # Distances below this are rounding, and rank no neighbour above another.
@@ -122,7 +122,7 @@ def _fits(suspect: Suspect, answers: Sequence[Answer], to_beat: float) -> Iterat
         both = slip((*causes, "flipped_bias"), negated, int(bool(causes)), _FLIPPED_BIAS)
         yield from fitting(both, error, numbers)
     if not causes:
-        # This describes an answer truly even by chance. But a right SMO can stall with only b off.
+        # A right SMO can stall once with only b off, so of several answers two must show it.
         b_errors = [answer.scores.b_distance(answer.optimal) for answer in answers]
         if sum(b_error > _VISIBLE for b_error in b_errors) >= min(len(answers), 2):
             sentences = tuple(map(_right_b, answers))
@@ -149,7 +149,7 @@ def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> lis
         if varies or total > room * len(answers):
             return []
         found.append(neighbour)
-    # A number fitted to each answer would explain a mere stall, so several must need it.
+    # Some C or γ will fit one stalled answer by chance, so several answers must call for one.
     return found if found[0].fitted is None or len(numbers) >= min(len(answers), _SEVERAL) else []
 
 

@@ -1,6 +1,7 @@
 """``cvxsvm exercises``, on rosters as people save them."""
 
 import csv
+import hashlib
 import re
 import shutil
 import subprocess
@@ -69,6 +70,12 @@ def test_a_picture_keeps_nothing_of_the_key_drawn_before_it(run):
     sheet, key = imread("second/sheets/hard-bo.png"), imread("second/keys/key-hard-bo.png")
     assert np.mean(np.ptp(sheet[..., :3], axis=2) > 0) < 0.01  # only the markers have a colour
     assert np.mean(np.ptp(key[..., :3], axis=2) > 0) > 0.5  # each side is tinted
+
+
+def test_with_no_secret_a_sheet_is_the_first_releases_byte_for_byte(run):
+    assert run("ada\n", "--kind", "soft", "--no-secret")[0] == 0
+    md, tex = (Path(f"exercises/sheets/soft-ada.{end}").read_bytes() for end in ("md", "tex"))
+    assert hashlib.sha256(md + tex).hexdigest().startswith("678398d218613b09")
 
 
 def test_a_secret_is_made_and_kept_with_the_keys(run):
