@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cvxsvm._base.errors import InputError
-from cvxsvm.app.cli import models, output
+from cvxsvm.app.cli import models
 
 if TYPE_CHECKING:
     from cvxsvm.app.files.table import Reading
@@ -19,7 +19,7 @@ _FORMATS = "CSV, LIBSVM, .xlsx, .arff, .mat or .npz, perhaps in .gz or .bz2"
 def declare_file(parser: ArgumentParser) -> None:
     """FILE, --json, and the flags for reading it."""
     parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
-    output.declare_json(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, and all else to stderr")
     declare_reading(parser)
 
 

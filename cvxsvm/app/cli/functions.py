@@ -47,9 +47,7 @@ def _run(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise InputError(f"There is no file {path}, and no built-in formulation of that name.")
     before = sys.path[:]
-    sys.path.insert(
-        0, str(path.parent)
-    )  # as Python does for a script, so that it finds its siblings
+    sys.path.insert(0, str(path.parent))  # as for a script, so that it finds its siblings
     try:
         with redirect_stdout(sys.stderr):
             return runpy.run_path(str(path), run_name=path.stem)

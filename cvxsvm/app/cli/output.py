@@ -3,17 +3,13 @@
 import io
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cvxsvm._base.text import visible
 from cvxsvm._base.writing import plain
-
-
-def declare_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON, and all else to stderr")
 
 
 def write(text: object) -> None:

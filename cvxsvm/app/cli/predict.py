@@ -12,7 +12,7 @@ SUMMARY = "apply a model that solve --save wrote"
 
 
 def declare(parser: ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help="the saved model")
+    parser.add_argument("saved", type=Path, metavar="MODEL", help="the saved model")
     flags.declare_file(parser)
 
 
@@ -20,7 +20,7 @@ def run(options: Namespace) -> bool:
     from cvxsvm.app.files import matching
     from cvxsvm.models.stored import predictor
 
-    model = predictor.load_model(options.model)
+    model = predictor.load_model(options.saved)
     classes, meaning = None, []
     if model.classes is not None and predictor.has_labels(model):
         classes = (str(model.classes[0]), str(model.classes[1]))

@@ -9,7 +9,7 @@ from typing import Any
 
 from cvxsvm._base.errors import Error, InputError
 from cvxsvm.app.cli import flags, models, output
-from cvxsvm.app.files import formats, training
+from cvxsvm.app.files import training
 from cvxsvm.models.stored.scaling import Scaling
 
 
@@ -30,14 +30,14 @@ class FileProblem:
 
 def read(options: Namespace) -> FileProblem:
     """State the problem, and tell the user how."""
-    reading, precomputed = flags.reading(options), options.kernel == "precomputed"
-    if precomputed and (options.standardize or options.scale or options.features):
+    reading = flags.reading(options)
+    is_transformed = options.standardize or options.scale or options.features
+    if options.kernel == "precomputed" and is_transformed:
         raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
     kind, terms = models.kind(options.model), models.terms(options)
-    target = {"svr": "numbers", "one-class": "none"}.get(options.model, "classes")
-    data = training.read(options.file, reading, precomputed=precomputed, target=target)
+    data = training.read(options.file, reading)
     output.say(options, "\n".join(data.account))
-    A = formats.read_matrix(options.features, reading) if options.features else None
+    A = training.read_matrix(options.features, reading) if options.features else None
     if A is not None:
         output.say(options, "Read A, {} × {}, from {}.".format(*A.shape, options.features))
 

@@ -106,7 +106,10 @@ def _exact_key(svm: Model, key: ExactSolution) -> tuple[dict[str, Any], list[str
 def _check_outputs(options: Namespace) -> None:
     taken = [path for path in (options.file, options.test, options.features) if path]
     if options.plot:
-        _check_picture(options.plot)
+        from matplotlib.backend_bases import FigureCanvasBase
+
+        if options.plot.suffix.lower()[1:] not in FigureCanvasBase.get_supported_filetypes():
+            raise InputError(f"{options.plot} names no format of picture. {_NAME_A_PICTURE}")
     outputs = {"plot": options.plot, "model": options.save, "certificate": options.coq}
     for kind, path in outputs.items():
         if not path:
@@ -135,13 +138,6 @@ def _weights(columns: list[str], z: np.ndarray) -> list[str]:
     width = max(len(columns[j]) for j in shown)
     rest = [f"  and {len(z) - _SOME} smaller ones, which --json lists"] * (len(z) > len(shown))
     return [f"  {columns[j]:<{width}} {z[j]: .7g}" for j in shown] + rest
-
-
-def _check_picture(path: Path) -> None:
-    from matplotlib.backend_bases import FigureCanvasBase
-
-    if path.suffix.lower()[1:] not in FigureCanvasBase.get_supported_filetypes():
-        raise InputError(f"{path} names no format of picture. {_NAME_A_PICTURE}")
 
 
 def _draw(path: Path, stated: problem.FileProblem, solution: Solution) -> None:

@@ -11,7 +11,7 @@ from cvxsvm._base.errors import InputError
 from cvxsvm.app.files.table import DataTable, Reading
 
 Result = TypeVar("Result")
-# Values for fields of ``Reading``, and perhaps "model": "svr".
+# Values for fields of ``Reading``.
 Remedy = dict[str, Any]
 
 _MOST_SHOWN = 25
@@ -67,11 +67,11 @@ class Unusable(InputError):
 
 
 def advised(
-    attempt: Callable[[Reading, bool], Result], reading: Reading, never: Sequence[str] = ()
+    attempt: Callable[[Reading], Result], reading: Reading, never: Sequence[str] = ()
 ) -> Result:
     """The result of ``attempt``, or its faults with each set of flags under which it succeeds.
 
-    Its second argument asks for a regression. The flags in ``never`` are not offered.
+    The flags in ``never`` are not offered.
     """
 
     def working(error: Unusable, before: Remedy) -> Iterator[Remedy]:
@@ -81,16 +81,15 @@ def advised(
                 continue
             plan = _joined([before, plan])
             changes: Any = plan | {"drop": [*reading.drop, *map(str, plan.get("drop", ()))]}
-            regression = changes.pop("model", None) is not None
             try:
-                attempt(replace(reading, **changes), regression)
+                attempt(replace(reading, **changes))
                 yield plan
             except InputError as next_error:
                 if retargets and isinstance(next_error, Unusable):  # with faults of its own
                     yield from working(next_error, plan)
 
     try:
-        return attempt(reading, False)
+        return attempt(reading)
     except Unusable as error:
         lines = dict.fromkeys(map(_sentence, working(error, {})))
         hint = "" if "skip_rows" in never else ", or pass --skip-rows"

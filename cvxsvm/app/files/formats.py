@@ -61,31 +61,12 @@ def read_cells(
     return {i: {j: cell for j, cell in row.items() if cell} for i, row in rows.items()}
 
 
-def read_matrix(path: Path, reading: Reading) -> np.ndarray:
-    """A, below a header if there is one. Only the flags for a file's dialect apply to it."""
-    dialect = ("separator", "decimal", "thousands", "encoding")
-    own = Reading(arrays=["A"], **{name: getattr(reading, name) for name in dialect})
-    table = read_table(path, read_bytes(path), own)
-    if table.label is not None:
-        raise InputError(f"{path} holds samples with labels. A must be a table of numbers alone.")
-    values = table.values.to_numpy()
-    if not np.isfinite(values).all():
-        i, j = np.argwhere(~np.isfinite(values))[0]
-        row, column = table.values.index[i], table.values.columns[j]
-        raise InputError(
-            f"{table.path}, {table.place(row, column)}: {table.cells(column)[row]!r} is not a "
-            "number. A must be a full table of numbers. Or name its marks with --decimal or "
-            "--thousands."
-        )
-    return values
-
-
 def _sheet_as_csv(path: Path, data: bytes, reading: Reading) -> tuple[str, str, Reading]:
     """What to call a workbook's sheet in messages, its text, and how to read that."""
     from openpyxl import load_workbook
 
     text, mark = io.StringIO(), notations(reading.decimal, reading.thousands)[0].decimal or "."
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, delimiter="|", lineterminator="\n")  # commas would explain 61.500
     with parsing(path, ".xlsx", "Save it again as an Excel workbook, with no password, or as CSV."):
         check_archive(path, data)
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -102,7 +83,7 @@ def _sheet_as_csv(path: Path, data: bytes, reading: Reading) -> tuple[str, str, 
             limits.FILE.check(text.tell(), f"Unpacked, the start of {path}")
     others = [other for other in visible if other != name]
     choice = f" (sheet {name!r}; --sheet chooses {listed(others)})" if others else ""
-    return f"{path}{choice}", text.getvalue(), replace(reading, separator=",")
+    return f"{path}{choice}", text.getvalue(), replace(reading, separator="|")
 
 
 def _cell(value: object, decimal: str) -> str:
@@ -112,7 +93,7 @@ def _cell(value: object, decimal: str) -> str:
 
 
 def _arff(path: Path, text: str) -> DataTable:
-    """Weka's format. SciPy's reader of it takes only ASCII, and only some of its quoting."""
+    """Weka's format. SciPy's reader takes only ASCII and some quoting; liac-arff has no wheel."""
     lines = [line.strip() for line in text.split("\n")]
     start = next((i for i, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
     names = [_unquoted(found[1]) for found in map(_ATTRIBUTE.match, lines[:start]) if found]

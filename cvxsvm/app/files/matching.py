@@ -43,7 +43,7 @@ def read(
     """The file's samples. If ``labelled``, each has one of the classes or, with none, a number."""
     names, data = layout.columns if layout.named else [], read_bytes(path)
 
-    def attempt(changed: Reading, _: bool) -> NewRows:
+    def attempt(changed: Reading) -> NewRows:
         table = read_table(path, data, changed, names=names)
         return _matched(table, changed, layout, classes, labelled)
 

@@ -34,6 +34,8 @@ class Reading:
     sheet: str | None = None
     arrays: Sequence[str] | None = None
     zero_based: bool = False
+    model: str = "svm"
+    kernel: str | None = None
 
     def __post_init__(self) -> None:
         if self.skip_rows < 0:

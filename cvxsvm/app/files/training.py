@@ -1,6 +1,7 @@
 """From a file to training samples and labels, with an account of what was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,26 +33,32 @@ class Dataset:
     account: list[str]
 
 
-def read(
-    path: Path, reading: Reading, *, precomputed: bool = False, target: str = "classes"
-) -> Dataset:
-    """The file's samples. If ``precomputed``, they are the rows of a Gram matrix.
-
-    ``target`` is what the label column holds: ``"classes"``, ``"numbers"`` or ``"none"``.
-    """
-    data = read_bytes(path)
-
-    def attempt(changed: Reading, regression: bool) -> Dataset:
-        return _dataset(path, data, changed, precomputed, "numbers" if regression else target)
-
-    return advised(attempt, reading)
+def read(path: Path, reading: Reading) -> Dataset:
+    """The file's samples. Under a precomputed kernel, they are the rows of a Gram matrix."""
+    return advised(partial(_dataset, path, read_bytes(path)), reading)
 
 
-def _dataset(path: Path, data: bytes, reading: Reading, precomputed: bool, target: str) -> Dataset:
+def read_matrix(path: Path, reading: Reading) -> np.ndarray:
+    """A, below a header if there is one. Only the flags for a file's dialect apply to it."""
+
+    def attempt(changed: Reading) -> np.ndarray:
+        table = read_table(path, read_bytes(path), changed)
+        if table.label is not None:
+            raise InputError(f"{path} holds samples with labels. A must hold numbers alone.")
+        Selection(table, changed, list(table.columns), ()).refuse([])
+        return table.values.to_numpy()
+
+    own = replace(reading, arrays=["A"], header=None, skip_rows=0, sheet=None, drop_missing=False)
+    return advised(attempt, own, ["drop", "drop_missing", "header", "skip_rows"])
+
+
+def _dataset(path: Path, data: bytes, reading: Reading) -> Dataset:
+    target = {"svr": "numbers", "one-class": "none"}.get(reading.model, "classes")
     if target == "numbers" and reading.classes:
         raise InputError("A regression has no classes. Omit --classes.")
     labelled = target != "none" or reading.label is not None or bool(reading.classes)
     table = read_table(path, data, reading, labelled=labelled)
+    precomputed = reading.kernel == "precomputed"
     features, label, notes = _roles(table, reading, labelled)
     features = _by_serial_number(table, features, reading, precomputed)
     _refuse_words(table, features, label, target)

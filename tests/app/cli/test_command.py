@@ -140,6 +140,12 @@ def test_column_numbers_are_not_taken_for_a_row_of_A(run):
     assert "column numbers" in err
 
 
+def test_A_must_be_full_whatever_the_flags(run):
+    Path("A.csv").write_text("2,0\n0,\n1,1\n")
+    status, _, err = run("solve", CLEAN, "--features", "A.csv", "--drop-missing")
+    assert (status, "row 2, column 2: the cell is empty" in err, "pass" in err) == (2, True, False)
+
+
 def test_the_flags_state_the_problem(run):
     flags = "--kernel poly --degree 2 --gamma 0.5 --coef0 3 --C 0.1 --no-bias --standardize --json"
     x = [[(value - 2.25) / 2.5625**0.5] for value in (0.5, 1, 3, 4.5)]

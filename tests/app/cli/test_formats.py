@@ -125,6 +125,7 @@ REFUSED = {
     "sparse.arff": [(ARFF + "{0 1, 2 no}\n").encode(), "row 12: sparse"],
     "notes.xlsx": [xlsx(notes=[["Read me"]], data=ROWS), "--sheet chooses 'data'"],
     "error.xlsx": [xlsx(a=[[], *ROWS, [1, "#DIV/0!", "no"]]), "row 6, column 2", "#DIV/0!"],
+    "grouped.xlsx": [xlsx(a=[[39, "61.500", "a"], [45, "48.250", "b"]]), "61.5 or 61500"],
     "unpacked.gz": [CSV.encode(), "already unpacked"],
     "old.xls": [b"\xd0\xcf\x11\xe0" + bytes(100), ".xlsx", "as CSV"],
 }
