@@ -16,38 +16,23 @@ from cvxsvm.models.base import Model, require_model
 from cvxsvm.models.solution import Solution
 from cvxsvm.plot import lines, style
 
+_LOSSES: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray]]] = {
+    "zero_one": ("0–1: 1 if yf ≤ 0", lambda t: 1.0 * (t <= 0)),
+    "hinge": ("hinge: max(0, 1 − yf)", lambda t: np.maximum(0, 1 - t)),
+    "squared_hinge": ("squared hinge: max(0, 1 − yf)²", lambda t: np.maximum(0, 1 - t) ** 2),
+    "logistic": ("logistic: log₂(1 + exp(−yf))", lambda t: np.logaddexp(0, -t) / np.log(2)),
+    # Any more than exp(300) would overflow, far out of view.
+    "exponential": ("exponential: exp(−yf)", lambda t: np.exp(np.minimum(-t, 300))),
+    "perceptron": ("perceptron: max(0, −yf)", lambda t: np.maximum(0, -t)),
+}
 # Each keeps its look whichever others are drawn, so that a picture can be built up over slides.
-_LOSSES: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray], dict[str, Any]]] = {
-    "zero_one": (
-        "0–1: 1 if yf ≤ 0",
-        lambda t: 1.0 * (t <= 0),
-        {"color": "black", "lw": 1.6, "zorder": 3},
-    ),
-    "hinge": (
-        "hinge: max(0, 1 − yf)",
-        lambda t: np.maximum(0, 1 - t),
-        {"color": style.BLUE, "lw": 4, "zorder": 1.9},
-    ),
-    "squared_hinge": (
-        "squared hinge: max(0, 1 − yf)²",
-        lambda t: np.maximum(0, 1 - t) ** 2,
-        {"color": style.VERMILION, "ls": (0, (4, 1.5))},
-    ),
-    "logistic": (
-        "logistic: log₂(1 + exp(−yf))",
-        lambda t: np.logaddexp(0, -t) / np.log(2),
-        {"color": style.GREEN, "ls": (0, (5, 1.2, 1, 1.2))},
-    ),
-    "exponential": (
-        "exponential: exp(−yf)",
-        lambda t: np.exp(np.minimum(-t, 300)),  # any more would overflow, far out of view
-        {"color": "#882255", "ls": (0, (1, 1))},
-    ),
-    "perceptron": (
-        "perceptron: max(0, −yf)",
-        lambda t: np.maximum(0, -t),
-        {"color": "0.45", "ls": (0, (3, 1, 1, 1, 1, 1))},
-    ),
+_LOOKS: dict[str, dict[str, Any]] = {
+    "zero_one": {"color": "black", "lw": 1.6, "zorder": 3},
+    "hinge": {"color": style.BLUE, "lw": 4, "zorder": 1.9},
+    "squared_hinge": {"color": style.VERMILION, "lw": 2.4, "ls": (0, (4, 1.5))},
+    "logistic": {"color": style.GREEN, "lw": 2.4, "ls": (0, (5, 1.2, 1, 1.2))},
+    "exponential": {"color": "#882255", "lw": 2.4, "ls": (0, (1, 1))},
+    "perceptron": {"color": "0.45", "lw": 2.4, "ls": (0, (3, 1, 1, 1, 1, 1))},
 }
 # The least error that ``errors`` draws.
 _FLOOR = 1e-16
@@ -77,9 +62,8 @@ def losses(
     t = np.union1d(np.linspace(left, right, 400), corners)
     handles: list[Artist] = []
     for name in names:
-        label, loss, look = _LOSSES[name]
-        look = {"lw": 2.4} | look
-        handles += ax.plot(t, loss(t), label=label, gid=name, **look)
+        label, loss = _LOSSES[name]
+        handles += ax.plot(t, loss(t), label=label, gid=name, **_LOOKS[name])
     ax.grid(color="0.9")
     ax.set_axisbelow(True)
     return style.legend(ax, style.in_sight(ax, handles))
@@ -106,7 +90,7 @@ def errors(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
         error = np.maximum([np.nan if row.error is None else row.error for row in rows], _FLOOR)
         height = np.arange(len(rows)) + 0.6 * ((k + 0.5) / len(groups[0]) - 0.5)
         agrees = np.array([row.verdict == "agrees" for row in rows])
-        look: dict[str, Any] = {**style.series(k), "ls": ""}
+        look: dict[str, Any] = style.series(k) | {"ms": 4.5, "ls": ""}
         filled = ax.plot(error[agrees], height[agrees], label=rows[0].solver, **look)
         ax.plot(error[~agrees], height[~agrees], fillstyle="none", **look)
         handles += filled if np.isfinite(error).any() else []

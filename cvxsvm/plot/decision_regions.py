@@ -62,7 +62,7 @@ def regions(
     grid, found = _predicted_grid(view, lambda P: predict(P[:, :d]))
     for k in np.unique(found):
         share = ndimage.uniform_filter(1.0 * (found == k), 3)  # which smooths the grid's steps
-        tint = ax.contourf(*grid, share, [0.5, 2], colors=[scatter.class_colour(k)], alpha=0.16)
+        tint = ax.contourf(*grid, share, [0.5, 2], colors=[style.series(k)["color"]], alpha=0.16)
         tint.set(gid=f"region {k}", zorder=0)
         if share.min() < 0.5 < share.max():
             ax.contour(*grid, share, [0.5], colors="black", linewidths=1.5)
@@ -74,7 +74,7 @@ def regions(
         handles[0].set(color="0.3")
     for k, name in enumerate(names):
         marks = [] if y is None else [scatter.draw_points(ax, points[own == k], k, name, len(own))]
-        key = Patch(color=scatter.class_colour(k), alpha=0.3, lw=0, label=name)
+        key = Patch(color=style.series(k)["color"], alpha=0.3, lw=0, label=name)
         handles += style.in_sight(ax, marks) or [key] * (k in found)
     if np.any(wrong := predicted != own):
         size = 2.4 * scatter.area(len(own))

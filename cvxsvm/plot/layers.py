@@ -41,12 +41,10 @@ class Layer(Artist):
         number: The first that is unused. It sets the look, and 0, solid, is kept for an optimum.
         samples: The marks of the samples, unless a later layer has drawn the same.
         kinds: The marks of its support vectors.
-        keys: The legend's keys to those parts of the line that are in view, in order: its
-            "line", "margins", "region" and "band", and a note on its "absence".
+        keys: The legend's keys to the parts of the line, in order: its "line", "margins",
+            "region" and "band", a note on its "absence", its "graph" and its "slacks".
         curves: The vertices of the boundary at 0, and of each class's margin at ±1.
-        graph: The graph of its score, if there is one input.
-        tints: What shades the two sides, and the band.
-        slacks: The segments that show them.
+        clutter: Its tints, band and slacks, which go when another line is drawn.
         marks: Whatever else the legend lists as its own.
     """
 
@@ -68,9 +66,7 @@ class Layer(Artist):
         self.kinds: list[Artist] = []
         self.keys: dict[str, Artist] = {}
         self.curves: dict[int, np.ndarray] = {}
-        self.graph: list[Artist] = []
-        self.tints: list[Artist] = []
-        self.slacks: list[Artist] = []
+        self.clutter: list[Artist] = []
         self.marks: list[Artist] = []
         self.set(visible=False, in_layout=False)
 
@@ -99,7 +95,7 @@ class Layer(Artist):
             _declutter(layers)
             entries += _shared(ax, layers)
         else:
-            parts = [*self.kinds, *self.keys.values(), *self.graph, *self.slacks, *self.marks]
+            parts = [*self.kinds, *self.keys.values(), *self.marks]
             own = self.keys.get("line") if named else None
             entries += [(h, self.name if h is own else _text(h)) for h in style.in_sight(ax, parts)]
         listed = {handle: text for handle, text in entries if text}
@@ -118,8 +114,9 @@ def _declutter(layers: list[Layer]) -> None:
     """Remove tints, bands and slacks, and all support vectors but those of the latest optimum."""
     marked = [layer for layer in layers if layer.optimal and layer.kinds][-1:]
     for layer in layers:
-        for artists in [layer.tints, layer.slacks, [] if layer in marked else layer.kinds]:
-            _remove(artists)
+        _remove(layer.clutter)
+        if layer not in marked:
+            _remove(layer.kinds)
 
 
 def _remove(artists: list[Any]) -> None:
@@ -144,7 +141,7 @@ def _shared(ax: Axes, layers: list[Layer]) -> Iterator[tuple[Artist, str]]:
     if margins := [layer.keys["margins"] for layer in layers if "margins" in layer.keys]:
         what = "tubes" if _text(margins[0]).startswith("tube") else "margins"
         yield Line2D([], [], color="0.3", **_THIN), f"thin: their {what}"
-    if any(style.in_sight(ax, layer.graph) for layer in layers):
+    if style.in_sight(ax, [layer.keys["graph"] for layer in layers if "graph" in layer.keys]):
         yield Line2D([], [], color="black", **_FAINT), "faint: their scores"
 
 
@@ -162,7 +159,7 @@ def draw_line(layer: Layer, line: Line, *, margins: bool) -> None:
         if line.svm.X.shape[1] == 1:
             label = "score f(x)" if line.scale == 1 else "score f(x)/ρ"
             graph = line.graph(_steps(layer.view, points))
-            layer.graph += layer.ax.plot(*graph.T, label=label, **layer.faint)
+            (layer.keys["graph"],) = layer.ax.plot(*graph.T, label=label, **layer.faint)
     if margins:
         draw_kinds(layer, line, points)
         _draw_slacks(layer, line, points)
@@ -181,7 +178,7 @@ def draw_levels(layer: Layer, line: Line, points: np.ndarray, *, margins: bool =
         return
     far, region = 2 * np.abs(f).max() or 1, isinstance(line.svm, OneClass)
     colours = ["none", _REGION] if region else [(colour, 0.08) for colour in style.COLOURS[:2]]
-    layer.tints.append(ax.contourf(*grid, f, [-far, 0, far], colors=colours, zorder=0))
+    layer.clutter.append(ax.contourf(*grid, f, [-far, 0, far], colors=colours, zorder=0))
 
     for side in (-1, 0, 1) if margins and abs(line.half_width) > line.rounding else (0,):
         if f.min() + line.rounding < side * line.half_width < f.max() - line.rounding:
@@ -201,8 +198,8 @@ def draw_levels(layer: Layer, line: Line, points: np.ndarray, *, margins: bool =
 
     low, high = max(-line.shifts[1], f.min()), min(-line.shifts[0], f.max())
     if high - low > line.rounding:
-        layer.tints.append(ax.contourf(*grid, f, [low, high], colors=[layer.band], zorder=1))
-        layer.tints[-1].set_gid("biases")
+        layer.clutter.append(ax.contourf(*grid, f, [low, high], colors=[layer.band], zorder=1))
+        layer.clutter[-1].set_gid("biases")
         keys["band"] = Patch(color=layer.band, lw=0, label="every best b")
         on_line = sum(np.count_nonzero(np.diff(f > 0, axis=axis)) for axis in (0, 1))
         if np.count_nonzero((low <= f) & (f <= high)) < 2 * on_line:
@@ -222,11 +219,11 @@ def _draw_tube(layer: Layer, line: Line, points: np.ndarray, *, margins: bool) -
         for side in (-1, 1):
             parts["margins"] += ax.plot(x, f + side * epsilon, gid=f"f={side}", **look)
         tint = ax.fill_between(x, f - epsilon, f + epsilon, color=(style.BLUE, 0.1), lw=0)
-        layer.tints.append(tint)
+        layer.clutter.append(tint)
     if high - low > line.rounding:
         band = ax.fill_between(x, f + low, f + high, color=layer.band, lw=0, label="every best b")
         band.set_gid("biases")
-        layer.tints.append(band)
+        layer.clutter.append(band)
         is_visible = high - low > np.ptp(layer.view[:, 1]) / 100
         parts["band"].append(band if is_visible else style.note(_HIDDEN_BAND))
     layer.keys = {name: key for name in parts for key in style.in_sight(ax, parts[name])[:1]}
@@ -267,7 +264,8 @@ def _draw_slacks(layer: Layer, line: Line, points: np.ndarray) -> None:
     if segments := list(np.stack([points, ends], axis=1)[drawn]):
         width = min(1.6, scatter.area(len(segments)) / 24)
         slacks = LineCollection(segments, colors=style.PURPLE, lw=width, label="slack ξ")
-        layer.slacks.append(layer.ax.add_collection(slacks, autolim=False))
+        layer.keys["slacks"] = layer.ax.add_collection(slacks, autolim=False)
+        layer.clutter.append(slacks)
 
 
 def _steps(view: np.ndarray, points: np.ndarray) -> np.ndarray:

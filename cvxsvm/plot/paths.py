@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
+from matplotlib.markers import TICKUP
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -52,7 +53,7 @@ def weight_path(
         raise NotApplicableError("With a kernel, w is not formed. Use plot.support_path.")
     Cs = _ascending(Cs)
     Z = np.array([solution.z for solution in path(svm, Cs)])
-    return style.legend(*_draw_weights(svm, np.array(Cs), Z, feature_names, ax))
+    return style.legend(*_draw_weights(svm, Cs, Z, feature_names, ax))
 
 
 def _draw_weights(
@@ -72,7 +73,8 @@ def _draw_curves(ax: Axes, Cs: np.ndarray, curves: np.ndarray, labels: list[str]
     """Each against a logarithmic C, with about a dozen markers."""
     handles: list[Artist] = []
     for k, (curve, label) in enumerate(zip(curves, labels, strict=True)):
-        handles += ax.plot(Cs, curve, label=label, markevery=len(Cs) // 12 + 1, **style.series(k))
+        look: dict[str, Any] = style.series(k) | {"ms": 4.5, "markevery": len(Cs) // 12 + 1}
+        handles += ax.plot(Cs, curve, label=label, **look)
     ax.set_xscale("log")
     return handles
 
@@ -95,16 +97,16 @@ def support_path(svm: SVM, Cs: Iterable[float], *, ax: Axes | None = None) -> Ax
     kinds = np.array([solution.kinds for solution in path(svm, Cs)])
     counts = np.sum([kinds != "none", kinds == "free", kinds == "bound"], axis=2)
     ax = style.axes(ax, "C", "support vectors")
-    handles = _draw_curves(ax, np.array(Cs), counts, ["all: α > 0", *_kind_names(svm)[1:]])
+    handles = _draw_curves(ax, Cs, counts, ["all: α > 0", *_kind_names(svm)[1:]])
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     return style.legend(ax, handles)
 
 
-def _ascending(Cs: Iterable[float]) -> list[float]:
+def _ascending(Cs: Iterable[float]) -> np.ndarray:
     values = as_array(list(Cs) if isinstance(Cs, Iterable) else [], "Cs")
     if values.ndim != 1 or not values.size:
         raise InputError("Cs must be a list of at least one value of C.")
-    return sorted(values.tolist())
+    return np.sort(values)
 
 
 def full_path(
@@ -132,17 +134,10 @@ def full_path(
     ax, handles = _w(path, Cs, ax, feature_names) if show == "w" else others[show](path, Cs, ax)
     ax.set(xscale="log", xlim=Cs[[0, -1]])
     if path.breakpoints.size:
-        handles += ax.plot(
-            path.breakpoints,
-            np.ones_like(path.breakpoints),
-            "k",
-            linestyle="",
-            marker=2,  # a tick that points up, out of the axes
-            markeredgewidth=0.6,
-            transform=ax.get_xaxis_transform(),
-            clip_on=False,
-            label="breakpoints",
-        )
+        # Each tick points up, out of the axes.
+        look: dict[str, Any] = {"marker": TICKUP, "mew": 0.6, "ls": "", "clip_on": False}
+        top, along = np.ones_like(path.breakpoints), ax.get_xaxis_transform()
+        handles += ax.plot(path.breakpoints, top, "k", transform=along, label="breakpoints", **look)
     return style.legend(ax, handles)
 
 
@@ -202,16 +197,9 @@ def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list
 def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
     kinds = _kinds_at(path, np.sqrt(Cs[:-1]) * np.sqrt(Cs[1:]))
     ax = style.axes(ax, "C", "rows, by how long they hold weight")
-    ax.pcolormesh(
-        Cs,
-        np.arange(len(kinds) + 1),
-        kinds[np.argsort(-kinds.sum(axis=1), kind="stable")],
-        cmap=ListedColormap(_KIND_COLOURS),
-        vmin=0,
-        vmax=2,
-        rasterized=True,
-        gid="kinds",
-    )
+    ranked, colours = np.argsort(-kinds.sum(axis=1), kind="stable"), ListedColormap(_KIND_COLOURS)
+    mesh = ax.pcolormesh(Cs, np.arange(len(kinds) + 1), kinds[ranked], cmap=colours, vmin=0, vmax=2)
+    mesh.set(rasterized=True, gid="kinds")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     drawn = np.unique(kinds[:, np.diff(np.log(Cs)) > NEGLIGIBLE])  # a tie can leave a sliver
     return ax, [Patch(facecolor=_KIND_COLOURS[k], label=_kind_names(path.svm)[k]) for k in drawn]
@@ -220,16 +208,12 @@ def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[
 def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
     """ν, between the share of bound rows and the share of support vectors (theorem 18)."""
     kinds, s = _kinds_at(path, Cs), weights(path.svm)[kept_rows(path.svm)]
-    curves = {
-        "support: α > 0": kinds > 0,
-        "ν = Σα / nC": _share_of_cap(path, Cs),
-        _kind_names(path.svm)[2]: kinds == 2,
-    }
+    support, nu, bound = s @ np.array([kinds > 0, _share_of_cap(path, Cs), kinds == 2]) / s.sum()
     ax = style.axes(ax, "C", "ν, and shares of the rows")
-    handles: list[Artist] = []
-    for (label, values), colour, line in zip(
-        curves.items(), (style.BLUE, "k", style.VERMILION), ("--", "-", ":"), strict=True
-    ):
-        handles += ax.plot(Cs, s @ values / s.sum(), line, color=colour, label=label)
+    handles: list[Artist] = [
+        *ax.plot(Cs, support, "--", color=style.BLUE, label="support: α > 0"),
+        *ax.plot(Cs, nu, "k-", label="ν = Σα / nC"),
+        *ax.plot(Cs, bound, ":", color=style.VERMILION, label=_kind_names(path.svm)[2]),
+    ]
     ax.set_ylim(bottom=0)
     return ax, handles

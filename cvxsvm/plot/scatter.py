@@ -15,9 +15,6 @@ from cvxsvm.plot import style
 
 # So many samples would hide whatever lay beneath them.
 CROWD = 2000
-# Ten colours and eleven shapes, so that over a hundred classes differ in one or the other.
-_COLOURS = (*style.COLOURS, "#882255", "#665500", "#332288", "#555555")
-_MARKERS = (*style.MARKERS, "<", "p", ">", "d", "h")
 
 
 def require_flat(svm: Model, picture: str) -> int:
@@ -61,17 +58,11 @@ def class_labels_of(svm: Model, given: Iterable[Any] | None) -> list[str]:
     return class_labels(svm.classes if isinstance(svm, Classifier) else [], given)
 
 
-def class_colour(k: int) -> str:
-    return _COLOURS[k % len(_COLOURS)]
-
-
 def draw_points(ax: Axes, points: np.ndarray, k: int, label: str, crowd: int) -> PathCollection:
     """The samples of the k-th class, in a picture of ``crowd`` samples."""
-    colour, marker = class_colour(k), _MARKERS[k % len(_MARKERS)]
-    size = area(crowd) * (1.35 if marker in "^v<>d" else 1)  # these fill little of their square
-    look: dict[str, Any] = {"s": size, "linewidths": 0, "zorder": 4}
-    look["alpha"] = 0.5 if crowd > CROWD else None
-    return ax.scatter(*points.T, color=colour, marker=marker, label=label, **look)
+    look: dict[str, Any] = style.series(k) | {"alpha": 0.5 if crowd > CROWD else None}
+    size = area(crowd) * (1.35 if look["marker"] in "^v<>d" else 1)  # these fill little of a square
+    return ax.scatter(points[:, 0], points[:, 1], size, lw=0, zorder=4, label=label, **look)
 
 
 def draw_samples(

@@ -24,7 +24,8 @@ from cvxsvm._base.validation import listed, several
 # Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 BLUE, VERMILION, GREEN, PURPLE = COLOURS[:4]
-MARKERS = ("o", "^", "s", "D", "v", "P")
+# Ten colours and eleven shapes, so that over a hundred classes differ in one or the other.
+_COLOURS, _MARKERS = (*COLOURS, "#882255", "#665500", "#332288", "#555555"), "o^sDvP<p>dh"
 
 # For any text that a user wrote, so that a dollar sign starts no formula.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -134,8 +135,8 @@ def subscripted(name: str) -> str:
 
 
 def series(k: int) -> dict[str, Any]:
-    """The colour and marker of the k-th of several curves."""
-    return {"color": COLOURS[k % len(COLOURS)], "marker": MARKERS[k % len(MARKERS)], "ms": 4.5}
+    """The colour and marker of the k-th of several classes or curves."""
+    return {"color": _COLOURS[k % len(_COLOURS)], "marker": _MARKERS[k % len(_MARKERS)]}
 
 
 def names(

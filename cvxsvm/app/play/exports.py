@@ -8,7 +8,7 @@ from typing import Any
 
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.app.play.scene import Scene
-from cvxsvm.kernels.algebra import RBF, Constant, Polynomial, Product, Sum, is_built_in
+from cvxsvm.kernels.algebra import RBF, Constant, Polynomial, fold, is_built_in
 
 _PROGRAM = """\
 import cvxpy as cp
@@ -106,7 +106,8 @@ def _terms(scene: Scene) -> dict[str, Any]:
     terms = {
         "C": "np.inf" if math.isinf(scene.C) else scene.C,
         "A": None if scene.A is None else f"np.array({scene.A.tolist()})",
-        "kernel": None if scene.kernel is None else _source(scene.kernel),
+        "kernel": scene.kernel
+        and fold(scene.kernel, _source, "({} + {})".format, "{} * {}".format),
         "bias": None if scene.bias else False,
         "sample_weight": None if s is None else f"np.array({s.tolist()})",
     }
@@ -124,17 +125,13 @@ def _certifying(scene: Scene) -> str:
     return f"try:\n{indent(lines, '    ')}\nexcept cvxsvm.NotSeparableError as error:\n{handler}"
 
 
-def _source(kernel: Any) -> str:
-    """A built-in kernel as Python. Its ``repr`` may name the types that its numbers came in."""
-    match kernel:
-        case Sum(left, right):
-            return f"({_source(left)} + {_source(right)})"
-        case Product(left, right):
-            return f"{_source(left)} * {_source(right)}"
+def _source(part: Any) -> str:
+    """A part of a built-in kernel as Python. Its ``repr`` may name the types of its numbers."""
+    match part:
         case Constant(value):
             return repr(float(value))
         case RBF(gamma):
-            kernel = RBF(float(gamma))
+            part = RBF(float(gamma))
         case Polynomial(degree, gamma, coef0):
-            kernel = Polynomial(int(degree), float(gamma), float(coef0))
-    return f"cvxsvm.kernels.{kernel!r}"
+            part = Polynomial(int(degree), float(gamma), float(coef0))
+    return f"cvxsvm.kernels.{part!r}"
