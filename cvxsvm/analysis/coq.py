@@ -14,7 +14,6 @@ from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveErro
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import Linear
 from cvxsvm.models.base import Model, given, require_model
-from cvxsvm.models.samples.base import has_matrix
 from cvxsvm.models.svm import SVM, is_hard
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.canonical import as_alpha, as_beta, canonicalise, prove_in_fractions
@@ -130,7 +129,7 @@ def _linear(svm: Model) -> SVM:
         cause, remedy = "a kernel", "Pass its features as X with no kernel, or ask for no proof"
     elif svm.metric is not None:
         cause, remedy = "a metric", "Pass an A whose AᵀA is the metric"
-    elif not has_matrix(svm._samples):
+    elif not svm._samples.map.has_entries:
         cause, remedy = "an operator as A", "Pass A as a matrix, such as bank.matrix()"
     else:
         return svm.replace(kernel=None)

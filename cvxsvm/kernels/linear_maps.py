@@ -22,7 +22,7 @@ from cvxsvm.kernels.rank import EPS, SVD, gram_roundoff, negligible
 _FACTORISED = 2000
 # An operator's norm is estimated from this many random vectors (Hutchinson's estimator).
 _PROBES = 4
-_NO_ROOT = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
+NO_ROOT = "so it is AᵀA for no A. Pass AᵀA itself, or pass A."
 
 
 def _norm(values: np.ndarray) -> float:
@@ -46,6 +46,11 @@ class LinearMap:
     def matrix(self) -> Any:
         """A, dense or sparse."""
         return self.A
+
+    @property
+    def has_entries(self) -> bool:
+        """Whether A was given entry by entry, as exact arithmetic needs it."""
+        return type(self) in (Identity, LinearMap)
 
     @property
     def n_coordinates(self) -> int:
@@ -164,13 +169,13 @@ class MetricMap(LinearMap):
         limits.ROOT.check(self.shape[0], "The square root of the metric")
         M = self.M @ np.eye(self.shape[0]) if isinstance(self.M, LinearOperator) else dense(self.M)
         if not np.abs(M - M.T).max() <= gram_roundoff(np.linalg.norm(M), len(M), self.precision):
-            raise InputError(f"metric is not symmetric, {_NO_ROOT}")
+            raise InputError(f"metric is not symmetric, {NO_ROOT}")
         # Scaled to a unit diagonal, so that an input in small units keeps its digits.
         sizes = np.sqrt(np.abs(M.diagonal()))
         sizes = np.where(sizes > 0, sizes, 1)
         values, vectors = np.linalg.eigh((M + M.T) / 2 / sizes / sizes[:, None])
         if values[0] < -gram_roundoff(values[-1], len(M), self.precision):
-            raise InputError(f"metric is not positive semidefinite, {_NO_ROOT}")
+            raise InputError(f"metric is not positive semidefinite, {NO_ROOT}")
         values[values <= negligible(values[-1], len(M))] = 0
         return frozen(vectors * np.sqrt(values) @ vectors.T * sizes)
 

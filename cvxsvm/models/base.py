@@ -168,9 +168,7 @@ def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:
 
 def given(model: Model) -> Terms:
     """The arguments that state the model again, with any fractions whole."""
-    found = model._samples
-    values = found.stored_X, found.given_A, found.kernel, found.stored_metric
-    return dict(zip(_OF_SAMPLES, values, strict=True)) | model._terms
+    return model._samples.arguments | model._terms
 
 
 def is_mapped(model: Model) -> bool:

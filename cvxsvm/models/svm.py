@@ -66,14 +66,7 @@ class SVM(Classifier):
         """The dual in β = yα: the targets are y, and β lies between 0 and y·C·s."""
         y = term("y")
         cost = math.inf if is_hard(self) else term("C") * term("sample_weight")
-        zero = y - y
-        return Programme(
-            features=space,
-            targets=y,
-            lower=np.where(y > 0, zero, -cost),
-            upper=np.where(y > 0, cost, zero),
-            totals=zero[: int(self.bias)],
-        )
+        return _signed(space, y, cost, targets=y, totals=(y - y)[: int(self.bias)])
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -99,16 +92,8 @@ class SquaredHingeSVM(Classifier):
 
     def _programme(self, space: Space, term: Term) -> Programme:
         """The hard margin's programme, with the ridge 1/(2Cs)."""
-        y = term("y")
-        zero = y - y
-        return Programme(
-            features=space,
-            targets=y,
-            lower=np.where(y > 0, zero, -math.inf),
-            upper=np.where(y > 0, math.inf, zero),
-            totals=zero[: int(self.bias)],
-            ridge=1 / (2 * term("C") * term("sample_weight")),
-        )
+        y, ridge = term("y"), 1 / (2 * term("C") * term("sample_weight"))
+        return _signed(space, y, math.inf, targets=y, totals=(y - y)[: int(self.bias)], ridge=ridge)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -156,16 +141,10 @@ class NuSVM(Classifier):
     def _programme(self, space: Space, term: Term) -> Programme:
         """The dual in β = yα: no targets, and each class is a group with Σα = ν/2."""
         y, s = term("y"), term("sample_weight")
-        zero, cap, second = y - y, s / s.sum(), y > 0
+        cap, second = s / s.sum(), y > 0
         half = min(term("nu") / 2, cap[second].sum(), cap[~second].sum())  # ν may be rounded up
-        return Programme(
-            features=space,
-            targets=zero,
-            lower=np.where(second, zero, -cap),
-            upper=np.where(second, cap, zero),
-            totals=np.array([-half, half]),
-            groups=second.astype(int),
-        )
+        totals, groups = np.array([-half, half]), second.astype(int)
+        return _signed(space, y, cap, targets=y - y, totals=totals, groups=groups)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -272,6 +251,13 @@ class OneClass(Model):
     def _outcomes(self, edge: Callable[[], float]) -> tuple[np.ndarray, float]:
         """Free rows lie on the region's edge but for rounding, and count as inside."""
         return frozen(np.array([-1, 1])), math.nextafter(-edge(), -math.inf)
+
+
+def _signed(space: Space, y: np.ndarray, cap: Any, **terms: Any) -> Programme:
+    """A classifier's programme in β = yα, with 0 ≤ α ≤ cap."""
+    zero = y - y  # in the space's numbers
+    lower, upper = np.where(y > 0, zero, -cap), np.where(y > 0, cap, zero)
+    return Programme(features=space, lower=lower, upper=upper, **terms)
 
 
 def require_svm(svm: Any) -> SVM:

@@ -31,15 +31,8 @@ from cvxsvm.kernels.linear_maps import (
 )
 from cvxsvm.kernels.mercer import is_precomputed
 from cvxsvm.models.samples.base import Samples
-from cvxsvm.models.samples.implicit import KernelSamples, PrecomputedSamples
-from cvxsvm.models.samples.linear import LinearSamples, MetricSamples, SparseSamples
-from cvxsvm.models.samples.polynomial import MonomialSamples, PolynomialSamples
-
-# A polynomial kernel's features keep twice the digits of its Gram matrix, so it is solved on them
-# up to this many entries.
-_MAX_FEATURE_ENTRIES = 4_000_000
-# Forming a feature costs as much as this many rows, however few there are.
-_MIN_COUNTED_ROWS = 500
+from cvxsvm.models.samples.implicit import KernelSamples, PolynomialSamples
+from cvxsvm.models.samples.linear import LinearSamples, MetricSamples
 
 
 def as_samples(X: Any, A: Any, kernel: Any, metric: Any = None) -> Samples:
@@ -68,18 +61,10 @@ def as_samples(X: Any, A: Any, kernel: Any, metric: Any = None) -> Samples:
 
 
 def _kind(X: Any, feature_map: LinearMap, kernel: Any) -> type[Samples]:
-    if is_precomputed(kernel):
-        return PrecomputedSamples
     if kernel is None or type(kernel) is Linear:
-        if isinstance(feature_map, ImplicitMetricMap):
-            return MetricSamples
-        return SparseSamples if sparse.issparse(X) else LinearSamples
+        return MetricSamples if isinstance(feature_map, ImplicitMetricMap) else LinearSamples
     limits.KERNEL.check(X.shape[0], "A kernel")
-    if not monomials.is_polynomial(kernel):
-        return KernelSamples
-    entries = monomials.n_features(kernel, feature_map.n_coordinates)
-    entries *= max(X.shape[0], _MIN_COUNTED_ROWS)
-    return MonomialSamples if entries <= _MAX_FEATURE_ENTRIES else PolynomialSamples
+    return PolynomialSamples if monomials.is_polynomial(kernel) else KernelSamples
 
 
 def _stays_sparse(X: Any, feature_map: LinearMap, kernel: Any) -> bool:

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cvxsvm._base import progress
+from cvxsvm._base import limits, progress
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm._base.validation import Names, dense, frozen, full_columns, narrowed
 from cvxsvm.kernels.linear_maps import Identity, LinearMap, MetricMap
 from cvxsvm.kernels.mercer import gram_matrix
+from cvxsvm.kernels.monomials import is_polynomial
 from cvxsvm.kernels.rank import gram_factor
 from cvxsvm.models.solution import Rule
 from cvxsvm.qp.spaces.protocol import Space
@@ -86,10 +87,18 @@ class Samples:
 
     def require_exact(self) -> None:
         """Refuse, from shapes alone, what exact arithmetic cannot state or cannot polish."""
-        raise NotApplicableError(
-            f"Fractions can state linear and polynomial kernels, but not {self.kernel!r}. Use "
-            "optimum, or leave out --exact."
-        )
+        if not (self.kernel is None or is_polynomial(self.kernel)):
+            raise NotApplicableError(
+                f"Fractions can state linear and polynomial kernels, but not {self.kernel!r}. Use "
+                "optimum, or leave out --exact."
+            )
+        if not self.map.has_entries:
+            raise NotApplicableError(
+                "exact takes A as a matrix, such as bank.matrix(), and no metric. Or use optimum."
+            )
+        order = len(self) if self.rounded_by_kernel else min(len(self), *self.map.shape)
+        limits.EXACT_ORDER.check(order, "Exact arithmetic")
+        limits.EXACT_ENTRIES.check(self.entries, "Exact arithmetic")
 
     @property
     def quick_in_fractions(self) -> bool:
@@ -107,14 +116,14 @@ class Samples:
         return n * d if isinstance(self.map, Identity) else max(n * d, m * d, n * m)
 
     @property
-    def stored_X(self) -> np.ndarray:
-        """The X that states the same samples again."""
-        return self.given_X
+    def arguments(self) -> dict[str, Any]:
+        """Those that state the same samples again.
 
-    @property
-    def stored_metric(self) -> Any:
-        """Likewise, in the type that it came in, as that says how far it may be from valid."""
-        return narrowed(self.map.M, self.map.precision) if isinstance(self.map, MetricMap) else None
+        K or a metric is in the type that it came in, as that says how far it may be from valid.
+        """
+        X = narrowed(self.X, self.precision) if isinstance(self.kernel, str) else self.given_X
+        M = narrowed(self.map.M, self.map.precision) if isinstance(self.map, MetricMap) else None
+        return {"X": X, "A": self.given_A, "kernel": self.kernel, "metric": M}
 
     @property
     def inputs(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -170,15 +179,3 @@ def centre_of(X: Any, centred: bool) -> np.ndarray:
             middle *= left < _MAX_LEFT_BY_CENTRING * (entries**2).sum(axis=0)
         centre[columns] = middle
     return centre
-
-
-def require_matrix(samples: Samples) -> None:
-    """Exact arithmetic needs the entries of A."""
-    if not has_matrix(samples):
-        raise NotApplicableError(
-            "exact takes A as a matrix, such as bank.matrix(), and no metric. Or use optimum."
-        )
-
-
-def has_matrix(samples: Samples) -> bool:
-    return type(samples.map) in (Identity, LinearMap)

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, InvalidKernelError
 from cvxsvm._base.validation import as_operator, dense, shifted
-from cvxsvm.kernels.linear_maps import ImplicitMetricMap
+from cvxsvm.kernels.linear_maps import NO_ROOT, ImplicitMetricMap
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.kernels.rank import EPS, SVD, gram_factor
 from cvxsvm.models.samples.base import (
@@ -19,8 +19,6 @@ from cvxsvm.models.samples.base import (
     Representation,
     Samples,
     centre_of,
-    has_matrix,
-    require_matrix,
 )
 from cvxsvm.models.solution import Plane
 from cvxsvm.qp.spaces.explicit import FeatureSpace
@@ -29,12 +27,18 @@ from cvxsvm.qp.spaces.sparse import SparseSpace
 
 
 class LinearSamples(Samples):
-    """φ(x) = Ax, with no kernel or the linear one."""
+    """φ(x) = Ax, with no kernel or the linear one. It is sparse if X and A both are."""
 
     rounded_by_kernel = False
 
     def represent(self, rows: np.ndarray, *, centred: bool) -> Representation:
         return self._represent(self.kept(rows), centred)
+
+    def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
+        yield self.represent(rows, centred=centred)
+        if sparse.issparse(self.X) and self.entries <= limits.DENSE.most:
+            # Centring and QR keep digits that iteration loses.
+            yield self._represent(dense(self.kept(rows), "X"), centred)
 
     def _represent(self, X: Any, centred: bool) -> Representation:
         centre, A = centre_of(X, centred), self.map
@@ -54,14 +58,9 @@ class LinearSamples(Samples):
         space = RationalFeatures(F, read(np.ones(F.shape[1])))
         return space, lambda w: (w.astype(float), (w if A is None else w @ A).astype(float))
 
-    def require_exact(self) -> None:
-        require_matrix(self)
-        limits.EXACT_ORDER.check(min(len(self), *self.map.shape), "Exact arithmetic")
-        limits.EXACT_ENTRIES.check(self.entries, "Exact arithmetic")
-
     @property
     def quick_in_fractions(self) -> bool:
-        return has_matrix(self) and self.entries <= QUICK_IN_FRACTIONS
+        return self.map.has_entries and self.entries <= QUICK_IN_FRACTIONS
 
     def error_in_weights(self, point: np.ndarray, error: float) -> float:
         return self.map.error_in_z(point, error)
@@ -70,15 +69,6 @@ class LinearSamples(Samples):
         L = self.map.embed(self.array) * present[:, None]
         V = SVD.of(L).V  # dependent columns would give a solver dependent constraints
         return L if V.shape[1] in (0, L.shape[1]) else L @ V
-
-
-class SparseSamples(LinearSamples):
-    """A sparse X, centred only in full columns that are far from 0. Ax is sparse too if A is."""
-
-    def representations(self, rows: np.ndarray, *, centred: bool) -> Iterator[Representation]:
-        yield self.represent(rows, centred=centred)
-        if self.entries <= limits.DENSE.most:  # centring and QR keep digits that iteration loses
-            yield self._represent(dense(self.kept(rows), "X"), centred)
 
 
 class MetricSamples(Samples):
@@ -97,17 +87,20 @@ class MetricSamples(Samples):
         terms = (X**2) @ np.abs(self._times(probe))
         cancellation = np.max(terms / np.where(K.diagonal(), K.diagonal(), np.inf))
         rounding = EPS * max(1.0, float(cancellation))
+        try:
+            K = gram_matrix("precomputed", (K + K.T) / 2, self.map.precision)
+        except InvalidKernelError as error:
+            raise InputError(
+                f"metric is not positive semidefinite on these rows, {NO_ROOT}"
+            ) from error
 
         def inverse(point: np.ndarray, offset: float, _: np.ndarray | None) -> Plane:
             return Plane(self.map, point, images @ point, centre, offset)
 
-        return GramSpace(self._valid(K), rounding), centre @ images, inverse
+        return GramSpace(K, rounding), centre @ images, inverse
 
     def check(self) -> None:
         as_operator(aslinearoperator(self.map.M), "metric", symmetric=True)
-
-    def require_exact(self) -> None:
-        require_matrix(self)
 
     def root(self, present: np.ndarray) -> np.ndarray:
         K = self.represent(np.arange(len(self)), centred=False)[0].gram()
@@ -116,12 +109,3 @@ class MetricSamples(Samples):
     def _times(self, columns: Any) -> Any:
         M = self.map.M
         return M @ (dense(columns, "X") if isinstance(M, LinearOperator) else columns)
-
-    def _valid(self, K: np.ndarray) -> np.ndarray:
-        try:
-            return gram_matrix("precomputed", (K + K.T) / 2, self.map.precision)
-        except InvalidKernelError as error:
-            raise InputError(
-                "metric is not positive semidefinite on these rows, so it is AᵀA for no A. "
-                "Pass AᵀA itself, or pass A."
-            ) from error
