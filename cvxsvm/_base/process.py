@@ -2,10 +2,9 @@
 
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
@@ -13,20 +12,20 @@ from threadpoolctl import ThreadpoolController
 _SOLVER_MODULES = r"(cvxpy|osqp|ecos|scs|scipy|numpy|sklearn\.svm|cvxsvm\.equivalence)\b"
 
 
-class _Shared:
-    """A setting that the first thread to enter makes, and the last to leave undoes.
+class _Quiet:
+    """A filter on warnings that the first thread to enter adds, and the last to leave removes.
 
     If each thread saved and restored it, the last would restore another thread's change.
     """
 
-    def __init__(self, setting: Callable[[], AbstractContextManager[Any]]) -> None:
-        self._setting, self._undo = setting, ExitStack()
-        self._lock, self._users = threading.Lock(), 0
+    def __init__(self) -> None:
+        self._lock, self._users, self._undo = threading.Lock(), 0, ExitStack()
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._undo.enter_context(self._setting())
+                self._undo.enter_context(warnings.catch_warnings())
+                warnings.filterwarnings("ignore", module=_SOLVER_MODULES)
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
@@ -36,15 +35,8 @@ class _Shared:
                 self._undo.close()
 
 
-@contextmanager
-def _without_solver_warnings() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=_SOLVER_MODULES)
-        yield
-
-
 # Also wraps any call of a library that edits the warning filters itself, as scikit-learn does.
-quiet_solvers = _Shared(_without_solver_warnings)
+quiet_solvers = _Quiet()
 
 _thread_pools = cache(lambda: ThreadpoolController().select(user_api="blas"))
 _limiting, _blas_threads = threading.Lock(), [1]  # the count is as it was before the limit

@@ -1,14 +1,13 @@
 """Trying solvers, settings and units until a formulation's own answer is certified or refutes it.
 
 However an answer was found, it is put into the formulation's own variables, and judged by them and
-by the value of the formulation's own objective there. A *twin* is the same built-in form, stated on
-a rescaled model.
+by the value of the formulation's own objective there.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import cvxpy as cp
@@ -16,8 +15,8 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.equivalence import solvers
-from cvxsvm.equivalence.feasibility import is_feasible, refutes, satisfies
-from cvxsvm.equivalence.rescaling import Rescaling, natural_scales
+from cvxsvm.equivalence.rescaling import Twin, natural_scales, twins, units_of
+from cvxsvm.kernels.rank import EPS, negligible
 from cvxsvm.models.base import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
@@ -27,11 +26,18 @@ from cvxsvm.reference.optimum import Reference, reference
 if TYPE_CHECKING:
     from cvxsvm.equivalence.formulation import Formulation
 
+Settings = Mapping[str, Any]
+
 # A certified value that is off by more than this is still worth another try.
 _AIM = 5e-9
 # A retry counts only if it meets the constraints as they were stated, to this share of their terms.
 # That is looser than any solver, and far tighter than any slip.
 _RETRY_FEASIBLE = 1e-4
+# A refutation is final, so its point must meet each constraint to this share of the terms in it.
+_STRICTLY = 1e-9
+# Breaking a constraint by r can improve the value by its multiplier times r. So the point must also
+# beat the optimum by this many times that, both at the optimal α and at the solver's multipliers.
+_OVER_THEIR_WORTH = 10
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,7 +60,7 @@ class Attempt:
     state: Any
     negated: bool
     refutes: bool
-    rescaled: bool
+    rescaled: bool = False
 
     def fault_in_value(self, solved: Reference, tol: float) -> str:
         """What is wrong with its value, and the likely cause if its variables show one."""
@@ -80,7 +86,7 @@ def attempt(
     form: "Formulation",
     svm: Model,
     solver: str | None,
-    options: Mapping[str, Any],
+    options: Settings,
     tol: float = CERTIFIED,
     *,
     rescale: bool = True,
@@ -95,15 +101,10 @@ def attempt(
     made: list[Attempt] = []
     failures: dict[str, str] = {}
     for name in names:
-        for run, twin in _runs(form, name, options, rescale):
+        for twin, settings in _runs(form, name, options, rescale):
             try:
                 with np.errstate(all="ignore"):
-                    run()
-                    last = _read(form, svm, name, tol, rescaled=twin is not None)
-                    if twin and not last.refutes and not _is_near(last.objective, solved, tol):
-                        # Far from the origin, rounding hides a refutation that the twin shows.
-                        with suppress(NotSeparableError, SolveError):  # its K may have lost digits
-                            last = replace(last, refutes=_read(twin, twin.svm, name, tol).refutes)
+                    last = _tried(form, svm, twin, name, settings, tol)
             except SolveError as error:
                 failures.setdefault(name, str(error))
                 continue
@@ -125,41 +126,30 @@ def _is_near(value: float, solved: Reference, tol: float = NEAR) -> bool:
 
 
 def _runs(
-    form: "Formulation", solver: str, options: Mapping[str, Any], rescale: bool
-) -> Iterator[tuple[Callable[[], None], "Formulation | None"]]:
-    """Each way to fill the variables, with any twin that it solves. The form as stated is first."""
-    rounds = solvers.rounds(solver, options)
-    for settings in rounds:
-        yield partial(solvers.run, form.problem, solver, settings), None
-    for rescaling, twin in form._twins() if rescale else ():
-        for settings in rounds:
-            yield partial(_run_rescaled, form, twin, rescaling, solver, settings), twin
+    form: "Formulation", solver: str, options: Settings, rescale: bool
+) -> Iterator[tuple[Twin | None, Settings]]:
+    """Each round of settings on the form as it is stated, and then on each twin."""
+    for twin in chain([None], twins(form) if rescale and form._untouched else ()):
+        for settings in solvers.rounds(solver, options):
+            yield twin, settings
 
 
-def _run_rescaled(
-    form: "Formulation",
-    twin: "Formulation",
-    rescaling: Rescaling,
-    solver: str,
-    settings: Mapping[str, Any],
-) -> None:
-    """Solve the formulation's twin on the rescaled model, and load the answer into ``form``."""
-    size = rescaling.size if twin._objective is None else 1.0
-    problem = cp.Problem(twin.problem.objective / size, twin.problem.constraints)
-    solvers.run(problem, solver, settings)
-    for constraint in problem.constraints:
-        constraint.save_dual_value(size * constraint.dual_value)
-    rescaling.carry_back(twin, form)
-    if not is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
+def _tried(
+    form: "Formulation", svm: Model, twin: Twin | None, solver: str, settings: Settings, tol: float
+) -> Attempt:
+    """Fill the form's variables, by solving it or else its twin, and judge them."""
+    if twin is None:
+        solvers.run(form.problem, solver, settings)
+        return _read(form, svm, solver, tol)
+    _load(form.problem, twin.solve(solver, settings))
+    if not _is_feasible(form, _RETRY_FEASIBLE, natural_scales(form.svm)[0]):
         raise SolveError(f"{solver}'s answer in other units breaks the constraints as stated.")
-    ours, theirs = form.problem.constraints, problem.constraints
-    multipliers = {
-        ours[position].id: rescaling.multiplier(theirs[position].dual_value, unit, form)
-        for position, unit in (form._recipe.multipliers if form._recipe else {}).items()
-        if -len(ours) <= position < len(ours)
-    }
-    values = {variable.id: variable.value for variable in form.variables.values()}
-    _load(form.problem, cp.reductions.Solution(problem.status, None, values, multipliers, {}))
+    one = replace(_read(form, svm, solver, tol), rescaled=True)
+    if not (one.refutes or _is_near(one.objective, reference(svm), tol)):
+        # Far from the origin, rounding hides a refutation that the twin shows.
+        with suppress(NotSeparableError, SolveError):  # its K may have lost digits
+            return replace(one, refutes=_read(twin.form, twin.form.svm, solver, tol).refutes)
+    return one
 
 
 def _load(problem: cp.Problem, state: Any) -> None:
@@ -170,16 +160,14 @@ def _load(problem: cp.Problem, state: Any) -> None:
         problem.unpack(state)
 
 
-def _read(
-    form: "Formulation", svm: Model, solver: str, tol: float, *, rescaled: bool = False
-) -> Attempt:
+def _read(form: "Formulation", svm: Model, solver: str, tol: float) -> Attempt:
     """Judge the values that are in the formulation's variables."""
     answer = {role: part.value for role, part in form._answer.items()}
     try:
         solved, judgement = reference(svm), judge(svm, **answer) if answer else None
     except InputError as error:
         raise SolveError(f"{solver} gave an unusable answer: {error}") from error
-    if judgement is None and not satisfies(form.problem, tol):
+    if judgement is None and not solvers.satisfies(form.problem, tol):
         raise SolveError(f"{solver}'s answer breaks the constraints.")
     own = form.problem.objective if form._objective is None else form._objective
     value, best = float(np.squeeze(own.value)), solved.best
@@ -195,6 +183,85 @@ def _read(
         error=judgement.error(value) if judgement else abs(value - best.value) / solved.size,
         state=form.problem.solution,
         negated=negated,
-        refutes=bool(consistent and refutes(form, svm, point, value, negated, max(tol, CERTIFIED))),
-        rescaled=rescaled,
+        refutes=bool(consistent and _refutes(form, svm, point, value, negated, tol)),
     )
+
+
+def _refutes(
+    form: "Formulation", svm: Model, point: np.ndarray, value: float, negated: bool, tol: float
+) -> bool:
+    """Whether the variables are feasible and their value beats the optimum by more than ``tol``.
+
+    Nothing feasible beats the optimum of a right formulation, whoever found the point and however.
+    ``point`` is their w, in the reference's space.
+    """
+    if form._objective is None:
+        maximises = isinstance(form.problem.objective, cp.Maximize) != negated
+    elif form._recipe:
+        maximises = "alpha" in form._answer
+    else:  # nothing says which way is better on the common scale
+        return False
+    solved = reference(svm)
+    best = solved.best
+    gain = value - best.upper if maximises else best.lower - value
+    gain -= max(tol, CERTIFIED) * solved.size
+    if gain > 0:
+        gain -= _OVER_THEIR_WORTH * _roundoff_in_value(form, svm, point)
+    if not gain > 0:
+        return False
+    worth = worth_of_violations(form.problem)
+    own = abs(form.problem.objective.value)  # the multipliers are on the problem's own scale
+    return gain * own >= _OVER_THEIR_WORTH * worth * abs(value) and _is_feasible(form, _STRICTLY)
+
+
+def worth_of_violations(problem: cp.Problem) -> float:
+    """Σ|multiplier × residual|, entry by entry. From CVXPY 1.10, ``violation`` is only a norm."""
+    return sum(
+        np.sum(np.abs(constraint.dual_variables[0].value * constraint.residual))
+        for constraint in problem.constraints
+        if constraint.dual_variables[0].value is not None
+    )
+
+
+def _roundoff_in_value(form: "Formulation", svm: Model, point: np.ndarray) -> float:
+    """How far the value of a right formulation can be from the optimum, in float64."""
+    solved = reference(svm)
+    best, space = solved.best, solved.canonical.programme.features
+    # Its scores are not centred, so a violation that passes as small can be large beside 1.
+    larger = np.maximum(np.abs(point), np.abs(best.point))
+    terms = space.score_roundoff(larger) / EPS + np.abs(solved.canonical.origin) @ larger
+    lost = _STRICTLY * float(np.abs(best.beta) @ terms)
+    if svm.kernel is None:
+        return lost
+    # It works from a factor of K, which the reference may have done better than.
+    own = [part.value for role, part in form._answer.items() if role != "b"]
+    squares = max(np.sum(np.square(coefficients)) for coefficients in [best.beta, *own])
+    return lost + squares * negligible(svm._samples.gram.diagonal().max(), len(svm.X))
+
+
+def _is_feasible(
+    form: "Formulation", share: float, scales: tuple[float, float] | None = None
+) -> bool:
+    """Whether each constraint holds to that share of its terms, which may cancel in either side.
+
+    A variable near zero is taken to have its natural size, which the scales t and u give.
+    """
+    units = units_of(form)
+    floors = {
+        variable.id: units[name].size(*(scales or (1, reference(form.svm).unit)))
+        for name, variable in form.variables.items()
+        if name in units and (scales or not units[name].power)
+    }
+    for constraint in form.problem.constraints:
+        violation, sides = np.max(constraint.violation(), initial=0), constraint.args
+        if violation <= share * max(np.max(np.abs(side.value), initial=0) for side in sides):
+            continue
+        slopes = [pair for side in sides for pair in side.grad.items() if pair[1] is not None]
+        terms = sum(
+            np.max(abs(slope).sum(axis=0) if np.ndim(slope) else abs(slope))
+            * max(np.abs(variable.value).max(), floors.get(variable.id, 0))
+            for variable, slope in slopes
+        )
+        if not violation <= share * terms:
+            return False
+    return True

@@ -6,6 +6,7 @@ The problems themselves are in ``cvxsvm.formulations``, and nowhere else.
 import inspect
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -68,14 +69,13 @@ def recipe_of(function: plain.Plain, model: type[Model]) -> Recipe:
         return namesake
     if not (namesake and issubclass(model, namesake.model)):
         return Recipe(function=function, model=model, built_in=False)
-    return Recipe(
+    needs = tuple(need for need in namesake.needs if need not in (no_kernel, finite_C, with_bias))
+    return replace(
+        namesake,
         function=function,
-        model=namesake.model,
-        needs=tuple(
-            need for need in namesake.needs if need not in (no_kernel, finite_C, with_bias)
-        ),
-        read=namesake.read,
-        constants=namesake.constants,
+        needs=needs,
+        inner_products=False,
+        with_no_A=None,
         built_in=False,
     )
 

@@ -1,6 +1,5 @@
 """One way to state a model: a CVXPY problem, and where in it the answer is."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import cvxpy as cp
@@ -12,7 +11,6 @@ from cvxsvm.equivalence import display
 from cvxsvm.equivalence.attempts import attempt
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.recipe import Parts, Recipe
-from cvxsvm.equivalence.rescaling import rescalings
 from cvxsvm.models.base import Model, require_model
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.bounds import CERTIFIED
@@ -133,11 +131,10 @@ class Formulation(Printable):
         same = list(map(id, self._as_built)) == list(map(id, [self.svm, *nodes(self.problem)]))
         return self._recipe if same else None
 
-    def _twins(self) -> Iterator[tuple[Any, "Formulation"]]:
-        """Each rescaling of the model, with the same form of it. Only an untouched form has any."""
-        if recipe := self._untouched:
-            for rescaling in rescalings(self.svm, in_z="z" in self._answer):
-                yield rescaling, _built(recipe, rescaling.svm)
+    def _with(self, **changes: Any) -> "Formulation":
+        """Its plain function's formulation, of the model with these changes."""
+        assert self._recipe
+        return _built(self._recipe, self.svm.replace(**changes))
 
     def _take(self, problem: cp.Problem, parts: Parts) -> None:
         checked = {role: _checked(self.svm, problem, role, part) for role, part in parts.items()}

@@ -1,4 +1,4 @@
-"""Exactly equivalent models in units that solvers find easier, each with its map back.
+"""A form's *twins*: the same form on equivalent models, in units that solvers find easier.
 
 The features become φ′ = t(φ − φ(centre)), and the scores u times as small, with C′ = C/t²u. Then
 w = tuw′, and the value is t²u² times the new one. A classifier with a margin of 1 has u = 1. A
@@ -6,13 +6,14 @@ model with a ν keeps its α, so u = 1/t². The reference chooses the units here
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import cvxpy as cp
 import numpy as np
 
+from cvxsvm.equivalence import solvers
 from cvxsvm.models.base import Model, Terms, kept_rows, parameters, signs, weights
 from cvxsvm.reference.canonical import user_rows
 from cvxsvm.reference.optimum import reference
@@ -64,73 +65,88 @@ UNITS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Rescaling:
-    """``svm`` is equivalent to ``original``. If there is a Z, its inputs are tZᵀ(x − centre)."""
+class Twin:
+    """``form`` is equivalent to ``original``. If there is a Z, its inputs are tZᵀ(x − centre)."""
 
-    original: Model
-    svm: Model
+    original: "Formulation"
+    form: "Formulation"
     t: float
     u: float
     centre: np.ndarray
     Z: np.ndarray | None = None
 
+    def solve(self, solver: str, settings: Mapping[str, Any]) -> cp.reductions.Solution:
+        """The twin's answer, in the original's variables and multipliers."""
+        size = self._size if self.form._objective is None else 1.0
+        problem = cp.Problem(self.form.problem.objective / size, self.form.problem.constraints)
+        solvers.run(problem, solver, settings)
+        for constraint in problem.constraints:
+            constraint.save_dual_value(size * constraint.dual_value)
+        self._carry_back()
+        ours, theirs, recipe = self.original.problem, problem.constraints, self.original._recipe
+        multipliers = {
+            ours.constraints[position].id: self._multiplier(theirs[position].dual_value, unit)
+            for position, unit in (recipe.multipliers if recipe else {}).items()
+            if position < len(theirs)
+        }
+        values = {variable.id: variable.value for variable in ours.variables()}
+        return cp.reductions.Solution(problem.status, None, values, multipliers, {})
+
     @property
-    def size(self) -> float:
-        """The size of the rescaled optimum, by which the twin's objective is divided."""
-        svm: Any = self.original
+    def _size(self) -> float:
+        """The size of the rescaled optimum, by which the objective is divided."""
+        svm: Any = self.original.svm
         size = reference(svm).size
         if "epsilon" in parameters(svm):
             size -= svm.C * weights(svm) @ np.abs(svm.y - _near_targets(svm))
         return abs(size or 1) / (self.t * self.u) ** 2
 
-    def carry_back(self, twin: "Formulation", form: "Formulation") -> None:
-        """Set the form's variables from those of its solved twin."""
-        units = {**UNITS, **(form._recipe.units if form._recipe else {})}
-        for name, variable in form.variables.items():
-            if units[name].then != "defined":
-                value = twin.variables[name].value * units[name].size(self.t, self.u)
-                variable.save_value(np.asarray(self._in_role(form, variable, value)))
-        for name, variable in form.variables.items():
+    def _carry_back(self) -> None:
+        """Set the original's variables from the twin's."""
+        answer, units = self.original._answer, units_of(self.original)
+        for name, variable in self.original.variables.items():
+            value = self.form.variables[name].value * units[name].size(self.t, self.u)
+            if variable is answer.get("z") and self.Z is not None:
+                value = self.Z @ value
+            if variable is answer.get("beta") and self.centre.any():
+                rows = kept_rows(self.original.svm)  # Σ β(φ − its mean) = Σ (β − its mean)φ
+                value[rows] -= value[rows].mean()
+            variable.save_value(np.asarray(value))
+        for name, variable in self.original.variables.items():
             if units[name].then == "shift":  # it is b itself, or b times some other variable
                 value = variable.value
                 variable.save_value(np.ones(()))
-                variable.save_value(np.asarray(value - self._shift(form) / form._answer["b"].value))
-        for constraint in form.problem.constraints:
-            for name, variable in form.variables.items():
+                variable.save_value(np.asarray(value - self._shift() / answer["b"].value))
+            for constraint in self.original.problem.constraints:
                 if units[name].then == "defined" and constraint.args[0] is variable:
                     variable.save_value(constraint.args[1].value)
 
-    def multiplier(self, value: Any, unit: Unit, form: "Formulation") -> Any:
-        """A multiplier of the twin as the form's, once the variables have been carried back."""
-        value = value * unit.size(self.t, self.u)
+    def _multiplier(self, value: Any, unit: Unit) -> Any:
+        """The twin's multiplier as the original's, once the variables have been carried back."""
+        svm, value = self.original.svm, value * unit.size(self.t, self.u)
         if unit.then == "from cost":
-            lowered = parameters(self.original)["C"] - parameters(self.svm)["C"] * self.t**2
-            return value + lowered * weights(self.original)
-        return value - self._shift(form) if unit.then == "shift" else value
+            lowered = parameters(svm)["C"] - parameters(self.form.svm)["C"] * self.t**2
+            return value + lowered * weights(svm)
+        return value - self._shift() if unit.then == "shift" else value
 
-    def _in_role(self, form: "Formulation", variable: cp.Variable, value: np.ndarray) -> np.ndarray:
-        if variable is form._answer.get("z") and self.Z is not None:
-            return self.Z @ value
-        if variable is form._answer.get("beta") and self.centre.any():
-            rows = kept_rows(self.original)  # Σ β(φ − its mean) = Σ (β − its mean)φ
-            value[rows] -= value[rows].mean()
-        return value
-
-    def _shift(self, form: "Formulation") -> float:
+    def _shift(self) -> float:
         """wᵀφ(centre) less any level of the targets, by which centring moved the bias."""
-        return self._at_centre(form) - reference(self.original).canonical.level
-
-    def _at_centre(self, form: "Formulation") -> float:
-        svm, answer = self.original, {role: part.value for role, part in form._answer.items()}
+        svm, answer = self.original.svm, {k: v.value for k, v in self.original._answer.items()}
         features, rows = svm._samples.map.apply, kept_rows(svm)
+        level = reference(svm).canonical.level
         if not self.centre.any():
-            return 0.0
+            return -level
         if "z" in answer:
-            return float(self.centre @ answer["z"])
+            return self.centre @ answer["z"] - level
         if "w" not in answer:
             beta = answer["beta"] if "beta" in answer else signs(svm) * answer["alpha"]
             answer["w"] = features((beta[rows] @ (svm.X[rows] - self.centre))[None])[0]
-        return float(features(self.centre[None])[0] @ answer["w"])
+        return features(self.centre[None])[0] @ answer["w"] - level
+
+
+def units_of(form: "Formulation") -> dict[str, Unit]:
+    """The unit of each name of a variable, if the form came from a plain function."""
+    return {**UNITS, **form._recipe.units} if form._recipe else {}
 
 
 def natural_scales(svm: Model) -> list[tuple[float, float]]:
@@ -146,28 +162,28 @@ def natural_scales(svm: Model) -> list[tuple[float, float]]:
     return [(t, u) for t in dict.fromkeys(map(_rounded, roots))]
 
 
-def rescalings(svm: Model, *, in_z: bool) -> Iterator[Rescaling]:
-    """Equivalent problems, from the nearest to the original to the farthest."""
+def twins(form: "Formulation") -> Iterator[Twin]:
+    """The twins of an untouched built-in form, from the nearest to the farthest."""
+    svm = form.svm
     rows, scales = kept_rows(svm), natural_scales(svm)
     if svm.kernel is not None:
         for t, u in scales:
             K = svm._samples.gram * t**2
-            scaled = svm.replace(X=K, A=None, kernel="precomputed", **_terms(svm, t, u))
-            yield Rescaling(svm, scaled, t, u, np.zeros(1))
+            scaled = form._with(X=K, A=None, kernel="precomputed", **_terms(svm, t, u))
+            yield Twin(form, scaled, t, u, np.zeros(1))
         return
     centre = svm.X[rows].mean(axis=0) if svm.bias else np.zeros(svm.X.shape[1])
     X = svm.X - centre
     if np.abs(centre).max() > _FAR_OFF_CENTRE * np.abs(X[rows]).max():
         # With its own C, so that a slip in C shows.
-        yield Rescaling(svm, svm.replace(X=X, **_terms(svm, 1, 1) | parameters(svm)), 1, 1, centre)
+        yield Twin(form, form._with(X=X, **_terms(svm, 1, 1) | parameters(svm)), 1, 1, centre)
     for t, u in scales:
-        yield Rescaling(svm, svm.replace(X=t * X, **_terms(svm, t, u)), t, u, centre)
-    if in_z and svm.A is not None and (A := svm._samples.map.svd).rank:
+        yield Twin(form, form._with(X=t * X, **_terms(svm, t, u)), t, u, centre)
+    if "z" in form._answer and svm.A is not None and (A := svm._samples.map.svd).rank:
         # Move the singular values of A into the inputs. A keeps its shape and its rank.
         Z, (t, u) = np.hstack([A.V * A.S, A.V_perp * A.S[0]]), scales[0]
         isometry = np.pad(A.U, [(0, 0), (0, len(Z) - A.rank)])
-        scaled = svm.replace(X=t * X @ Z, A=isometry, **_terms(svm, t, u))
-        yield Rescaling(svm, scaled, t, u, centre, Z)
+        yield Twin(form, form._with(X=t * X @ Z, A=isometry, **_terms(svm, t, u)), t, u, centre, Z)
 
 
 def _terms(svm: Any, t: float, u: float) -> Terms:

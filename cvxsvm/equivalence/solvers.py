@@ -110,3 +110,14 @@ def run(problem: cp.Problem, solver: str, settings: Mapping[str, Any]) -> None:
             signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     if problem.status not in cp.settings.SOLUTION_PRESENT:
         raise NoOptimum(f"{solver} reported {problem.status!r} and gave no answer.")
+
+
+def satisfies(problem: cp.Problem, share: float) -> bool:
+    """Whether any problem's constraints hold, to that share of its largest variable, or of 1."""
+    size = max((np.abs(variable.value).max() for variable in problem.variables()), default=0)
+    for constraint in problem.constraints:
+        sides = [np.abs(side.value) for side in constraint.args]
+        largest = max(size, 1, *(np.max(s, initial=0, where=np.isfinite(s)) for s in sides))
+        if not np.max(constraint.violation(), initial=0) <= share * largest:
+            return False
+    return True

@@ -8,7 +8,6 @@ import numpy as np
 
 from cvxsvm._base.errors import NotApplicableError, SolveError
 from cvxsvm.equivalence import plain, solvers
-from cvxsvm.equivalence.feasibility import satisfies
 from cvxsvm.equivalence.pair_battery import Arguments
 
 # Values this close, relatively, are the same. Solvers reach a tenth of it on any kind of cone.
@@ -52,7 +51,7 @@ class Value:
         try:
             with np.errstate(all="ignore"):
                 solvers.run(self.problem, solver, settings)
-                if satisfies(self.problem, _TOLERANCE / 10):
+                if solvers.satisfies(self.problem, _TOLERANCE / 10):
                     self.found.append((solver, self._at_the_point()))
         except solvers.NoOptimum:
             report = self.problem.value  # it is None if the solver cannot tell which
@@ -93,7 +92,7 @@ class Value:
             solvers.run(feasibility, solver, {})
         except SolveError:
             return False
-        return satisfies(feasibility, _TOLERANCE / 10)
+        return solvers.satisfies(feasibility, _TOLERANCE / 10)
 
     def _at_the_point(self) -> float:
         """The objective's value, or the solver's if rounding left the domain of a logarithm."""

@@ -62,9 +62,9 @@ def test_every_rescaling_carries_the_optimum_back(name):
     options = {"kernel": RBF(1e-3)} if name == "smallest_ball" else {"A": matrix(6, 3)}
     model = problem(FORMS[name].model, 30, 1e4, **options)
     form, runs = FORMS[name](model), 0
-    for run, twin in attempts._runs(form, "CLARABEL", {}, True):
-        if twin and np.ptp(twin.svm.X) < 100:  # those in which the solver is at ease
-            run()
+    for twin, settings in attempts._runs(form, "CLARABEL", {}, True):
+        if twin and np.ptp(twin.form.svm.X) < 100:  # those in which the solver is at ease
+            twin.solve("CLARABEL", settings)
             runs += 1
             answer = {role: part.value for role, part in form._answer.items()}
             assert attempts.judge(model, **answer).certificate

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import cvxsvm
 from cvxsvm import Formulation, optimum
-from cvxsvm.equivalence import attempts, feasibility, solvers
+from cvxsvm.equivalence import attempts, solvers
 
 
 @pytest.fixture
@@ -79,4 +79,4 @@ def test_each_violation_is_priced_at_its_own_multiplier():
     program = cp.Problem(cp.Minimize([1, 100, 3] @ x), [x[:2] >= 0, x[2] == 0])
     program.solve("CLARABEL")
     x.value = np.array([-0.5, 0, 2])
-    assert feasibility.worth_of_violations(program) == pytest.approx(1 * 0.5 + 3 * 2)
+    assert attempts.worth_of_violations(program) == pytest.approx(1 * 0.5 + 3 * 2)

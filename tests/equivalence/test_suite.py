@@ -29,7 +29,9 @@ def test_the_built_in_formulations_pass_on_all_that_they_should_take():
 
 
 def test_the_suite_never_states_a_problem_in_other_units(monkeypatch):
-    monkeypatch.setattr(Formulation, "_twins", lambda form: pytest.fail("It was retried."))
+    monkeypatch.setattr(
+        "cvxsvm.equivalence.attempts.twins", lambda form: pytest.fail("It was retried.")
+    )
     assert suite([cvxsvm.nearest_hulls, cvxsvm.hard_margin], solvers=SOLVERS)
 
 
