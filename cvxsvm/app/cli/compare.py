@@ -50,7 +50,7 @@ def problems() -> dict[str, Any]:
     import numpy as np
     from sklearn.datasets import load_breast_cancer, load_iris
 
-    from cvxsvm.models.stored.scaling import Scaling
+    from cvxsvm.models.stored.columns import Scaling
 
     X, y = load_breast_cancer(return_X_y=True)
     X, random = Scaling.standard(X)(X), np.random.default_rng(0)

@@ -10,7 +10,7 @@ from typing import Any
 from cvxsvm._base.errors import Error, InputError
 from cvxsvm.app.cli import flags, models, output
 from cvxsvm.app.files import training
-from cvxsvm.models.stored.scaling import Scaling
+from cvxsvm.models.stored.columns import Scaling
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from cvxsvm.app.files.formats import read_table
 from cvxsvm.app.files.labels import Labels
 from cvxsvm.app.files.selection import Selection, check_widths
 from cvxsvm.app.files.table import DataTable, Reading
-from cvxsvm.models.stored.layout import Layout
+from cvxsvm.models.stored.columns import Layout
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -14,8 +14,7 @@ from cvxsvm.kernels.algebra import RBF, Linear, diagonal
 from cvxsvm.kernels.linear_maps import Identity
 from cvxsvm.models.solution import Expansion, Rule, Solution, predictions, warn_inaccurate
 from cvxsvm.models.stored import file_format
-from cvxsvm.models.stored.layout import Layout
-from cvxsvm.models.stored.scaling import Scaling
+from cvxsvm.models.stored.columns import Layout, Scaling
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -1,6 +1,6 @@
-"""A change of each column's units, found on the training rows and applied to any."""
+"""What a training file's columns were, and how they were scaled, so that new rows can match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,29 @@ from cvxsvm._base.validation import as_matrix, dense
 
 # A scale that leaves nothing of any value. JSON has no infinity.
 _VANISHING = 1e150
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Columns are numbered as the user sees them in the file.
+
+    Attributes:
+        columns: What each feature is called.
+        named: Whether those names come from a header.
+        features: The column of each feature.
+        indexed: Whether those numbers are LIBSVM's indices.
+        label: The column of labels, unless the format held them apart.
+        label_name: Its name in the header, if any.
+        dropped: The other columns.
+    """
+
+    columns: list[str]
+    named: bool
+    features: list[int]
+    indexed: bool = False
+    label: int | None = None
+    label_name: str | None = None
+    dropped: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
