@@ -22,6 +22,8 @@ COUNTS_UPWARDS = "only counts upwards"
 
 # With fewer rows than this, a feature's values can look like ids by chance.
 _ROWS_FOR_IDS = 9
+# This many rows are enough to show that most columns hold no ids.
+_FIRST_ROWS = 500
 # The share of distinct values in a column that seldom repeats.
 _SELDOM = 0.8
 
@@ -102,6 +104,9 @@ def likely_ids(table: DataTable, features: list[int]) -> dict[int, str]:
 
 
 def _like_an_id(values: np.ndarray, *, is_first: bool) -> str | None:
+    top = values[:_FIRST_ROWS]
+    if len(np.unique(top, equal_nan=False)) <= _SELDOM * len(top):
+        return None
     values = values[np.isfinite(values)]
     if len(values) < _ROWS_FOR_IDS or np.any(values != np.round(values)):
         return None
