@@ -460,8 +460,9 @@ def test_only_a_click_on_an_empty_place_adds_a_point(play):
     expect(play["#sentence"]).to_be_hidden()
     play["#python"].click()
     play["#program button:text('Close')"].dblclick()
-    corner = play["[data-view] .bound"].first.bounding_box()
-    play.page.mouse.click(corner["x"] + 1, corner["y"] + 1)
+    square = play["[data-view] .bound"].first
+    side = square.evaluate("s => s.getBBox().width + parseFloat(getComputedStyle(s).strokeWidth)")
+    play.page.mouse.click(*centre(square) - side / 2)  # its outermost corner
     play["#picture"].press("Shift+Enter")
     play.assert_shows(FIRST)
     play.page.mouse.dblclick(*play.at([1, -2.5]))

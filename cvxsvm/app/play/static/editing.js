@@ -9,7 +9,7 @@ import { contains, frameOf, place, toData, toScreen, widened } from "./view.js";
 // In pixels, an arrow's step without and with Shift.
 const [STEP, FINE_STEP] = [10, 1];
 // In ems, how near a mouse and a finger must be to take hold. A point's ring or square is within it.
-const [REACH, TOUCH_REACH] = [1.05, 1.5];
+const [REACH, TOUCH_REACH] = [1.2, 1.5];
 /** @type {Record<string, Vec>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = "N, P: select. Arrows: move. A: add. F: flip.";
