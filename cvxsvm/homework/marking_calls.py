@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from inspect import Parameter, Signature, getattr_static, isclass, isfunction, signature
 from typing import Any
@@ -34,6 +35,12 @@ _WANTED = "Return (w, b), a dict of w, b and alpha, or a fitted model. A kernel 
 
 # Enough of an exception's text to recognise it by.
 _LONGEST_MESSAGE = 300
+
+# Past this size, a number is that of a method that diverged.
+_HUGE = 1e50
+
+# Another b mends an answer if it makes the error this many times smaller.
+_MENDED = 5
 
 
 class NoAnswer(Exception):
@@ -140,9 +147,19 @@ def read(returned: Any, task: Task, svm: SVM) -> Answer:
         remains = [Answer.read(svm, **rest)]  # kept, as a slip in w is often why b is NaN
         if b is None and not may_lack_b:
             raise InputError(f"The solver's answer has no b. {_WANTED}")
-        return remains[0] if b is None else Answer.read(svm, **rest, **_checked({"b": b}, svm))
+        answer = remains[0] if b is None else Answer.read(svm, **rest, **_checked({"b": b}, svm))
     except InputError as error:
         raise NoAnswer("bad_answer", str(error), *remains) from None
+    if type(returned) in (tuple, list) and _has_better_b(returned, answer, task):
+        raise NoAnswer("ambiguous", "It returns several numbers. Which of them is b?")
+    return answer
+
+
+def _has_better_b(items: Any, answer: Answer, task: Task) -> bool:
+    """Whether a number that was not taken for b would mend the answer, as in (w, margin, b)."""
+    others = {a.item() for a in map(_as_array, items) if a.size == 1 and a.dtype.kind == "f"}
+    errors = [task.error(replace(answer, b=b)) for b in others - {answer.b} if abs(b) < _HUGE]
+    return any(task.error(answer) > max(_MENDED * error, SLIGHT) for error in errors)
 
 
 def _parts(returned: Any, task: Task, svm: SVM, first: str) -> dict[str, Any]:
@@ -197,6 +214,8 @@ def _by_size(items: Any, svm: SVM, first: str) -> dict[str, Any]:
     start = places.get("w", places.get("alpha", 0)) + 1
     numbers = [i for i, a in enumerate(arrays) if a.size == 1 and a.dtype.kind in "fiu"]
     numbers += [i for i, item in enumerate(items) if item is None]
+    if svm.bias:  # a whole number beside others is a count of steps
+        numbers = [i for i in numbers if arrays[i].dtype.kind not in "iu"] or numbers
     places["b"] = min(numbers, key=lambda i: (i - start) % len(items), default=1)
     return {part: items[i] for part, i in places.items()}
 
@@ -245,8 +264,9 @@ def _checked(parts: dict[str, Any], svm: SVM) -> dict[str, np.ndarray]:
             )
         if array.dtype.kind not in "fiu" or array.size != size or array.squeeze().ndim > 1:
             what = f"has shape {array.shape}" if array.size != size else f"is {repr(value)[:40]}"
-            raise InputError(f"The solver's {name} should be {wanted}, but {visible(what)}.")
-        if not np.all(np.abs(array.astype(float)) < 1e50):
+            hint = " If it is α, none may be below 0." * (name == "w" and array.size == n)
+            raise InputError(f"The solver's {name} should be {wanted}, but {visible(what)}.{hint}")
+        if not np.all(np.abs(array.astype(float)) < _HUGE):
             raise InputError(
                 f"The solver's {name} is NaN, infinite or huge. Look for steps that grow without "
                 "end, a division by 0, or a mean over no rows."

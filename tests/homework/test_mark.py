@@ -140,6 +140,7 @@ def test_other_tasks():
     assert mark(submissions.primal, kernel=kernels.Linear())
     assert mark(submissions.primal, hard=True)
     assert mark(others.model(SVC, kernel="linear", C=1), hard=True).causes == ("wrong_C",)
+    assert mark(lambda X, y: submissions.primal(X, y, 2), hard=True).causes == ("wrong_C",)
     assert mark(lambda *data: submissions.primal(*data, bias=False)[0], bias=False)
     assert mark(submissions.primal, bias=False).causes == ("wrong_bias",)
 
@@ -190,6 +191,7 @@ def raises(X, y, C):
         (centres_in_place, "changed_input", "X.copy()"),
         (lambda X, y, C: None, "bad_answer", "returned None"),
         (lambda X, y, C: (y, 0), "bad_answer", "one for each column of X, but has shape (7,)"),
+        (lambda X, y, C: (y, 0), "bad_answer", "If it is α, none may be below 0"),
         (lambda X, y, C: (X[0], y), "bad_answer", "b should be one number"),
         (lambda X, y, C: (X[0], None), "bad_answer", "has no b"),
         (lambda X, y, C: (None, None), "bad_answer", "infeasible or unbounded"),

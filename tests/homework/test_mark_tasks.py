@@ -103,6 +103,7 @@ class Machine:
         (under("weights", "bias"), {}),
         (lambda X, y, C: SimpleNamespace(**under("w_opt", "b_opt")(X, y, C)), {}),
         (lambda X, y, C: libsvm(X, y, C)[1:], {}),
+        (lambda X, y, C: (*libsvm(X, y, C)[::-1], 17), {}),
         (lambda A, t, reg: libsvm(A, t, reg), {}),
         (lambda labels, rows, C: libsvm(rows, labels, C), {}),
     ],
@@ -123,6 +124,25 @@ def test_w_and_b_in_one_array_are_not_marked():
     result = mark(lambda X, y, C: np.append(*libsvm(X, y, C)[:2]))
     assert result.causes == ("ambiguous",)
     assert result.explanation.startswith("Not marked.")
+
+
+def test_a_right_b_in_another_place_is_not_marked_wrong():
+    def beside_the_margin(X, y, C, sign=1):
+        w, b, _ = libsvm(X, y, C)
+        return w, 1 / np.linalg.norm(w), sign * b
+
+    assert mark(beside_the_margin).causes == ("ambiguous",)
+    assert mark(partial(beside_the_margin, sign=-1)).causes == ("wrong_bias",)
+
+
+def test_a_broken_condition_is_named_in_the_first_line():
+    def without_labels(X, y, C):
+        _, b, alpha = libsvm(X, y, C)
+        return {"w": alpha @ X, "b": b, "alpha": alpha}
+
+    first_line, _, rest = mark(without_labels).explanation.partition("\n")
+    assert "w is not Σαyx" in first_line
+    assert "optimal b" not in rest  # its b is right
 
 
 def test_an_alpha_alone_passes_with_a_note():

@@ -150,7 +150,9 @@ def _neighbours(suspect: Suspect, answers: Sequence[Answer], room: float) -> lis
             return []
         found.append(neighbour)
     # Some C or γ will fit one stalled answer by chance, so several answers must call for one.
-    return found if found[0].fitted is None or len(numbers) >= min(len(answers), _SEVERAL) else []
+    # A written-in C shows on only two hard problems, and those must agree on it.
+    needed = min(len(answers), 2 if found[0].fixed and "wrong_C" in suspect.causes else _SEVERAL)
+    return found if found[0].fitted is None or len(numbers) >= needed else []
 
 
 def _distances(answer: Answer, neighbour: Neighbour) -> tuple[float, float, float]:

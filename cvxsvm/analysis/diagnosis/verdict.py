@@ -133,9 +133,11 @@ def explained(answer: Answer, found: Sequence[slips.Slip], index: int, tol: floa
         reasons.append(f"These data cannot tell {names}: each gives this answer.")
     if not causes:
         reasons.append(_no_slip(answer, verdict))
+    elif not found:  # a breach is the cause, and a table shows only the first line
+        reasons += [breach.sentence for breach in breaches]
     lines = [
         " ".join([_headline(answer, tol), *reasons]),
-        *(breach.sentence for breach in breaches),
+        *(breach.sentence for breach in breaches if breach.sentence not in reasons),
         _parts(answer),
         conditions.broken_rows(answer, tol),
     ]
@@ -194,9 +196,9 @@ def _headline(answer: Answer, tol: float) -> str:
 
 def _shortfall(model: Model, judged: Judgement) -> str:
     lower = judged.certificate.lower
-    dual = "" if judged.own_beta is None else f" and its α {lower:.7g} in the dual"
+    dual = "" if judged.own_beta is None else f", its dual value is {lower:.7g}"
     return (
-        f"The answer is not optimal: it reaches {judged.value:.7g}{dual}, and the optimum is "
+        f"The answer is not optimal: its objective is {judged.value:.7g}{dual}, and the optimum is "
         f"{reference(model).best.value:.7g}."
     )
 
@@ -222,7 +224,7 @@ def _parts(answer: Answer) -> str:
     parts = [f"Its scores are off by {percent(answer.score_error)}"]
     if answer.u is None or answer.alpha is None:  # with both, that error is the worse of the two
         parts.append(f"its w by {percent(answer.judged.w_error)}")
-    if answer.b is not None:
+    if answer.b is not None and f"{answer.b:.6g}" != slips.optimal_b(answer):
         parts.append(f"its b is {answer.b:.6g} where the optimal b is {slips.optimal_b(answer)}")
     return ", and ".join(parts) + "."
 

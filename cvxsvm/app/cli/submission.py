@@ -20,6 +20,7 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import decode_source
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,6 +28,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base.errors import InputError, SolveError
+from cvxsvm._base.text import visible
 from cvxsvm._base.validation import as_positive
 from cvxsvm.app.cli import flags, functions
 from cvxsvm.homework.marking import Mark, judged, refused
@@ -40,6 +42,11 @@ _MAGIC = r"(\s*)((\w+ *= *)?[%!].*|[\w.]+\?+\s*)"
 _HELPER = (
     r"(?i)plot|draw|show|test|check|eval|valid|compar|accura|predict|experiment|matrices"
     r"|baseline|reference|(loss|objective|score)$"
+)
+
+_NOT_REACHED = (
+    "Its other statements ran past the --timeout, or ended Python, before its solver was called. "
+    "Remove them, or raise the limit."
 )
 
 # How a module is listed. Parts of these two libraries are solvers, and other parts are not.
@@ -112,14 +119,26 @@ def _main() -> None:
     # joblib can send a function to its workers only if it is in __main__, or can be imported.
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__ = str(path)
-    notes = []
+    failures = []
     try:
-        notes = _load(path, vars(module))[:1]  # the later ones often follow from the first
-        found = _marked(vars(module), task, options)
+        result.write_bytes(pickle.dumps(refused(_NOT_REACHED, "not_marked")))
+        failures = _load(path, vars(module))
+        result.unlink()
+        found = _unless_a_module_is_missing(_marked(vars(module), task, options), failures)
     except Exception as error:  # the student's own were caught, so they may not be to blame
         found = refused(f"Marking it raised {error!r:.100}. Mark it by hand.", "not_marked")
-    found = replace(found, counterexample=None, notes=(*found.notes, *notes))
-    result.write_bytes(pickle.dumps(found))
+    notes = *found.notes, *failures[:1]  # the later ones often follow from the first
+    result.write_bytes(pickle.dumps(replace(found, counterexample=None, notes=notes)))
+
+
+def _unless_a_module_is_missing(mark: Mark, failures: list[str]) -> Mark:
+    """A solver may lack a name only because this machine lacks a library."""
+    first_line = mark.explanation.partition("\n")[0].removeprefix("Failed. ")
+    missing = re.findall(r"No module named ('.*?')", " ".join([first_line, *failures]))
+    if not (missing and re.search("NameError|ModuleNotFoundError|has no solver", first_line)):
+        return mark
+    modules = " or ".join(dict.fromkeys(missing))
+    return refused(f"{first_line} If it needs {modules}, install that.", "not_marked")
 
 
 def _load(path: Path, names: dict[str, Any]) -> list[str]:
@@ -133,13 +152,21 @@ def _load(path: Path, names: dict[str, Any]) -> list[str]:
         except SyntaxError as error:
             failures.append(f"{cell}line {error.lineno} has a SyntaxError")
             continue
-        for node in statements:
+        for node in chain.from_iterable(map(_single_imports, statements)):
             try:
                 if not (isinstance(node, ast.If) and "__name__" in ast.unparse(node.test)):
                     exec(compile(ast.Module([node], []), file, "exec"), names)
             except (Exception, SystemExit) as error:
-                failures.append(f"{cell}line {node.lineno} raised {type(error).__name__}")
+                which = visible(f": {error}") if isinstance(error, ModuleNotFoundError) else ""
+                failures.append(f"{cell}line {node.lineno} raised {type(error).__name__}{which}")
     return failures
+
+
+def _single_imports(node: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that b does not fail with a."""
+    if not isinstance(node, ast.Import):
+        return [node]
+    return [ast.copy_location(ast.Import([name]), node) for name in node.names]
 
 
 def _statements(lines: list[str]) -> list[ast.stmt]:
@@ -151,6 +178,8 @@ def _statements(lines: list[str]) -> list[ast.stmt]:
             i = (error.lineno or 1) - 1
             if not (magic := re.fullmatch(_MAGIC, lines[i])):
                 raise
+            if lines[i].endswith("\\") and lines[i + 1 :]:  # it goes on in the next line
+                lines[i + 1] = f"{magic[1]}!{lines[i + 1]}"
             lines[i] = f"{magic[1]}pass"
 
 

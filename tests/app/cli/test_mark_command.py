@@ -54,8 +54,8 @@ def test_a_class_gets_a_table_and_a_csv(marked, tmp_path):
 @pytest.mark.slow
 def test_an_endless_loop_costs_one_row(marked):
     files = {"a.py": ENDLESS, "b.py": "def solve(X, y, C): return X[0], 0"}
-    _, _, rows = marked(files, "--timeout", "8")
-    assert [row["causes"] for row in rows.values()] == ["timed_out", "not_optimal"]
+    _, _, rows = marked(files | {"c.py": RIGHT + "while True: pass"}, "--timeout", "8")
+    assert [row["causes"] for row in rows.values()] == ["timed_out", "not_optimal", "not_marked"]
 
 
 @pytest.mark.slow
@@ -71,7 +71,13 @@ def test_an_endless_loop_costs_one_row(marked):
             "not_marked",
             "by hand",
         ),
-        ("import os\nos._exit(0)", "crashed", "status 0"),
+        ("import os\ndef solve(X, y, C): os._exit(0)", "crashed", "status 0"),
+        (RIGHT + "import os; os._exit(0)", "not_marked", "before its solver"),
+        ("from absent import f\ndef solve(X, y, C): f()", "not_marked", "needs 'absent'"),
+        ("def solve(X, y, C): import absent", "not_marked", "needs 'absent'"),
+        ("import absent\n@absent.jit\ndef solve(X, y, C): pass", "not_marked", "needs 'absent'"),
+        ("import absent\ndef solve(X, y, C): 1 / 0", "raised", "ZeroDivisionError"),
+        ("def solve(X, y, C): f()", "raised", "NameError"),
         ("def mine(X, y, C):\n    raise OSError('\\x1b[2J')", "raised", "Its line 2"),
     ],
 )
@@ -148,6 +154,14 @@ def test_ipythons_lines_are_skipped_and_no_line_of_python_is(tmp_path):
     names = {}
     assert submission._load(path, names) == []
     assert (names["x"], names["y"]) == (3, "\n!a\n")
+
+
+def test_a_continued_command_or_a_missing_module_costs_no_other_import(tmp_path):
+    (path := tmp_path / "a.py").write_text("!pip install a \\\n  b \\\n  c\nimport absent, math")
+    names = {}
+    (failure,) = submission._load(path, names)
+    assert failure == "line 4 raised ModuleNotFoundError: No module named 'absent'"
+    assert "math" in names
 
 
 @pytest.mark.slow
