@@ -15,14 +15,11 @@ _SAME_IN_RANGE = 1e-3
 
 
 def parts(model: Any, y: np.ndarray, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The model's α and b if it has support vectors, and else its w and b. The signs y are ±1."""
-    b = as_array(model.intercept_, "intercept_")
-    if not hasattr(model, "support_"):
-        return {"w": as_array(model.coef_, "coef_"), "b": b}
+    """The α and b of a model with support vectors. The signs y are ±1."""
     rows, signed = support_rows(model, weights), as_array(model.dual_coef_, "dual_coef_").ravel()
     alpha = np.zeros(len(y))
     alpha[rows] = y[rows] * signed
-    return {"alpha": alpha, "b": b}
+    return {"alpha": alpha, "b": as_array(model.intercept_, "intercept_")}
 
 
 def support_rows(model: Any, weights: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import accumulate, product
 from typing import Any
 
+import cvxpy as cp
 import numpy as np
 from scipy import optimize, sparse
 
@@ -75,7 +76,7 @@ _SENTENCES = {
 }
 _HALF_DUAL = (
     "It maximises Σα − ‖w‖² where the dual is Σα − ½‖w‖², so the ½ before the quadratic term is "
-    "lost."
+    "lost. A margin of ½ in place of 1 does the same."
 )
 _FLIPPED = "Its negative is optimal, so it takes the first class as +1, not the second."
 _FLIPPED_IN_DUAL = "Taking the first class as +1, not the second, keeps α and negates b."
@@ -167,9 +168,12 @@ def _half_lost_in_dual(answer: Answer) -> Neighbour | None:
 
 def _unsquared(factor: float, answer: Answer) -> Neighbour | None:
     """The gradient of k‖w‖ is kw/‖w‖, so its minimiser is also the SVM's at the price C‖w‖/k."""
-    if answer.u is None or not answer.scores.size:
+    if answer.u is None:
         return None
-    problem = answer.svm.replace(C=answer.svm.C * np.linalg.norm(answer.u) / factor)
+    svm, w, b = answer.svm, cp.Variable(len(answer.u)), cp.Variable()
+    hinge = cp.pos(1 - cp.multiply(svm.y, answer.features @ w + svm.bias * b))
+    cp.Problem(cp.Minimize(factor * cp.norm(w) + svm.C * cp.sum(hinge))).solve("CLARABEL")
+    problem = svm.replace(C=svm.C * np.linalg.norm(w.value) / factor)  # which gives b's interval
     sentence = "It penalises ‖w‖, as cp.norm(w) does, but the norm should be squared: ½‖w‖²."
     return Neighbour(answer.optimum_of(problem), sentence, conclusive=False)  # a large C fits too
 

@@ -39,7 +39,7 @@ _ROUNDING = 1e-4
 # Fits within this factor of each other are as good as each other.
 _TIE = 1.5
 
-_OTHER_PENALTY = "No one C explains its answers. Look for another penalty on w than ½‖w‖²."
+_OTHER_PENALTY = "No one C explains its answers. Check its use of C, and that its penalty is ½‖w‖²."
 _FLIPPED_BIAS = "It returns −b for b, so it scores wᵀx − b where it should score wᵀx + b."
 
 

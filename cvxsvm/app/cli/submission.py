@@ -35,8 +35,8 @@ from cvxsvm.homework.marking import Mark, judged, refused
 from cvxsvm.homework.marking_calls import Solver, fit_of
 from cvxsvm.homework.marking_problems import Task
 
-# A line that only IPython reads: %magic, !command, x = !command or name?.
-_MAGIC = r"(\s*)((\w+ *= *)?[%!].*|[\w.]+\?+\s*)"
+# A line that only IPython reads: %magic, !command, x = !command, ?name or name?.
+_MAGIC = r"(\s*)((\w+ *= *)?[%!?].*|[\w.]+\?+\s*)"
 
 # A function with such a name is part of a solver, runs one, or is there to compare one with.
 _HELPER = (

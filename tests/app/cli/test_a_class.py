@@ -1,4 +1,4 @@
-"""The 20 right and 30 wrong files of a_class.txt, marked in this process to save its start."""
+"""Two classes of 20 right and 30 wrong files each, marked in this process to save its start."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,11 @@ import pytest
 
 from cvxsvm.app.cli import parser, submission
 
-_, *FILES = Path(__file__).with_name("a_class.txt").read_text("utf-8").split("\n=== ")
+FILES = [
+    entry
+    for name in ("a_class.txt", "another_class.txt")
+    for entry in Path(__file__).with_name(name).read_text("utf-8").split("\n=== ")[1:]
+]
 
 
 def written(entry, folder):

@@ -150,7 +150,7 @@ def test_no_solver_is_guessed(code):
 
 def test_ipythons_lines_are_skipped_and_no_line_of_python_is(tmp_path):
     lines = ["!echo it's", "x = (7", "% 4)", "if x:", "    %time x", 'y = """', "!a", '"""', "x?"]
-    (path := tmp_path / "a.py").write_text("\n".join(lines))
+    (path := tmp_path / "a.py").write_text("\n".join([*lines, "?x"]))
     names = {}
     assert submission._load(path, names) == []
     assert (names["x"], names["y"]) == (3, "\n!a\n")
