@@ -300,3 +300,13 @@ def test_wide_data_with_no_A_need_no_identity_matrix():
         form = recipe(BASE.replace(X=X))
         assert form.solve("CLARABEL").objective == pytest.approx(0.5)
         assert form.variables["z"].value[0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("own_scale", [False, True])
+def test_a_constraint_added_to_a_formulation_of_ones_own_is_judged(own_scale):
+    stated = formulations.soft_margin(FOUR.X, FOUR.y, FOUR.C)
+    w, objective = stated.var_dict["w"], stated.objective.expr if own_scale else None
+    own = cvxsvm.Formulation(FOUR, stated, name="own", w=w, objective=objective)
+    assert compare(FOUR, formulations=[own], solvers="CLARABEL")
+    own.problem = cp.Problem(stated.objective, [*stated.constraints, w[1] == 0])
+    assert not compare(FOUR, formulations=[own], solvers="CLARABEL")
