@@ -136,9 +136,10 @@ def copy_proofs(app):
 
 
 def link_within_site(app, name, source):
-    """Links are written for the repository. Point those to proofs and lessons at their pages."""
+    """Links are written for the repository. Point those between folders at the site's pages."""
     for in_repository, on_site in [
         (r"\]\(\.\./proofs/(\w+\.md)", r"](/proofs/\1"),
+        (r"\]\(\.\./docs/(\w+\.md)", r"](/\1"),
         (r"\]\(\.\./examples/README\.rst", "](/lessons/index.rst"),
         (r"\]\(\.\./examples/(\w+)\.py", r"](/lessons/\1.rst"),
     ]:

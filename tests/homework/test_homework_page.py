@@ -15,7 +15,7 @@ def test_the_examples_run():
     pytest.importorskip("cvxopt")
     page = (ROOT / "docs" / "homework.md").read_text("utf-8")
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
-    assert len(blocks) == 4
+    assert len(blocks) == 3
     exec("\n".join(blocks), {})
     pyplot.close()
     assert f"`{file_stem('Ada', 'hard')}.md`" in page
@@ -23,7 +23,7 @@ def test_the_examples_run():
 
 @pytest.mark.slow
 def test_the_assignment_runs_from_setting_to_gradebook(tmp_path, monkeypatch, capfd):
-    page = (ROOT / "docs" / "instructors.md").read_text("utf-8").split("### An assignment")[1]
+    page = (ROOT / "docs" / "marking.md").read_text("utf-8").split("\n## ")[1]
     *files, command, table, grading = re.findall(r"^```\w+\n(.*?)^```", page, re.M | re.S)
     monkeypatch.chdir(tmp_path)
     Path("class").mkdir()

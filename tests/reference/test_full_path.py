@@ -303,7 +303,7 @@ def test_bad_input_is_refused(call, message):
 
 @pytest.mark.slow
 def test_the_examples_in_the_page_run():
-    page, names = (ROOT / "docs" / "path.md").read_text("utf-8"), {}
+    page, names = (ROOT / "docs" / "models.md").read_text("utf-8"), {}
     for block in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S):
         exec(block, names)
     assert all(ax.has_data() for ax in names["figure"].axes)

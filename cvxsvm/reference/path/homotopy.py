@@ -3,7 +3,7 @@
 At C, the programme's bounds and totals are C times those of the *unit* programme. A row is *tied*
 if its residual is zero. Any other stays on its bound for a while, so its slope δ = dβ/dC is that
 unit bound. The tied rows take the slopes that minimise ‖Σδφ‖. That is a programme too, and the
-active set solves it however many rows are tied. See docs/path.md.
+active set solves it however many rows are tied.
 """
 
 import math

@@ -22,7 +22,7 @@ def test_version(command):
     assert command("--version") == (0, f"cvxsvm {cvxsvm.__version__}\n", "")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/install.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/index.md"])
 def test_the_docs_name_this_versions_wheel(page):
     assert f"cvxsvm-{cvxsvm.__version__}-py3-none-any.whl" in (ROOT / page).read_text("utf-8")
 
