@@ -21,6 +21,13 @@ def test_the_examples_run():
     assert f"`{file_stem('Ada', 'hard')}.md`" in page
 
 
+def test_the_example_of_marking_one_solver_runs():
+    page = (ROOT / "docs" / "marking.md").read_text("utf-8").split("## One solver")[1]
+    (block,) = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S)
+    assert "\nassert " in block
+    exec(block, {})
+
+
 @pytest.mark.slow
 def test_the_assignment_runs_from_setting_to_gradebook(tmp_path, monkeypatch, capfd):
     page = (ROOT / "docs" / "marking.md").read_text("utf-8").split("\n## ")[1]
