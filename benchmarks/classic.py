@@ -52,6 +52,16 @@ def one_hot(seed):
     return X, random.random(5000) < 0.06
 
 
+def weak_one_hot(seed):
+    """Four columns of 100 levels, and 6% positives that depend weakly on them."""
+    random = np.random.default_rng(seed)
+    X = np.eye(100)[random.integers(0, 100, (5000, 4))].reshape(5000, 400)
+    score = (0.3, 0.5, 0.2)[seed % 3] * scale(X @ random.normal(size=400)) + random.normal(
+        size=5000
+    )
+    return X, score > np.quantile(score, 0.94)
+
+
 def shuffled(load, seed):
     X, y = load(return_X_y=True)
     rows = np.random.default_rng(seed).permutation(len(y))
@@ -91,6 +101,7 @@ WORK = {
     "RBF, 5,000 × 20": (lambda seed: overlapping(5000, 20, seed), rbf, SVC()),
     "RBF, 3,000 × 2, 6% positives": (rare, rbf, SVC()),
     "One-hot 5,000 × 400, w = 0": (one_hot, linear(0.01), SVC(kernel="linear", C=0.01)),
+    "One-hot 5,000 × 400, weak labels": (weak_one_hot, linear(0.01), SVC(kernel="linear", C=0.01)),
     "`CertifiedSVC`, ten digits": (
         lambda seed: shuffled(datasets.load_digits, seed),
         estimator(),

@@ -319,7 +319,7 @@ def _on_one_gram_matrix(
     ends, starts = np.searchsorted(codes, np.arange(codes[-1] + 2)), None
     if terms["bias"] and terms["C"] < np.inf:
         steps, precomputed = _STEPS * 2 * np.diff(ends).max(), {"kernel": "precomputed"}
-        starts = run_libsvm(shared.gram, codes, terms["C"] * weights, precomputed, steps)
+        starts = run_libsvm(shared.gram, codes, terms["C"] * weights, precomputed, steps)[0]
     for first, second in combinations(range(len(ends) - 1), 2):
         runs = [slice(*ends[code : code + 2]) for code in (first, second)]
         rows = np.r_[*runs]

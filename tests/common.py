@@ -4,8 +4,10 @@ import gc
 import inspect
 import json
 import math
+import re
 import tracemalloc
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import cvxpy as cp
@@ -171,3 +173,9 @@ def peak(work):
     finally:
         tracemalloc.stop()
         gc.enable()
+
+
+def field(text, name):
+    """The numbers of a field of a Coq certificate."""
+    body = re.search(rf"^  {name} := (.*?)(;\n  \w| \|}})", text, re.M | re.S)[1]
+    return np.array([Fraction(number) for number in re.findall(r"-?\d[\d./]*", body)])

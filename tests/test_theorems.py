@@ -15,6 +15,7 @@ from common import (
     blobs,
     dual_value,
     features,
+    field,
     loss,
     matrix,
     primal_value,
@@ -314,7 +315,7 @@ def test_17_the_two_bounds_differ_by_squares_and_prices():
         groups=groups,
         ridge=ridge,
     )
-    low = lower_bound(programme, beta, np.zeros(12))
+    low = lower_bound(programme, beta, 0 * programme.space.combine(beta))
     given = {"scores": K @ v, "squared_norm": v @ K @ v, "roundoff": np.zeros(12)}
     high = upper_bound(programme, biases, beta=beta, lower=low, **given).value
     assert low == pytest.approx(programme.targets @ beta - beta @ K @ beta / 2)
@@ -409,8 +410,6 @@ def test_19_the_path_is_straight_between_breakpoints(bias):
 
 
 def test_20_checker_is_sound():
-    from test_coq import field
-
     svm = problem("tall", bias=True)
     text = cvxsvm.coq_certificate(svm)
     X, A = field(text, "X").reshape(svm.X.shape), field(text, "A").reshape(svm.A.shape)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cvxsvm._base import limits
 from cvxsvm._base.errors import SolveError
 from cvxsvm._base.progress import track
 from cvxsvm.models.base import kept_rows, weights
@@ -12,7 +11,6 @@ from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
-from cvxsvm.qp.spaces.on_demand import hold
 from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.reference.optimum import Reference, optimum, reference
 
@@ -44,8 +42,6 @@ def leave_one_out(svm: SVM) -> LeaveOneOut:
     """
     solution, solved = optimum(require_svm(svm)), reference(svm)
     programme, best = solved.canonical.programme, solved.best
-    if len(programme) <= limits.HELD:
-        hold(programme.space)
     scores = programme.space.scores(best.point)
     margins = programme.targets * (scores + midpoints(best.biases).sum())
     pinned = not svm.bias or programme.is_free(best.beta).any()

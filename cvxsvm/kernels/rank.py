@@ -37,8 +37,9 @@ def pivoted_cholesky(
     tolerance = max(negligible(scale, len(K)), floor)
     if not K.size or K.diagonal().max() <= tolerance:  # LAPACK takes its first pivot unchecked
         return np.arange(len(K)), K[:, :0]
-    L, order, rank, _ = linalg.lapack.dpstrf(K, tol=tolerance, lower=True)
-    return order - 1, np.tril(L[:, :rank])
+    L, order, rank, _ = linalg.lapack.dpstrf(K.T, tol=tolerance, lower=True)
+    np.copyto(L.T[:rank], 0, where=np.tri(rank, len(L), -1, dtype=bool))  # LAPACK leaves K there
+    return order - 1, L[:, :rank]
 
 
 def pivoted_qr(M: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

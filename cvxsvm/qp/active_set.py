@@ -13,7 +13,7 @@ from cvxsvm._base import progress
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.programme import Programme
 
-# Up to this many free rows are pivoted to a vertex, for a sparser β. Each costs a factorisation.
+# Up to this many free rows are pivoted to a vertex, for a sparser β. Each costs a pivot.
 _MAX_CROSSOVER_ROWS = 200
 # A β this near to a bound, relatively, may be on it but for roundoff.
 _SNAP_DISTANCE = 1e-10
@@ -79,24 +79,25 @@ def _pivot(programme: Programme, guess: np.ndarray, max_pivots: int) -> Vertex |
         rows = basis.movable
         leaving = _ratio_test(programme, beta, rows, solved[rows] - beta[rows], whole=True)
         if leaving is not None:
-            basis = Basis(programme, basis.rows[basis.rows != leaving])
+            basis = basis.without(leaving)
             continue
         entering, step = _entering(basis, beta, point, entries)
+        if entering is None and basis.is_updated:  # confirm it without the updates' roundoff
+            basis = Basis(programme, basis.rows)
+            continue
         if entering is None:
             return Vertex(beta, point, basis, pivots)
         entries[entering] += 1
-        rows = np.append(basis.rows, entering)
-        larger = Basis(programme, rows)
-        if len(larger.rows) == len(rows):
+        if larger := basis.with_row(entering):
             basis = larger
             continue
         # The row depends on the basis, so there is a ray along which β moves and w does not.
-        ray = basis.ray(entering, step)
+        ray, rows = basis.ray(entering, step), np.append(basis.rows, entering)
         leaving = _ratio_test(programme, beta, rows, ray[rows], whole=False)
         if leaving is None:
             raise Unbounded(ray)
         if leaving != entering:
-            basis = Basis(programme, rows[rows != leaving])
+            basis = basis.exchanged(leaving, entering)
     return None
 
 

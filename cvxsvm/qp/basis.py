@@ -4,13 +4,18 @@ The totals are equality constraints. They are removed by variable elimination, w
 positive definite system for the space to factorise.
 """
 
+from copy import copy
+
 import numpy as np
 
 from cvxsvm.qp.programme import Programme
-from cvxsvm.qp.spaces.protocol import ALL, Number, Rows
+from cvxsvm.qp.spaces.factors import Factor
+from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Number, Rows
 
 # Passes of iterative refinement. Each recovers as many digits as one solve has.
 _REFINEMENTS = 3
+# Up to this many rows, a new factorisation is as quick as an update, and keeps more digits.
+_MAX_REFACTORISED_ROWS = 32
 
 
 class Basis:
@@ -26,9 +31,31 @@ class Basis:
         anchors = [rows[g[rows].argmax()] if g[rows].any() else g.argmax() for g in groups]
         self.anchors = np.array(anchors, dtype=int)
         rest = rows[(rows[:, None] != self.anchors).all(axis=1)]
-        own = np.broadcast_to(programme.of_group(self.anchors, rest), rest.shape)
-        self.others, self._solve = self.space.factor(rest, own if len(self.anchors) else None)
-        self.rows = np.append(self.anchors, self.others)
+        self.others, self._solve = self.space.factor(rest, self._anchors_of(rest))
+        self.rows, self.is_updated = np.append(self.anchors, self.others), False
+
+    def with_row(self, row: int) -> "Basis | None":
+        """The basis once this row has entered, or None if it depends on the others."""
+        if factor := self._updatable:
+            others = np.append(self.others, row)
+            bordered = factor.with_last(others, self._anchors_of(others))
+            return self._updated(others, bordered) if bordered else None
+        larger = Basis(self.programme, np.append(self.rows, row))
+        return larger if len(larger.rows) > len(self.rows) else None
+
+    def without(self, row: int) -> "Basis":
+        """The basis once this row has left. If it is an anchor, every equation changes."""
+        if (factor := self._updatable) and row in self.others:
+            position = int(np.argmax(self.others == row))
+            return self._updated(np.delete(self.others, position), factor.without(position))
+        return Basis(self.programme, self.rows[self.rows != row])
+
+    def exchanged(self, leaving: int, entering: int) -> "Basis":
+        """The basis with one row in the place of another."""
+        if self._updatable and leaving in self.others:
+            smaller = self.without(leaving)
+            return smaller.with_row(entering) or smaller
+        return Basis(self.programme, np.append(self.rows[self.rows != leaving], entering))
 
     @property
     def movable(self) -> np.ndarray:
@@ -78,6 +105,21 @@ class Basis:
             beta = beta + self._balanced(step, 0 * self.programme.totals)
             point = self.space.combine(beta) if change is None else point + change
         return beta, point
+
+    @property
+    def _updatable(self) -> Factor | None:
+        large = len(self.others) > _MAX_REFACTORISED_ROWS
+        return self._solve if large and isinstance(self._solve, Factor) else None
+
+    def _updated(self, others: np.ndarray, solve: KKTSolver) -> "Basis":
+        basis = copy(self)
+        basis.others, basis._solve, basis.is_updated = others, solve, True
+        basis.rows = np.append(self.anchors, others)
+        return basis
+
+    def _anchors_of(self, rows: np.ndarray) -> np.ndarray | None:
+        own = self.programme.of_group(self.anchors, rows)
+        return np.full(rows.shape, own) if len(self.anchors) else None
 
     def _balanced(self, beta: np.ndarray, totals: np.ndarray) -> np.ndarray:
         """β, with its anchors changed in place to give these totals."""

@@ -15,6 +15,8 @@ from cvxsvm.qp.programme import Programme
 
 # A relative error that nobody need act on.
 NEGLIGIBLE_ERROR = 1e-7
+# A larger error estimate gets a warning. It is a tenth of what is certified, as it may be low.
+MAX_SILENT_ERROR = 1e-4
 
 # One draw can be small by chance. Two seldom are.
 _DRAWS = 2
@@ -22,6 +24,8 @@ _DRAWS = 2
 _MIN_CLEARANCE = 100
 # Callers allow for an estimate's being this many times too low, so a true bound is divided by it.
 _BOUND_OVER_ESTIMATE = 10
+# If this fraction of the rows are free, the other scores are taken to be as accurate as theirs.
+_MIN_FREE_FRACTION = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,12 @@ def estimate_error(
     distance = (2 * gap) ** 0.5 / _BOUND_OVER_ESTIMATE  # as ½‖w − w*‖² ≤ the gap
     by_the_gap = ErrorEstimate(distance, distance * space.squared_lengths.max() ** 0.5 / unit)
     only_scores = programme.features.coordinates is None  # w itself is never shown
-    if basis is None or (only_scores and by_the_gap.scores <= NEGLIGIBLE_ERROR):
+    room = np.minimum(beta - programme.lower, programme.upper - beta)
+    if basis is None:
+        # The gap also bounds Σ room·|r| at the optimum, so many free rows pin the scores.
+        pinned = gap / np.quantile(room, 1 - _MIN_FREE_FRACTION) / unit
+        return ErrorEstimate(distance, np.fmin(by_the_gap.scores, pinned))
+    if only_scores and by_the_gap.scores <= NEGLIGIBLE_ERROR:
         return by_the_gap
     random = np.random.default_rng(0)
     (score_roundoff, point_roundoff), in_scores = roundoffs, 0.0
@@ -61,7 +70,6 @@ def estimate_error(
     in_point = _worst_violation(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
     total_roundoff = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
-    room = np.minimum(beta - programme.lower, programme.upper - beta)
     for _ in range(_DRAWS):
         in_sum = missed + point_roundoff * random.normal(size=len(missed))
         in_targets = np.zeros(len(beta))

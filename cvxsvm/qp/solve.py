@@ -10,7 +10,7 @@ from cvxsvm._base import process, progress
 from cvxsvm._base.errors import SolveError
 from cvxsvm.qp.active_set import Vertex, polish
 from cvxsvm.qp.bounds import enclosure, lower_bound, relative_gap, upper_bound
-from cvxsvm.qp.error_estimate import ErrorEstimate, estimate_error
+from cvxsvm.qp.error_estimate import MAX_SILENT_ERROR, ErrorEstimate, estimate_error
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.spaces.protocol import Number
 from cvxsvm.qp.warm_starts.plans import pivot_allowance, warm_starts
@@ -73,16 +73,31 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> PrimalDual | 
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> PrimalDual | None:
     if _zero_is_optimal(programme):  # a tiny β would have an infinite relative gap
         return _certified(programme, _as_given(programme, programme.near_bound))
-    best = None
+    best, is_near_limit = None, False
     for guess, max_pivots in warm_starts(programme, warm):
         guess = np.nan_to_num(guess)
         vertex = polish(programme, guess, max_pivots) if max_pivots else _as_given(programme, guess)
-        found = vertex and _certified(programme, vertex)
-        if found and math.isfinite(found.value) and not (best and best.gap <= found.gap):
-            best = found
-        if best and best.gap <= TARGET:
+        if vertex and math.isfinite((found := _certified(programme, vertex)).value):
+            on_target = found.gap <= TARGET
+            if on_target and (max_pivots or found.error_estimate.scores <= MAX_SILENT_ERROR):
+                return found
+            if best is None or found.gap < best.gap:
+                best = found
+                is_near_limit = on_target or _roundoff_exceeds_target(programme, vertex, found)
+        if is_near_limit and max_pivots:  # a polish has been tried, and no other would do better
             break
     return best
+
+
+def _roundoff_exceeds_target(programme: Programme, vertex: Vertex, answer: PrimalDual) -> bool:
+    """Whether the roundoff in the scores alone may keep the gap above its target."""
+    if not programme.boxed:  # the next warm start may yet find a ray
+        return False
+    prices = np.abs(vertex.beta)
+    if vertex.basis:  # a residual that should be 0 is charged at the bound
+        prices[vertex.basis.rows] = (programme.upper - programme.lower)[vertex.basis.rows]
+    roundoff = _ROUNDINGS_IN_A_ZERO * prices @ programme.space.score_roundoff(vertex.point)
+    return bool(roundoff >= TARGET * max(abs(answer.lower), abs(answer.upper)))
 
 
 def prove(programme: Programme, guess: np.ndarray) -> PrimalDual:

@@ -13,7 +13,7 @@ from cvxsvm.models.samples.base import Representation
 from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import scale_of_zero
-from cvxsvm.qp.error_estimate import NEGLIGIBLE_ERROR, score_error
+from cvxsvm.qp.error_estimate import MAX_SILENT_ERROR, NEGLIGIBLE_ERROR, score_error
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import TARGET, PrimalDual, solve
 from cvxsvm.reference.canonical import (
@@ -30,8 +30,6 @@ from cvxsvm.reference.ties import with_exact_ties
 from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
 from cvxsvm.reference.zero import is_zero, uncertified_zero, underflows
 
-# A larger error estimate gets a warning. It is a tenth of what is certified, as it may be low.
-_MAX_SILENT_ERROR = 1e-4
 # The decision function is checked on about this many rows, which costs little beside a solve.
 _CHECKED_ROWS = 32
 
@@ -151,7 +149,7 @@ def warn_of_zero(svm: Model) -> None:
 
 def warn_of_roundoff(svm: Model, solved: Reference | None = None) -> None:
     """Warn if w or the scores may be inaccurate, though the value is certified."""
-    if not (solved or reference(svm)).error_estimate <= _MAX_SILENT_ERROR:
+    if not (solved or reference(svm)).error_estimate <= MAX_SILENT_ERROR:
         warn_inaccurate(
             "The objective is certified, but rounding may show in w and z, and in the scores. "
             f"Standardise the features, {svm._EASIER}, or compute a kernel in float64."

@@ -1,12 +1,12 @@
 """What ``coq_certificate`` writes, read back with no Coq. Coq itself reads it in proofs/tests."""
 
 import math
-import re
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from common import field
 from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
@@ -15,12 +15,6 @@ from cvxsvm import SVM, coq_certificate, kernels
 from cvxsvm.app.cli import main
 
 LINE, SIDES = [[0], [1], [3], [4]], [0, 0, 1, 1]
-
-
-def field(text, name):
-    """The numbers of a record's field."""
-    body = re.search(rf"^  {name} := (.*?)(;\n  \w| \|}})", text, re.M | re.S)[1]
-    return np.array([Fraction(number) for number in re.findall(r"-?\d[\d./]*", body)])
 
 
 def test_the_data_are_stated_as_they_were_given():

@@ -14,7 +14,6 @@ from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.rational import RationalFeatures, as_stored
 from cvxsvm.qp.warm_starts.interior_point import dual_side, primal_side
-from cvxsvm.qp.warm_starts.plans import warm_starts
 
 SHAPES = ["no total", "one total", "two totals", "ridge", "half open", "around zero"]
 
@@ -100,10 +99,11 @@ def test_the_working_set_leaves_the_active_set_little_to_do(shape):
 def test_a_warm_start_is_tried_first_and_is_enough(monkeypatch):
     F, programme = drawn("one total", 0, n=200, p=20)
     cold, wider = solve(programme), programme.with_bounds_times(1.01)
-    _, (pivoted, _), *_ = warm_starts(wider, 1.01 * cold.beta)
-    assert pivoted == pytest.approx(solve(wider).beta, abs=1e-8)
+    afresh = solve(wider)
     monkeypatch.setattr("cvxsvm.qp.warm_starts.plans.by_working_set", None)
-    assert solve(wider, 1.01 * cold.beta).gap <= 1e-9
+    warm = solve(wider, 1.01 * cold.beta)
+    assert warm.gap <= 1e-9
+    assert warm.beta == pytest.approx(afresh.beta, abs=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(6))

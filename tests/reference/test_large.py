@@ -175,7 +175,6 @@ KERNELS = {
 def test_a_kernel_of_full_rank_on_more_rows_than_are_held(kind, monkeypatch):
     monkeypatch.setattr(limits, "HELD", 1300)
     monkeypatch.setattr("cvxsvm.kernels.mercer._SAMPLE", 300)
-    monkeypatch.setattr("cvxsvm.qp.warm_starts.decomposition._WORKING_ROWS", 400)
     (kernel, peer, arguments), (X, y) = KERNELS[kind], blobs(1800, 8, 0.4)
     svm = SVM(X, y, kernel=kernel, **arguments)
     assert_optimal(svm, X, in_bands(peer, X))

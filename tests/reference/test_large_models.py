@@ -96,7 +96,7 @@ def test_an_exact_squared_hinge_on_a_tall_table():
 @pytest.mark.parametrize("kind", ["nu", "one class", "regression"])
 def test_each_model_starts_from_libsvm_and_matches_it(kind, n, held, monkeypatch):
     monkeypatch.setattr(limits, "HELD", held)
-    refuse(monkeypatch, "dual_side", "by_decomposition")
+    refuse(monkeypatch, "dual_side")
     (X, y), s = blobs(n, 8, 0.4), 1 + np.arange(n) % 3
     terms = {"kernel": RBF(0.1), "sample_weight": s}
     model, peer = {
@@ -149,7 +149,7 @@ def test_a_rare_class_under_a_kernel_of_high_rank(seed, monkeypatch):
 
 
 def test_a_kernel_with_w_near_zero_is_settled_on_its_factor(monkeypatch):
-    refuse(monkeypatch, "by_libsvm")
+    refuse(monkeypatch, "dual_side")
     random = np.random.default_rng(3)
     y = random.random(3000) < 0.06
     X = random.normal(size=(3000, 2)) + 0.3 * y[:, None]
@@ -168,7 +168,7 @@ def test_a_hard_margin_on_noise_is_refused_in_few_pivots(monkeypatch):
 
 @slow
 def test_a_nu_too_small_for_a_kernel_to_resolve_warns_without_trying_every_start(monkeypatch):
-    refuse(monkeypatch, "by_libsvm", "dual_side")
+    refuse(monkeypatch, "dual_side")
     random = np.random.default_rng(0)
     with pytest.warns(cvxsvm.InaccurateWarning):
         best = optimum(NuSVM(random.normal(size=(1500, 2)), np.arange(1500) % 2, kernel=RBF(0.5)))

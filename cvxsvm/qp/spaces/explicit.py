@@ -1,6 +1,6 @@
 """The spaces of explicit features in floats, and that of a dense table of them."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy import linalg, sparse
 
 from cvxsvm._base import limits
 from cvxsvm.kernels.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
-from cvxsvm.qp.spaces.gram import by_cholesky
+from cvxsvm.qp.spaces.factors import QR
 from cvxsvm.qp.spaces.linear_systems import normal_solver
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space
 from cvxsvm.qp.spaces.ridged import Ridged, with_anchors
@@ -75,14 +75,10 @@ class FeatureSpace(Explicit):
         if D.size > _CHOLESKY_ENTRIES and len(D) < D.shape[1]:
             order, L = pivoted_cholesky(D @ D.T, scale**2)
             if L.shape[1] == len(D) and L.diagonal().min() > scale / _CHOLESKY_CONDITION:
-                return rows[order], partial(by_cholesky, L, D[order])
+                Q = linalg.solve_triangular(L, D[order], lower=True, check_finite=False).T
+                return rows[order], QR(self, L.T, Q)
         kept, Q, R = pivoted_qr(D.T, scale)
-
-        def solve(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            half = linalg.solve_triangular(R, residual, trans="T", check_finite=False)
-            return linalg.solve_triangular(R, half, check_finite=False), Q @ half
-
-        return rows[kept], solve
+        return rows[kept], QR(self, R, Q)
 
     def subset(self, rows: np.ndarray) -> Space:
         return FeatureSpace(self.F[rows], self.magnitude[rows])

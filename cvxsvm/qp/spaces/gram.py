@@ -1,33 +1,59 @@
 """Spaces that know only the Gram matrix K, in floats."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 
 from cvxsvm._base import limits
-from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible, pivoted_cholesky
+from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible
+from cvxsvm.qp.spaces.factors import factor_gram
+from cvxsvm.qp.spaces.low_rank import truncated_factor
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space, lift
+from cvxsvm.qp.spaces.ridged_kernel import RidgedKernel
 
 # Copying out some rows of K pays if they are under this fraction of them.
 _MAX_COPIED_FRACTION = 1 / 4
 # Up to this many rows, a product with all of K or a copy of it is quicker than avoiding one.
 _SMALL_ORDER = 200
+# A preconditioner has at least this rank, which is enough to match a smooth kernel on a few inputs.
+_MIN_RANK = 300
+# With a column for every this many rows, it costs as much as a few products with K.
+_ROWS_PER_RANK = 20
 
 
 class Implicit(Space):
     """A point is the β of w = Σβφ. Each Kᵢⱼ has the roundoff ``rounding``·‖φᵢ‖‖φⱼ‖."""
 
     rounding: float
+    # A point, its scores, and the size of the changes since those were last computed afresh.
+    _last: tuple[np.ndarray, np.ndarray, float] | None = None
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """A block of K, as a new array."""
         raise NotImplementedError
 
+    def hold(self) -> None:
+        """Get ready for many products: if it computes kernel values, keep them all."""
+
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
+
+    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        """Scoring is a solve's slowest step, so a point near the last costs only its change."""
+        if len(point) <= _SMALL_ORDER:
+            return self._times(point, rows)
+        last_point, last_scores, drift = self._last or (0 * point, 0 * point, np.inf)
+        change, used = point - last_point, np.count_nonzero(point)
+        drift += np.abs(change) @ self._lengths
+        # Changes that add up to more than the point would leave more roundoff than it has itself.
+        if 2 * np.count_nonzero(change) < used and drift <= np.abs(point) @ self._lengths:
+            scores = last_scores[rows] + self._times(change, rows)
+        else:
+            scores, drift = self._times(point, rows), 0.0
+        if rows is ALL and 2 * used >= np.count_nonzero(last_point):
+            self._last = point.copy(), scores.copy(), drift
+        return scores
 
     def squared_norm(self, point: np.ndarray) -> float:
         used = np.flatnonzero(point)
@@ -47,7 +73,12 @@ class Implicit(Space):
         return GramSpace(self.inner(rows, rows), self.rounding)
 
     def ridged(self, ridge: np.ndarray) -> Space:
-        return GramSpace(self.gram() + np.diag(ridge), self.rounding)
+        return RidgedKernel(self, ridge)
+
+    @cached_property
+    def low_rank(self) -> tuple[np.ndarray, np.ndarray]:
+        """An L with K ≈ LLᵀ, for a preconditioner, and the diagonal of K − LLᵀ."""
+        return truncated_factor(self, max(_MIN_RANK, len(self.squared_lengths) // _ROWS_PER_RANK))
 
     def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         return self.rounding * np.linalg.norm(self._lengths * point) * self._lengths[rows]
@@ -57,6 +88,10 @@ class Implicit(Space):
 
     def norm_roundoff(self, beta: np.ndarray) -> float:
         return self.rounding * float(beta**2 @ self.squared_lengths)
+
+    def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
+        """(Kβ)[rows]."""
+        raise NotImplementedError
 
     @staticmethod
     def _product(K: np.ndarray, point: np.ndarray, rows: Rows) -> np.ndarray:
@@ -84,11 +119,11 @@ class GramSpace(Implicit):
     def __init__(self, K: np.ndarray, rounding: float = EPS) -> None:
         self.K, self.rounding, self.squared_lengths = K, rounding, np.abs(K.diagonal())
 
-    def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        return self._product(self.K, point, rows)
+    def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
+        return self._product(self.K, beta, rows)
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self.K[rows[:, None], columns]
+        return self.K[rows].take(columns, axis=1)
 
     def gram(self) -> np.ndarray:
         return self.K
@@ -115,6 +150,9 @@ class Picked(Implicit):
         limits.GRAM.check(len(self.rows), "The Gram matrix")
         return self.base.gram()[np.ix_(self.rows, self.rows)]
 
+    def hold(self) -> None:
+        self.base.hold()
+
     def subset(self, rows: np.ndarray) -> Space:
         whole = np.array_equal(self.rows[rows], np.arange(len(self.base.squared_lengths)))
         return self.base if whole else self.base.subset(self.rows[rows])
@@ -124,37 +162,3 @@ def squared_spread(space: Implicit) -> float:
     """The largest ‖φᵢ − φ₀‖². Unlike the rows' lengths, it does not grow with an offset."""
     lengths, rows = space.squared_lengths, np.arange(len(space.squared_lengths))
     return float(np.abs(lengths - 2 * space.inner(rows[:1], rows)[0] + lengths[0]).max())
-
-
-def factor_gram(
-    space: Any, rows: np.ndarray, anchors: np.ndarray | None
-) -> tuple[np.ndarray, KKTSolver]:
-    """``Space.factor``, by pivoted Cholesky on the blocks that ``space.inner`` gives."""
-    scale = space.squared_lengths[rows if anchors is None else np.append(rows, anchors)]
-    order, L = pivoted_cholesky(anchored_gram(space.inner, rows, anchors), scale.max(initial=0))
-    rank = L.shape[1]
-    return rows[order[:rank]], partial(by_cholesky, L[:rank], None)
-
-
-def by_cholesky(
-    L: np.ndarray, D: np.ndarray | None, residual: np.ndarray
-) -> tuple[np.ndarray, np.ndarray | None]:
-    """The ``KKTSolver``, given DDᵀ = LLᵀ."""
-    gamma = linalg.lapack.dpotrs(L.T, residual)[0]
-    return gamma, None if D is None else gamma @ D
-
-
-def anchored_gram(
-    inner: Callable[..., np.ndarray], rows: np.ndarray, anchors: np.ndarray | None
-) -> np.ndarray:
-    """The Gram matrix of φᵢ − φ(its anchor) over the given rows."""
-    block = inner(rows, rows)
-    if anchors is not None and len(rows):
-        if anchors.min() == anchors.max():  # one anchor broadcasts
-            distinct, which = anchors[:1], np.zeros(1, dtype=int)
-        else:
-            distinct, which = np.unique(anchors, return_inverse=True)
-        across = inner(distinct, rows)
-        block -= across[which].T
-        block -= (across - inner(distinct, distinct)[:, which])[which]
-    return block

@@ -4,76 +4,70 @@ It needs only the pivots' columns of K, and a smooth kernel on few inputs has fe
 warm start or a preconditioner, and no more: the polish and the certificate use the kernel itself.
 """
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy import linalg
 
 from cvxsvm._base import progress
 from cvxsvm.kernels.rank import pivoted_cholesky
-from cvxsvm.qp.spaces.gram import Implicit
 
 # The least error in LLᵀ that is asked for, relative to K's largest entry. Less is mostly roundoff.
-FINEST_TOLERANCE = 1e-11
+FINEST_TOLERANCE = 1e-13
 # A block's pivots come from this many rows: half with the largest errors, half evenly spaced.
 _CANDIDATES = 300
 # A pivot is at least this fraction of the largest error, or the other rows would lose their digits.
 _MIN_PIVOT = 1e-4
+# If more than this fraction of a sample's rows are independent, the rest are probably repeats.
+_MAX_SAMPLED_RANK = 0.75
 # A factor has at most this many entries, which take 800 MB.
 _MAX_ENTRIES = 100_000_000
 # It is filled this many rows at a time, so that the temporary arrays stay small.
-_BAND_ROWS = 2048
+BAND_ROWS = 2048
 
 
-def low_rank_factor(space: Implicit, most: float, tolerance: float) -> np.ndarray | None:
+def sampled_rank(space: Any, most: int, tolerance: float) -> int | None:
+    """The rank of K on ``most`` seeded rows, to that relative tolerance, if it is low."""
+    lengths = space.squared_lengths
+    rows = np.sort(np.random.default_rng(0).choice(len(lengths), most, replace=False))
+    rank = (
+        most and pivoted_cholesky(space.inner(rows, rows), 0, tolerance * lengths.max())[1].shape[1]
+    )
+    return rank if rank < _MAX_SAMPLED_RANK * most else None
+
+
+def low_rank_factor(space: Any, most: int, tolerance: float) -> np.ndarray | None:
     """An L with K = LLᵀ to that relative tolerance, or None if that needs over ``most`` columns."""
-    L, lengths = None, space.squared_lengths
-    most = min(most, _MAX_ENTRIES / len(lengths))
-    for L, error, full_rank in _blocks(space, most, tolerance):
-        # Give up early. The error decays ever more slowly, so extrapolation understates the rank.
-        fallen = np.log(np.clip(error.mean() / lengths.mean(), tolerance, 0.9))
-        # But if rows repeat, each pivot matches all of its copies at a stroke.
-        matched = np.count_nonzero(error <= tolerance * lengths.max()) / len(lengths)
-        if full_rank or L.shape[1] > most * max(fallen / np.log(tolerance), matched):
-            return None
-    return L
+    L, error = truncated_factor(space, most, tolerance)
+    is_cut_short = L.shape[1] == min(most, _MAX_ENTRIES // len(L))
+    return None if is_cut_short and error.max() > tolerance * space.squared_lengths.max() else L
 
 
-def truncated_factor(space: Implicit, most: float) -> tuple[np.ndarray, np.ndarray]:
-    """The first ``most`` columns of L or so, and the diagonal of K − LLᵀ."""
-    L, error = np.zeros((len(space.squared_lengths), 1)), space.squared_lengths
-    most = min(most, _MAX_ENTRIES / len(L))
-    for L, error, _ in _blocks(space, most, FINEST_TOLERANCE):  # noqa: B007
-        if L.shape[1] >= most:
-            break
-    return L, np.maximum(error, 0)
-
-
-def _blocks(
-    space: Implicit, most: float, tolerance: float
-) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
-    """After each block: L, the diagonal of K − LLᵀ, and whether the block had clearly full rank."""
+def truncated_factor(
+    space: Any, most: int, tolerance: float = FINEST_TOLERANCE
+) -> tuple[np.ndarray, np.ndarray]:
+    """L, until it meets the tolerance or has ``most`` columns, and the diagonal of K − LLᵀ."""
     error = space.squared_lengths.copy()
     n, floor = len(error), tolerance * error.max()
+    most = min(most, _MAX_ENTRIES // n)
     # Memory that is never written is never taken, so room for every column costs nothing.
-    columns, rank, everything = np.empty((int(most) + _CANDIDATES + 2, n)), 0, np.arange(n)
-    while (worst := error.max()) > floor:
+    columns, rank, everything = np.empty((most, n)), 0, np.arange(n)
+    while rank < most and (worst := error.max()) > floor:
         progress.step()
-        half, L = min(_CANDIDATES // 2, n), columns[:rank].T
+        half, L = min(most // 2, _CANDIDATES // 2, n), columns[:rank].T
         spaced = (rank + np.arange(half) * (n // half)) % n
         rows = np.union1d(np.argpartition(error, -half)[-half:], spaced)
         left = space.inner(rows, rows) - L[rows] @ L[rows].T
         order, factor = pivoted_cholesky(left, 0, max(floor, _MIN_PIVOT * worst))
-        more = factor.shape[1]
+        more = min(factor.shape[1], most - rank)
         if not more:
-            return
-        pivots = rows[order[:more]]
-        for start in range(0, n, _BAND_ROWS):
-            band = slice(start, start + _BAND_ROWS)
-            block = space.inner(everything[band], pivots) - L[band] @ L[pivots].T
-            block = linalg.solve_triangular(factor[:more], block.T, lower=True, check_finite=False)
+            break
+        pivots, corner = rows[order[:more]], factor[:more, :more]
+        for start in range(0, n, BAND_ROWS):
+            band = slice(start, start + BAND_ROWS)
+            block = space.inner(pivots, everything[band]) - L[pivots] @ L[band].T
+            block = linalg.solve_triangular(corner, block, lower=True, check_finite=False)
             columns[rank : rank + more, band] = block
             error[band] -= np.einsum("ij,ij->j", block, block)
         rank += more
-        full_rank = more == len(rows) and factor[-1, -1] ** 2 > _MIN_PIVOT**0.5 * worst
-        yield columns[:rank].T, error, full_rank
+    return columns[:rank].T if rank else np.zeros((n, 1)), np.maximum(error, 0)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from cvxsvm.qp.spaces.gram import anchored_gram
+from cvxsvm.qp.spaces.factors import anchored_gram
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Solver, Space
 from cvxsvm.qp.spaces.ridged import Ridged
 

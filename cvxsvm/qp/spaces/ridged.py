@@ -44,7 +44,10 @@ class Ridged(Space):
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         block = self.base.inner(rows, columns)
-        i, j = np.nonzero(rows[:, None] == columns)
+        # A basis has no row twice.
+        i, j = (
+            np.diag_indices(len(rows)) if rows is columns else np.nonzero(rows[:, None] == columns)
+        )
         block[i, j] += self.ridge[rows[i]]
         return block
 

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import LinearOperator
 
 from cvxsvm.kernels.rank import EPS
 from cvxsvm.qp.spaces.explicit import Explicit
-from cvxsvm.qp.spaces.gram import factor_gram
+from cvxsvm.qp.spaces.factors import factor_gram
 from cvxsvm.qp.spaces.linear_systems import kkt_by_cg, normal_solver
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space
 from cvxsvm.qp.spaces.ridged import Ridged, with_anchors

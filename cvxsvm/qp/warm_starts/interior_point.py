@@ -1,4 +1,4 @@
-"""Mehrotra's predictor-corrector interior-point method, with Gondzio's centrality correctors.
+"""Mehrotra's predictor-corrector interior-point method.
 
 It takes a programme with finite bounds. Write β = near_bound ± α with 0 ≤ α ≤ width, and f for the
 scores with their biases. It follows the central path, on which these hold, as μ falls to zero:
@@ -21,9 +21,8 @@ from cvxsvm._base import progress
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.linear_systems import cholesky_solver, conjugate_gradients, normal_solver
 from cvxsvm.qp.spaces.protocol import Solver
+from cvxsvm.qp.warm_starts.budget import MAX_STEPS
 
-# About 20 steps are usual.
-_MAX_STEPS = 100
 # A relative gap at which the rows at each bound can be told apart, almost without fail.
 TOLERANCE = 1e-12
 # A step is the distance to the boundary over this, so as to stay inside.
@@ -34,18 +33,6 @@ _REFINEMENTS = 3
 _CG_REDUCTION = 1e-3
 # They stop after this many products, since the last systems are very ill-conditioned.
 _MAX_CG_PRODUCTS = 500
-# Trailing features are left out of the normal matrix while they add under this to its identity.
-_MAX_DROPPED_CURVATURE = 0.2
-# A step gets a corrector for every this many unknowns, as correctors reuse its factorisation.
-_UNKNOWNS_PER_CORRECTOR = 100
-# Each gains less than the last.
-_MAX_CORRECTORS = 3
-# A step of this length needs no corrector.
-_LONG_STEP = 0.9
-# A corrector tries to lengthen the step by this much.
-_STEP_INCREASE = 0.3
-# It moves each complementarity product to within this factor of μ.
-_CENTRALITY = 5
 
 # The derivatives of α and of width − α with respect to α.
 _OPPOSED = np.array([[1.0], [-1.0]])
@@ -55,12 +42,9 @@ Newton = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, Any]]
 
 
 def primal_side(
-    programme: Programme, F: Any, tolerance: float = TOLERANCE, *, graded: bool = False
+    programme: Programme, F: Any, tolerance: float = TOLERANCE
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """β, w and the biases from the p features F, in O(np²) a step.
-
-    ``graded`` features shrink from the first to the last, so early steps need only the first.
-    """
+    """β, w and the biases from the p features F, in O(np²) a step."""
     (n, p), g = F.shape, len(programme.totals)
     if sparse.issparse(F):
         columns = sparse.vstack([sparse.csr_array(programme.members, dtype=float), F.T], "csr")
@@ -68,10 +52,9 @@ def primal_side(
         columns = np.empty((g + p, n))
         columns[:g], columns[g:] = programme.members, F.T
     penalised, totals = np.arange(g + p) >= g, np.append(programme.totals, np.zeros(p))
-    sizes = np.einsum("ij,ij->i", columns, columns) if graded else None
 
     def linearise(D: np.ndarray, beta: np.ndarray, _: np.ndarray, plane: np.ndarray) -> Newton:
-        solve = _truncated_solver(columns, 1 / D, penalised, sizes)
+        solve = normal_solver(columns, 1 / D, penalised)
 
         def newton(r: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             d_plane = solve(columns @ (beta + r / D) - penalised * plane - totals)
@@ -80,63 +63,23 @@ def primal_side(
 
         return newton
 
-    beta, plane, inverse_D = _follow_path(
-        programme, linearise, np.zeros(g + p), tolerance, min(n, p)
-    )
+    beta, plane, inverse_D = _follow_path(programme, linearise, np.zeros(g + p), tolerance)
     free = np.flatnonzero(inverse_D)
     some, weights = columns[:, free], inverse_D[free]
-
-    def missing(found: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        return columns @ found[0] - penalised * found[1] - totals
-
-    def restored(
-        beta: np.ndarray, plane: np.ndarray, solve: Solver
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Putting rows on their bounds broke w = Σβφ and the totals. Move the free rows to suit."""
-        beta = beta.copy()
+    # Putting rows on their bounds broke w = Σβφ and the totals. Move the free rows to suit.
+    with contextlib.suppress(np.linalg.LinAlgError):
+        solve = normal_solver(some, weights, penalised)
         for _ in range(_REFINEMENTS):
-            d_plane = solve(missing((beta, plane)))
+            d_plane = solve(columns @ beta - penalised * plane - totals)
             beta[free] = programme.clipped(beta[free] - weights * (d_plane @ some), free)
             plane = plane + d_plane
-        return beta, plane
-
-    with contextlib.suppress(np.linalg.LinAlgError):
-        rough = normal_solver(some, weights, penalised)
-        beta, plane = found = restored(beta, plane, rough)
-        if graded:  # an accurate solve does far better, unless it runs rows into their bounds
-            further = restored(beta, plane, _accurate(rough, some, weights, penalised))
-            beta, plane = min(found, further, key=lambda pair: np.abs(missing(pair)).max())
     return beta, plane[g:], plane[:g]
 
 
-def _accurate(
-    rough: Solver, columns: np.ndarray, weights: np.ndarray, penalised: np.ndarray
-) -> Solver:
-    """A ``normal_solver`` as a preconditioner. A kernel's features nearly span the constant."""
-
-    def product(plane: np.ndarray) -> np.ndarray:
-        return columns @ (weights * (plane @ columns)) + penalised * plane
-
-    return lambda right: conjugate_gradients(product, right, _CG_REDUCTION, _REFINEMENTS, rough)[0]
-
-
-def _truncated_solver(
-    columns: Any, weights: np.ndarray, penalised: np.ndarray, sizes: np.ndarray | None
-) -> Solver:
-    """``normal_solver``, with the identity for the block of trailing features that add little."""
-    if sizes is None:
-        return normal_solver(columns, weights, penalised)
-    tails = np.cumsum(sizes[::-1])[::-1] * weights.mean()
-    kept = np.count_nonzero(~penalised | (tails > _MAX_DROPPED_CURVATURE))
-    solve = normal_solver(columns[:kept], weights, penalised[:kept])
-    return lambda right: np.append(solve(right[:kept]), right[kept:])
-
-
-def dual_side(programme: Programme, tolerance: float = TOLERANCE) -> np.ndarray:
+def dual_side(programme: Programme) -> np.ndarray:
     """β from the Gram matrix, in O(n³) a step."""
     K = programme.space.gram()
-    order = len(K) // 3  # a primal step with so many features costs as much
-    return _in_beta(programme, K.dot, lambda D: cholesky_solver(K.copy(), D), tolerance, order)
+    return _in_beta(programme, K.dot, lambda D: cholesky_solver(K.copy(), D))
 
 
 def dual_side_by_cg(programme: Programme) -> np.ndarray:
@@ -156,15 +99,13 @@ def dual_side_by_cg(programme: Programme) -> np.ndarray:
             lambda r: r / diagonal,
         )[0]
 
-    return _in_beta(programme, times, solver, TOLERANCE, 0)
+    return _in_beta(programme, times, solver)
 
 
 def _in_beta(
     programme: Programme,
     times: Callable[[np.ndarray], np.ndarray],
     solver: Callable[[np.ndarray], Solver],
-    tolerance: float,
-    order: int,
 ) -> np.ndarray:
     """The dual side, given products with K and a solver of K + D for each diagonal D."""
     members = programme.members.astype(float)
@@ -182,22 +123,17 @@ def _in_beta(
 
         return newton
 
-    return _follow_path(programme, linearise, np.zeros(0), tolerance, order)[0]
+    return _follow_path(programme, linearise, np.zeros(0), TOLERANCE)[0]
 
 
 class _Move(NamedTuple):
-    """A Newton direction from some duals and slacks, and how far it can be followed."""
+    """A Newton direction, and how far it can be followed."""
 
-    duals: np.ndarray
-    slacks: np.ndarray
     d_duals: np.ndarray
     d_slacks: np.ndarray
     d_scores: np.ndarray
     d_plane: Any
     length: float
-
-    def products(self, length: float) -> np.ndarray:
-        return (self.duals + length * self.d_duals) * (self.slacks + length * self.d_slacks)
 
 
 def _move(
@@ -215,7 +151,7 @@ def _move(
     relative = d_duals / duals
     d_slacks = aim - slacks - slacks * relative
     length = 1 / max(1, -_BOUNDARY_FACTOR * min(relative.min(), (d_slacks / slacks).min()))
-    return _Move(duals, slacks, d_duals, d_slacks, d_scores, d_plane, length)
+    return _Move(d_duals, d_slacks, d_scores, d_plane, length)
 
 
 def _follow_path(
@@ -223,7 +159,6 @@ def _follow_path(
     linearise: Callable[..., Newton],
     plane: np.ndarray,
     tolerance: float,
-    order: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """β, with each row on the bound that it is converging to; the plane; and 1/D for free rows."""
     width, near = programme.upper - programme.lower, programme.near_bound
@@ -231,8 +166,7 @@ def _follow_path(
     scores = np.zeros(len(sign))
     # The first row of each pairs α with the surplus, and the second width − α with ξ.
     duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
-    correctors = min(order // _UNKNOWNS_PER_CORRECTOR, _MAX_CORRECTORS)
-    for _ in range(_MAX_STEPS):
+    for _ in range(MAX_STEPS):
         progress.step()
         gap = np.vdot(duals, slacks)
         if gap <= tolerance * duals[0].sum():
@@ -245,18 +179,9 @@ def _follow_path(
         towards = partial(_move, newton, sign, programme.targets - scores, duals, slacks)
         move = towards(np.zeros_like(duals))  # the predictor aims at μ = 0
         # Mehrotra's rule: cut μ by the cube of the predictor's reduction in the gap.
-        mu = (move.products(move.length).sum() / gap) ** 3 * gap / duals.size
-        aim = mu - move.length * move.d_duals * move.d_slacks
-        move = towards(aim)
-        for _ in range(correctors):  # Gondzio's: centre the products that block a longer step
-            if move.length > _LONG_STEP:
-                break
-            products = move.products(min(1, move.length + _STEP_INCREASE))
-            highest = mu * _CENTRALITY
-            aim += np.maximum(np.clip(products, mu / _CENTRALITY, highest) - products, -highest)
-            if not (corrected := towards(aim)).length > move.length:
-                break
-            move = corrected
+        reached = np.vdot(duals + move.length * move.d_duals, slacks + move.length * move.d_slacks)
+        mu = (reached / gap) ** 3 * gap / duals.size
+        move = towards(mu - move.length * move.d_duals * move.d_slacks)
         duals, slacks = duals + move.length * move.d_duals, slacks + move.length * move.d_slacks
         scores, plane = scores + move.length * move.d_scores, plane + move.length * move.d_plane
     alpha, room = duals

@@ -12,50 +12,32 @@ from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.gram import GramSpace, Picked
 from cvxsvm.qp.spaces.on_demand import KernelSpace
 from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.qp.warm_starts.budget import sweep
 
-# SMO's steps grow with the effective C. Up to this one, it converges in a few for each row.
-_MAX_EFFECTIVE_C = 40
-# Past it, SMO solves at this effective C instead, which has much the same support vectors.
-_REDUCED_EFFECTIVE_C = 20
-# Its steps for each row, on the programme itself.
-_STEPS_PER_ROW = 5
-# It gets fewer at the reduced C, where only the support matters.
-_REDUCED_STEPS_PER_ROW = 1.5
-# A large problem gets as many as cost one Cholesky factorisation, which is n³ over this.
-_CUBE_PER_STEP = 300_000
-# This is LIBSVM's own least limit on its steps.
-_MAX_STEPS = 10**7
-# Its tolerance if K is held, near the limit of its float32 cache.
-_HELD_TOLERANCE = 1e-6
-# If it computes kernel values, its steps are slow, so it keeps its default.
-_DEFAULT_TOLERANCE = 1e-3
+# SMO converges in this many steps a row if K is well conditioned. If not, Newton's is quicker.
+_STEPS_PER_ROW = 3
+# A step takes as long as this many passes over the rows.
+_PASSES_PER_STEP = 5
+# Its own kernels are quick on up to this many inputs.
+_MAX_INPUTS = 8
 
 
-def effective_C(programme: Programme) -> float:
-    """The mean of upper − lower times the mean ‖φ‖², which is how far a row can move its score."""
-    width = np.mean(programme.upper - programme.lower)
-    return float(width * programme.space.squared_lengths.mean())
-
-
-def by_libsvm(programme: Programme) -> tuple[np.ndarray, bool] | None:
-    """A guess, and whether it is for this programme and not a smaller C. None if there is none."""
-    n, C = len(programme), effective_C(programme)
-    slow = C > _MAX_EFFECTIVE_C and n <= limits.HELD and not programme.totals.any()
-    steps: float = max(_STEPS_PER_ROW * n, min(n**3 // _CUBE_PER_STEP, _MAX_STEPS))
-    if reduced := slow or not len(programme.totals):  # LIBSVM always has a bias
-        programme = programme.with_bounds_times(min(1, _REDUCED_EFFECTIVE_C / C))
-        steps = _REDUCED_STEPS_PER_ROW * n
-    if (found := _coefficients(programme, steps)) is None:
-        return None
+def by_libsvm(programme: Programme, budget: float) -> tuple[np.ndarray, bool]:
+    """A guess, or ``near_bound`` if LIBSVM cannot take the programme, and whether it converged."""
+    n = len(programme)
+    steps = min(_STEPS_PER_ROW * n, budget / sweep(_PASSES_PER_STEP * n))
+    if (result := _coefficients(programme, steps)) is None:
+        return programme.near_bound, False
+    (found,), converged = result
     beta = np.resize(found, n)  # SVR has each row twice, and clipping leaves the copy with its sign
     if programme.totals.any() and found.any():  # LIBSVM has its own scale under a ν
         far = programme.lower + programme.upper
         beta = np.copysign(found * np.abs(programme.totals).sum() / np.abs(found).sum(), far)
         beta = np.where(np.isclose(beta, far, rtol=1e-9, atol=0), far, beta)
-    return programme.clipped(beta), not reduced
+    return programme.clipped(beta), converged
 
 
-def _coefficients(programme: Programme, steps: float) -> np.ndarray | None:
+def _coefficients(programme: Programme, steps: float) -> tuple[np.ndarray, bool] | None:
     """Those of the estimator that the programme looks like. A wrong match would only waste time."""
     targets, totals, signs = programme.targets, programme.totals, programme.signs
     up, down = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)
@@ -63,7 +45,7 @@ def _coefficients(programme: Programme, steps: float) -> np.ndarray | None:
 
     def run(name: str, space: Space, y: np.ndarray, weights: np.ndarray, **more: float) -> Any:
         given = _kernel_of(space)
-        return given and run_libsvm(given[0], y, weights, given[1] | more, steps, name)[0]
+        return given and run_libsvm(given[0], y, weights, given[1] | more, steps, name)
 
     if programme.near_bound.any():
         return None
@@ -88,6 +70,8 @@ def _kernel_of(space: Space) -> tuple[Any, dict[str, Any]] | None:
     match space:
         case GramSpace():
             return space.K, {"kernel": "precomputed"}
+        case KernelSpace() if len(space.squared_lengths) <= limits.HELD and not _is_quick(space):
+            return space.gram(), {"kernel": "precomputed"}
         case KernelSpace(kernel=RBF(gamma)):
             return space.Z, {"kernel": "rbf", "gamma": float(gamma)}
         case KernelSpace(kernel=Polynomial(degree, gamma, coef0)):
@@ -99,6 +83,11 @@ def _kernel_of(space: Space) -> tuple[Any, dict[str, Any]] | None:
     return None
 
 
+def _is_quick(space: KernelSpace) -> bool:
+    """Whether LIBSVM computes the few rows of K that it needs sooner than BLAS does them all."""
+    return type(space.kernel) in (RBF, Polynomial) and space.Z.shape[1] <= _MAX_INPUTS
+
+
 def run_libsvm(
     table: Any,
     labels: np.ndarray,
@@ -106,12 +95,11 @@ def run_libsvm(
     arguments: dict[str, Any],
     max_steps: float,
     estimator: str = "SVC",
-) -> np.ndarray:
-    """Its coefficients for every row, laid out as ``dual_coef_`` is. They are 0 if it fails."""
+) -> tuple[np.ndarray, bool]:
+    """Its ``dual_coef_`` for every row, which is 0 if it fails, and whether it converged."""
     import sklearn.svm
 
-    tolerance = _HELD_TOLERANCE if len(widths) <= limits.HELD else _DEFAULT_TOLERANCE
-    model = getattr(sklearn.svm, estimator)(**arguments, tol=tolerance, max_iter=int(max_steps))
+    model = getattr(sklearn.svm, estimator)(**arguments, max_iter=int(max_steps))
     model.random_state = 0  # even those with no such argument would draw on NumPy's global state
     coefficients = np.zeros((len(np.unique(labels)) - 1 if estimator == "SVC" else 1, len(widths)))
     with (
@@ -121,4 +109,5 @@ def run_libsvm(
     ):
         model.fit(table, labels, widths)
         coefficients[:, model.support_] = dense(model.dual_coef_)
-    return coefficients
+        return coefficients, not model.fit_status_
+    return coefficients, False

@@ -34,7 +34,7 @@ def by_working_set(
     ``dimension`` is how many of them carry any weight, if they shrink from first to last.
     """
     n = F.shape[0]
-    interior_point = partial(primal_side, tolerance=gap, graded=dimension is not None)
+    interior_point = partial(primal_side, tolerance=gap)
     # A sample of m rows misplaces about n√(p/m) others. This m balances them, up to a power of p.
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
     if n < max(_MIN_SAVING * size, _MIN_ROWS) or programme.near_bound.any() or sparse.issparse(F):

@@ -2,14 +2,13 @@
 
 It needs only products with the features, so it suits many rows of many features. Each step guesses
 from the residuals which rows are free, puts the others on their bounds, and solves for the free
-ones with the penalty ½ρ‖β − the last β‖². ρ shrinks while the steps go well, and grows when not.
+ones with the penalty ½ρ‖β − the last β‖². ρ shrinks while the KKT violations do, and else grows.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.optimize import brentq
 
 from cvxsvm._base import progress
@@ -17,22 +16,16 @@ from cvxsvm.kernels.rank import negligible
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.linear_systems import conjugate_gradients
 from cvxsvm.qp.spaces.sparse import column_squares, some_rows
+from cvxsvm.qp.warm_starts.budget import KKT_TOLERANCE, MAX_STEPS, sweep
 
-# The constants were tuned on tf-idf rows, MNIST pixels and one-hot tables, with repeated rows.
 # The guess at the free rows takes a gradient step that is this many times shorter than Newton's.
 _DAMPING = 10
 # ρ changes by this factor at each step.
 _RHO_FACTOR = 2
-# A step is a setback if the norm of the KKT violations grows by more than this factor.
-_MAX_GROWTH = 1.5
-# After this many setbacks, any growth is one.
-_LENIENT_SETBACKS = 2
 # Each system is solved only this far, as the free rows are about to change.
 _CG_REDUCTION = 0.2
 # A system that needs more products than this is nearly singular, and a larger ρ will mend it.
 _MAX_CG_PRODUCTS = 300
-# On up to this many dense rows, Cholesky is quicker than conjugate gradients.
-_MAX_FACTORISED_ROWS = 700
 # The free rows can absorb an error in a total of up to this fraction of their upper − lower.
 _MAX_ABSORBED = 0.5
 # A larger error is removed by shifting β, to within this fraction of the least upper − lower.
@@ -43,20 +36,16 @@ _MAX_OUTSIZED_COLUMNS = 20
 _MAX_ZERO_SCORE = 1e-8
 # A β is then put on a bound if it is within this many times its last error.
 _SNAP_ERRORS = 10
-# Past this many steps it is cycling, as it may on repeated rows.
-_MAX_STEPS = 200
-# Likewise past this many setbacks.
-_MAX_SETBACKS = 20
 
 
-def by_proximal_steps(
-    programme: Programme, F: Any, tolerance: float, budget: float
-) -> tuple[np.ndarray, bool]:
-    """β, and whether its violations came within that tolerance in ``budget`` passes over F."""
+def by_proximal_steps(programme: Programme, budget: float) -> tuple[np.ndarray, bool]:
+    """β, and whether it converged within the budget."""
+    F, tolerance = programme.space.coordinates, programme.space.tolerance / 2 or KKT_TOLERANCE
+    budget /= sweep(F.nnz if sparse.issparse(F) else F.size / 2)
     length, largest = _typical_length(programme, F), np.abs(programme.targets).max()
     rho = highest = max(length, float(largest / np.mean(programme.upper - programme.lower)))
-    state, last, setbacks = _State(programme, F), np.inf, 0
-    for _ in range(_MAX_STEPS):
+    state, last = _State(programme, F), np.inf
+    for _ in range(MAX_STEPS):
         progress.step()
         centre = programme.clipped(state.beta)
         same = state.guess(_DAMPING * length + rho)
@@ -66,12 +55,11 @@ def by_proximal_steps(
             return state.beta, True
         if max(worst, state.largest_score) <= _MAX_ZERO_SCORE * largest:
             return _snapped(programme, state.beta, _SNAP_ERRORS * worst / length), True
-        if not budget > 0 or setbacks > _MAX_SETBACKS:
+        if not budget > 0:
             break
-        setback = not size < last * (_MAX_GROWTH if setbacks < _LENIENT_SETBACKS else 1)
         shrunk = rho / (_RHO_FACTOR**3 if same else _RHO_FACTOR)
-        rho = min(rho * _RHO_FACTOR, highest) if setback and rho < highest else shrunk
-        last, setbacks = size, setbacks + setback
+        rho = min(rho * _RHO_FACTOR, highest) if size >= last and rho < highest else shrunk
+        last = size
     return state.beta, False
 
 
@@ -181,10 +169,6 @@ class _Face:
         Conjugate gradients stop once the residual is below ``worst`` and has been cut enough.
         """
         G, size = self.G, np.linalg.norm(right) or 1
-        if not self.is_sparse and len(G) <= _MAX_FACTORISED_ROWS:
-            K = self._gram.copy()
-            np.fill_diagonal(K, K.diagonal() + rho)
-            return self.centred(linalg.lapack.dposv(K.T, right, overwrite_a=True)[1]), 0
         rough = G if self.is_sparse else G.astype(np.float32)  # half the memory to read
         transposed = rough.T
 
@@ -197,8 +181,3 @@ class _Face:
         right = self.centred(right / size)
         x, products = conjugate_gradients(product, right, reduction, _MAX_CG_PRODUCTS)
         return self.centred(size * x), products
-
-    @cached_property
-    def _gram(self) -> np.ndarray:
-        centred = self.G - (self.means > 0).T @ (self.means @ self.G)
-        return centred @ centred.T

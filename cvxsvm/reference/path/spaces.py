@@ -21,7 +21,6 @@ from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import TARGET, solve
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
-from cvxsvm.qp.spaces.on_demand import hold
 from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.reference.canonical import Canonical, canonicalise, with_bounds_of
 from cvxsvm.reference.path.certified import DualPath, follow
@@ -69,7 +68,6 @@ def _spaces(space: Space) -> Iterator[Space]:
     """Ways to hold the same inner products for many steps, from the quickest to the most exact."""
     F = space.coordinates
     if F is None:
-        hold(space)
         yield space
         return
     if sparse.issparse(F):
