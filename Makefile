@@ -78,6 +78,7 @@ test-coq: .venv/has-test
 bench: .venv/has-bench .venv/has-browser
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/classic.py
+	$(BIN)/python benchmarks/grid.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/starts.py
 	$(BIN)/python benchmarks/path.py
