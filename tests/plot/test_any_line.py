@@ -247,7 +247,7 @@ def test_a_bad_request_is_refused_before_anything_is_drawn(ax, svm, arguments, e
 
 @pytest.mark.slow
 def test_the_examples_of_the_manual_run():
-    page = (ROOT / "docs" / "pictures.md").read_text("utf-8")
+    page = (ROOT / "docs" / "instructors.md").read_text("utf-8")
     blocks, names = re.findall(r"^```python\n(.*?)^```", page, re.M | re.S), {}
     exec("\n".join(blocks), names)
     pyplot.close("all")
