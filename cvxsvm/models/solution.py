@@ -172,7 +172,7 @@ class Solution(Printable):
 
     @property
     def support(self) -> np.ndarray:
-        """The indices of the free and the bound rows: at the optimum, those with α ≠ 0."""
+        """The indices of the free and the bound rows. At the optimum, those have α ≠ 0."""
         return np.flatnonzero(self.kinds != "none")
 
     def decision_function(self, X: Any) -> np.ndarray:
