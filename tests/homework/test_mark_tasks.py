@@ -264,3 +264,9 @@ def test_a_problem_is_judged_by_its_value(solver, options, causes):
 def test_a_task_that_cannot_be_set_is_refused(options, words):
     with pytest.raises(InputError, match=words):
         mark(libsvm, **options)
+
+
+def test_a_C_divided_by_the_number_of_columns_is_not_taken_for_a_lost_half():
+    """Most of the problems have two columns."""
+    assert mark(lambda X, y, C: libsvm(X, y, C / X.shape[1])[:2]).causes == ("not_optimal",)
+    assert mark(lambda X, y, C: libsvm(X, y, C / 2)[:2]).causes == ("missing_half",)
