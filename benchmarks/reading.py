@@ -1,8 +1,10 @@
 """The time to read a CSV, as a ratio to pandas' own, and the time of --help to Python's own start.
 
-It fails if reading takes over three times as long as pandas takes to give the same numbers.
+It fails if reading takes over three times as long as pandas takes on one core.
+Given a path and not a stream, pandas 3.1 shares the file among all the cores.
 """
 
+import io
 import subprocess
 import sys
 import tempfile
@@ -31,14 +33,15 @@ def reading_ratio(path, name, style):
     frame.to_csv(path, index=False, **style)
     dialect = {"sep": style.get("sep", ","), "decimal": style.get("decimal", ".")}
     reading = Reading(decimal=dialect["decimal"])
-    ours = theirs = np.inf
+    sources, times = [lambda: io.BytesIO(path.read_bytes()), lambda: path], []
     for _ in range(15):  # in turn, so that both meet the same load
         our_time, data = timed(lambda: training.read(path, reading), repeats=1)
-        their_time, table = timed(lambda: pd.read_csv(path, **dialect, **EXACTLY), repeats=1)
-        ours, theirs = min(ours, our_time), min(theirs, their_time)
-    assert np.array_equal(data.X, table.iloc[:, :-1])
-    row(f"20,000 × 50, {name}", f"{ours:.3f}", f"{theirs:.3f}", f"{ours / theirs:.2f}")
-    return ours / theirs
+        peers = [timed(lambda s=s: pd.read_csv(s(), **dialect, **EXACTLY), 1) for s in sources]
+        times.append([our_time, *(seconds for seconds, _ in peers)])
+    assert np.array_equal(data.X, peers[0][1].iloc[:, :-1])
+    ours, on_one, on_all = np.min(times, axis=0)
+    row(f"20,000 × 50, {name}", f"{ours:.3f}", f"{ours / on_one:.2f}", f"{ours / on_all:.2f}")
+    return ours / on_one
 
 
 def seconds(*arguments):
@@ -47,7 +50,7 @@ def seconds(*arguments):
 
 
 if __name__ == "__main__":
-    head("CSV", "Ours (s)", f"pandas {pd.__version__} (s)", "Ours ÷ pandas")
+    head("CSV", "Ours (s)", f"÷ pandas {pd.__version__} on one core", "÷ pandas on all")
     with tempfile.TemporaryDirectory() as folder:
         ratios = [reading_ratio(Path(folder, "table.csv"), *item) for item in STYLES.items()]
     ours, bare = seconds("-m", "cvxsvm", "--help"), seconds("-c", "pass")

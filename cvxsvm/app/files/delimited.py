@@ -119,11 +119,6 @@ class Lines:
         if not self.text:
             raise InputError(f"{path} has no rows.")
         self.text[0] = self.text[0].removeprefix("# ")  # how NumPy marks a header
-        if separator == " ":
-            self._width = 1 + max(map(len, map(str.split, self.text)))
-        else:
-            self._width = 1 + max(map(str.count, self.text, repeat(separator)))
-        limits.DENSE.check(self._width * len(self.text), str(path))
         self._data = "\n".join(self.text).encode()
 
     def cells(self, most: int | None = None) -> pd.DataFrame:
@@ -136,23 +131,11 @@ class Lines:
 
     def parse(self, start: int, **options: Any) -> pd.DataFrame:
         """The cells from ``text[start]`` on. Only an empty one is taken as missing."""
-        stream = io.BytesIO(self._data)
-        stream.seek(sum(len(line.encode()) + 1 for line in self.text[:start]))
         try:
-            frame = pd.read_csv(
-                stream,
-                sep=r"\s+" if self.separator == " " else self.separator,
-                names=range(1, self._width + 1),
-                keep_default_na=False,
-                na_values=[""],
-                skipinitialspace=b" " in self._data,  # only where it is needed, as it is slow
-                skip_blank_lines=False,
-                low_memory=False,  # so that a column has one type, and every row's width is checked
-                **EXACTLY,
-                **options,
-            )
-            if not isinstance(frame.index, pd.RangeIndex):  # pandas' place for surplus cells
-                raise pd.errors.ParserError("its rows run over several lines")
+            try:
+                frame = self._by_pandas(start, self.text[:_SAMPLE], options)
+            except pd.errors.ParserError:  # a later row may be wider, which is rare
+                frame = self._by_pandas(start, self.text, options)
         except (pd.errors.ParserError, OverflowError) as error:
             raise InputError(
                 f"{self.path} is not a table ({str(error).strip()}). Check its quotation marks."
@@ -162,6 +145,31 @@ class Lines:
             cells = frame.select_dtypes(exclude="number").to_numpy()
             spans += ["".join(map(str, row)).count("\n") for row in cells]
         return frame.set_axis(np.array(self.rows)[start + np.cumsum(spans) - spans])
+
+    def _by_pandas(self, start: int, sample: list[str], options: dict[str, Any]) -> pd.DataFrame:
+        """With room for the widest line of the sample."""
+        if self.separator == " ":
+            width = 1 + max(map(len, map(str.split, sample)))
+        else:
+            width = 1 + max(map(str.count, sample, repeat(self.separator)))
+        limits.DENSE.check(width * len(self.text), str(self.path))
+        stream = io.BytesIO(self._data)
+        stream.seek(sum(len(line.encode()) + 1 for line in self.text[:start]))
+        frame = pd.read_csv(
+            stream,
+            sep=r"\s+" if self.separator == " " else self.separator,
+            names=range(1, width + 1),
+            keep_default_na=False,
+            na_values=[""],
+            skipinitialspace=b" " in self._data,  # only where it is needed, as it is slow
+            skip_blank_lines=False,
+            low_memory=False,  # so that a column has one type, and every row's width is checked
+            **EXACTLY,
+            **options,
+        )
+        if not isinstance(frame.index, pd.RangeIndex):  # pandas' place for surplus cells
+            raise pd.errors.ParserError("its rows run over several lines")
+        return frame
 
 
 def _separator(lines: list[str], reading: Reading) -> str | None:
