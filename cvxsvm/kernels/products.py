@@ -10,10 +10,10 @@ from cvxsvm._base import process, progress
 from cvxsvm.kernels.algebra import evaluate, is_built_in
 
 # A tile has about this many entries, which amortises a call and still fits a cache.
-_TILE = 2**18
+_TILE = 2**16
 _WIDEST = 1024  # the most columns in a tile
-# Starting threads costs more than they save on fewer bands than this.
-_MIN_SHARED_BANDS = 4
+# Starting threads costs more than they save on fewer entries than this.
+_MIN_SHARED = 2**20
 
 
 def times(kernel: Callable[..., Any], X: Any, Z: Any, beta: np.ndarray) -> np.ndarray:
@@ -52,7 +52,7 @@ def _slices(length: int, step: int) -> Iterator[slice]:
 def _for_each_band(kernel: Any, fill: Callable[[slice], None], height: int, width: int) -> None:
     """NumPy's exp uses one core, so a built-in kernel's bands share out those that BLAS has."""
     bands = list(_slices(height, _TILE // max(min(width, _WIDEST), 1)))
-    if len(bands) < _MIN_SHARED_BANDS or not is_built_in(kernel):
+    if height * width < _MIN_SHARED or not is_built_in(kernel):
         for band in bands:
             progress.step()
             fill(band)

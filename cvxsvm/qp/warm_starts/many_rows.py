@@ -17,7 +17,7 @@ from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.warm_starts.interior_point import TOLERANCE, primal_side
 
 # On fewer rows than this, the interior point is quick on all of them.
-_MIN_ROWS = 4000
+MIN_ROWS = 4000
 # Several solves on the working set pay only if all the rows are this many times as many.
 _MIN_SAVING = 2.5
 # The sample only has to place the plane, so it is solved to this gap.
@@ -37,7 +37,7 @@ def by_working_set(
     interior_point = partial(primal_side, tolerance=gap)
     # A sample of m rows misplaces about n√(p/m) others. This m balances them, up to a power of p.
     size = int((n * ((dimension or F.shape[1]) + 1)) ** (2 / 3))
-    if n < max(_MIN_SAVING * size, _MIN_ROWS) or programme.near_bound.any() or sparse.issparse(F):
+    if n < max(_MIN_SAVING * size, MIN_ROWS) or programme.near_bound.any() or sparse.issparse(F):
         return interior_point(programme, F)[0]
     groups = programme.members if len(programme.totals) else [True]
     kinds = np.array([g & (programme.signs == sign) for g in groups for sign in (-1, 1)])

@@ -17,7 +17,7 @@ from cvxsvm.qp.spaces.sparse import SparseSpace
 from cvxsvm.qp.warm_starts.budget import budget, factorisation, sweep
 from cvxsvm.qp.warm_starts.interior_point import TOLERANCE, dual_side, dual_side_by_cg
 from cvxsvm.qp.warm_starts.libsvm import by_libsvm
-from cvxsvm.qp.warm_starts.many_rows import by_working_set
+from cvxsvm.qp.warm_starts.many_rows import MIN_ROWS, by_working_set
 from cvxsvm.qp.warm_starts.newton import by_newton
 from cvxsvm.qp.warm_starts.proximal import by_proximal_steps
 
@@ -170,7 +170,7 @@ def _on_a_kernel(programme: Programme) -> Iterator[WarmStart]:
     most = min(n, limits.HELD) // 3 if n > MAX_FACTORISED_ROWS else 0  # or K itself is quicker
     rank = sampled_rank(space, min(int(_SAMPLE_PER_ROOT * n**0.5), most), rough)
     # The interior point costs rank² a row, and less on many rows. LIBSVM costs about n a row.
-    if n > _FEW_ROWS and (rank is None or (rank**2 > n and n <= limits.HELD)):
+    if n > _FEW_ROWS and (rank is None or n < min(rank**2, MIN_ROWS)):
         beta, converged = by_libsvm(programme, budget(space, rank))
         if converged:
             yield beta, _POLISH_PIVOTS
@@ -202,7 +202,7 @@ def _on_factors(programme: Programme, rank: int, most: int, rough: float) -> Ite
     beta = _interior_point(factored, _FINEST_GAP)
     if not has_targets:  # the value is near 0 too, and only this gap is small beside it
         yield beta, 0
-    yield beta, _affordable_pivots(programme)
+    yield beta, _affordable_pivots(programme) if has_targets else _POLISH_PIVOTS
 
 
 def _factored(programme: Programme, most: int, tolerance: float) -> Programme | None:
