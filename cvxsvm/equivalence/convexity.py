@@ -7,10 +7,13 @@ from types import CodeType, FrameType
 from typing import Any
 
 import cvxpy as cp
+import numpy as np
 from cvxpy.atoms.affine.binary_operators import DivExpression, MulExpression
+from cvxpy.atoms.affine.wraps import nsd_wrap
 from cvxpy.atoms.quad_form import QuadForm
 
 from cvxsvm._base import process
+from cvxsvm.kernels.rank import gram_roundoff
 
 _QUADRATIC = "Write ‖w‖² as sum_squares(w), and βᵀKβ as quad_form(beta, psd_wrap(K))."
 
@@ -20,6 +23,19 @@ def nodes(item: Any) -> Iterator[Any]:
     for part in [item.objective, *item.constraints] if isinstance(item, cp.Problem) else item.args:
         yield from nodes(part)
     yield item
+
+
+def mark_semidefinite(problem: cp.Problem) -> None:
+    """Tell CVXPY of each matrix in a ``quad_form`` that is semidefinite but for rounding.
+
+    Its own test often fails on a singular Gram matrix, which would fail a right dual.
+    """
+    for node in nodes(problem):
+        P = node.args[1] if isinstance(node, QuadForm) else None
+        if isinstance(P, cp.Constant) and isinstance(P.value, np.ndarray):
+            least, most = np.linalg.eigvalsh(P.value)[[0, -1]]
+            if min(most, -least) <= gram_roundoff(max(most, -least), P.shape[0]):
+                node.args[1] = (cp.psd_wrap if most >= -least else nsd_wrap)(P)
 
 
 def is_dcp(item: Any) -> bool:

@@ -98,6 +98,7 @@ def call(function: Plain, values: Mapping[str, Any]) -> cp.Problem:
         problem = function(**chosen(function, values))
     if not isinstance(problem, cp.Problem):
         raise InputError(f"It must return a cvxpy.Problem, not a {type(problem).__name__}.")
+    convexity.mark_semidefinite(problem)
     return problem
 
 

@@ -51,6 +51,22 @@ def test_built_in_forms_agree(first, second):
     assert result.counterexample is None
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_singular_matrix_in_quad_form_needs_no_wrap_and_an_indefinite_one_fails(sign):
+    def dual(X, y, C, shift=0.0):
+        alpha, Q = cp.Variable(len(y), name="alpha"), np.outer(y, y) * (X @ X.T)
+        quadratic = sign * cp.quad_form(alpha, sign * (Q - shift * np.eye(len(y))))
+        box = [alpha >= 0, alpha <= C, y @ alpha == 0]
+        return cp.Problem(cp.Maximize(cp.sum(alpha) - quadratic / 2), box)
+
+    def indefinite(X, y, C):
+        return dual(X, y, C, 1e-3)
+
+    assert equivalent(forms.soft_margin, dual)
+    assert cvxsvm.suite([dual], without=["A", "kernel"])
+    assert "semidefinite" in said(equivalent(forms.soft_margin, indefinite))
+
+
 def test_a_minimised_dual_agrees_with_a_note():
     def minimised(K, y, C):
         alpha = cp.Variable(len(y))
