@@ -45,7 +45,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     solves = recorded(cvxsvm.suite)
     turns = [
-        [timed(work, 1)[0] for work in (cvxsvm.suite, partial(bare, solves))] for _ in range(3)
+        [timed(work, 1)[0] for work in (cvxsvm.suite, partial(bare, solves))] for _ in range(9)
     ]
     ours, theirs = map(min, zip(*turns, strict=True))
     head("Solves", "`suite()` (s)", "Bare CVXPY (s)", "Ratio")

@@ -43,5 +43,5 @@ if __name__ == "__main__":
     run, work = lambda: linear(0.01)(*table), "One-hot 5,000 × 400"
     saving("Sparse form", work, run, plans, "_MAX_SPARSE_DENSITY", 0)
     saving("Working set", "100,000 × 20", solving(100_000, 20), many_rows, "MIN_ROWS", np.inf)
-    run = solving(20_000, 5, C=1e-12)
-    saving("Raising a tiny C", "20,000 × 5, C = 1e-12", run, plans, "_SMALL_SCORE", 0)
+    run = solving(5000, 5, C=1e-30)
+    saving("Raising a tiny C", "5,000 × 5, C = 1e-30", run, plans, "_SMALL_SCORE", 0)

@@ -10,6 +10,7 @@ import cvxpy as cp
 import numpy as np
 from cvxpy.atoms.affine.binary_operators import DivExpression
 
+from cvxsvm._base import process
 from cvxsvm._base.errors import (
     InputError,
     NotApplicableError,
@@ -153,7 +154,8 @@ def judged(
             refuted=shown.refutes,
         )
 
-    rows = [row(solver) for solver in solvers]
+    with process.quiet_solvers:  # once, as each run inside then has no filters to set
+        rows = [row(solver) for solver in solvers]
     if any(one.refuted for one in rows) or all(one.verdict != "differs" for one in rows):
         return tuple(rows)
     # A point that is merely worse than the optimum may be the solver's fault, so ask another.
