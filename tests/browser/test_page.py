@@ -68,6 +68,7 @@ def asks_for(C):
 
 
 def type_in(play, selector, text):
+    play.page.evaluate("new Promise(requestAnimationFrame)")  # which draws the last entry
     play[selector].fill(text)
     play[selector].press("Enter")
 
