@@ -19,8 +19,8 @@ from cvxsvm.qp.warm_starts.plans import pivot_allowance, warm_starts
 TARGET = 1e-9
 # w is set to zero only if no score reaches this fraction of the largest target.
 _MAX_ZERO_SCORE = 1e-12
-# Its ‖w‖² must also be within this many times the estimate of its roundoff.
-_ROUNDINGS_IN_A_ZERO = 16
+# Roundoff may explain a ‖w‖² or a gap of up to this many times its estimate.
+_MAX_ROUNDINGS = 16
 
 _QUADRATIC = ("squared_norm", "value", "lower", "upper")
 
@@ -73,7 +73,7 @@ def solve(programme: Programme, warm: np.ndarray | None = None) -> PrimalDual | 
 def _from_each_start(programme: Programme, warm: np.ndarray | None) -> PrimalDual | None:
     if _zero_is_optimal(programme):  # a tiny β would have an infinite relative gap
         return _certified(programme, _as_given(programme, programme.near_bound))
-    best, is_near_limit = None, False
+    best, is_at_roundoff = None, False
     for guess, max_pivots in warm_starts(programme, warm):
         guess = np.nan_to_num(guess)
         vertex = polish(programme, guess, max_pivots) if max_pivots else _as_given(programme, guess)
@@ -83,8 +83,8 @@ def _from_each_start(programme: Programme, warm: np.ndarray | None) -> PrimalDua
                 return found
             if best is None or found.gap < best.gap:
                 best = found
-                is_near_limit = on_target or _roundoff_exceeds_target(programme, vertex, found)
-        if is_near_limit and max_pivots:  # a polish has been tried, and no other would do better
+                is_at_roundoff = on_target or _roundoff_exceeds_target(programme, vertex, found)
+        if is_at_roundoff and max_pivots:  # a polish has been tried, and no other would do better
             break
     return best
 
@@ -96,7 +96,7 @@ def _roundoff_exceeds_target(programme: Programme, vertex: Vertex, answer: Prima
     prices = np.abs(vertex.beta)
     if vertex.basis:  # a residual that should be 0 is charged at the bound
         prices[vertex.basis.rows] = (programme.upper - programme.lower)[vertex.basis.rows]
-    roundoff = _ROUNDINGS_IN_A_ZERO * prices @ programme.space.score_roundoff(vertex.point)
+    roundoff = _MAX_ROUNDINGS * prices @ programme.space.score_roundoff(vertex.point)
     return bool(roundoff >= TARGET * max(abs(answer.lower), abs(answer.upper)))
 
 
@@ -165,7 +165,7 @@ def _is_roundoff(programme: Programme, beta: np.ndarray, scores: np.ndarray, squ
     space = programme.space
     if not np.abs(scores).max() < _MAX_ZERO_SCORE * np.abs(programme.targets).max():
         return False
-    if square <= _ROUNDINGS_IN_A_ZERO * space.norm_roundoff(beta):
+    if square <= _MAX_ROUNDINGS * space.norm_roundoff(beta):
         return True
     # A long sum can exceed that estimate, so also test each coordinate.
     return space.coordinates is not None and space.vanishes(beta)

@@ -18,7 +18,7 @@ FINEST_TOLERANCE = 1e-13
 _CANDIDATES = 300
 # A pivot is at least this fraction of the largest error, or the other rows would lose their digits.
 _MIN_PIVOT = 1e-4
-# If more than this fraction of a sample's rows are independent, the rest are probably repeats.
+# A sample's rank is low only under this fraction of its rows, as repeated rows also lower it.
 _MAX_SAMPLED_RANK = 0.75
 # A factor has at most this many entries, which take 800 MB.
 _MAX_ENTRIES = 100_000_000
@@ -28,11 +28,11 @@ BAND_ROWS = 2048
 
 def sampled_rank(space: Any, most: int, tolerance: float) -> int | None:
     """The rank of K on ``most`` seeded rows, to that relative tolerance, if it is low."""
+    if not most:
+        return None
     lengths = space.squared_lengths
     rows = np.sort(np.random.default_rng(0).choice(len(lengths), most, replace=False))
-    rank = (
-        most and pivoted_cholesky(space.inner(rows, rows), 0, tolerance * lengths.max())[1].shape[1]
-    )
+    rank = pivoted_cholesky(space.inner(rows, rows), 0, tolerance * lengths.max())[1].shape[1]
     return rank if rank < _MAX_SAMPLED_RANK * most else None
 
 

@@ -13,7 +13,7 @@ from cvxsvm.qp.spaces.protocol import Space
 _USUAL_STEPS = 20
 # An iteration that has taken this many is cycling on roundoff.
 MAX_STEPS = 200
-# One has converged when no KKT violation is above this fraction of the scores. The polish goes on.
+# A warm start has converged once no KKT violation is above this fraction of the scores.
 KKT_TOLERANCE = 1e-6
 # Reading an entry from memory takes as long as this many flops.
 _FLOPS_PER_ENTRY = 40

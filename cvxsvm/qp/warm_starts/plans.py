@@ -108,7 +108,7 @@ def _cold(programme: Programme) -> Iterator[WarmStart]:
     may_be_ray = programme.is_cone and len(programme) > _FEW_ROWS
     for beta, pivots in plan(scaled):
         if may_be_ray and np.any(abs(beta) >= (scaled.upper - scaled.lower) / 2):
-            # It is probably a ray plus a little, which this factor loses in roundoff.
+            # β is probably near an unbounded ray. Scaled up, it is that ray to within roundoff.
             yield _BIG_M * beta, _POLISH_PIVOTS
         yield beta / factor, pivots
 
@@ -187,10 +187,13 @@ def _on_a_kernel(programme: Programme) -> Iterator[WarmStart]:
 
 
 def _on_factors(programme: Programme, rank: int, most: int, rough: float) -> Iterator[WarmStart]:
-    """The interior point on a rough factor of K, and then on a fine one of at most that rank."""
+    """The interior point on a rough factor of K, and then on a fine one.
+
+    ``rank`` is that of a sample, ``most`` bounds the columns, and ``rough`` is the first tolerance.
+    """
     if factored := _factored(programme, min(_RANK_OVER_SAMPLED * (rank + 1), most), rough):
         beta, rank = _interior_point(factored, TOLERANCE), factored.features.coordinates.shape[1]
-        del factored
+        del factored  # to free its memory
         if programme.is_free(beta).sum() <= rank + len(programme.totals):  # or else w is near 0
             yield from _corrected(programme, beta, budget(programme.space, rank))
     if not (factored := _factored(programme, most, FINEST_TOLERANCE)):
