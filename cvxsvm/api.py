@@ -36,10 +36,8 @@ from cvxsvm.equivalence.catalogue import (
 )
 from cvxsvm.equivalence.formulation import Formulation
 from cvxsvm.kernels.filter_bank import FilterBank, gabor_bank
-from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.solution import Solution
+from cvxsvm.models import SVM, SVR, NuSVM, OneClass, Solution, SquaredHingeSVM
 from cvxsvm.models.stored.predictor import Predictor, load_model, save_model
-from cvxsvm.models.svm import SVM
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.exact import ExactSolution, exact

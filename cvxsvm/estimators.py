@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cvxsvm._base import limits, process
-from cvxsvm._base.errors import InputError
+from cvxsvm._base.errors import InputError, warn_inaccurate
 from cvxsvm._base.pickles import old_names_in
 from cvxsvm._base.validation import (
     as_count,
@@ -26,10 +26,9 @@ from cvxsvm._base.validation import (
     is_large_and_sparse,
 )
 from cvxsvm.kernels.algebra import is_built_in, libsvm_kernel
-from cvxsvm.models.base import on_samples
+from cvxsvm.models import SVM, Solution, on_samples
 from cvxsvm.models.samples import as_feature_map, as_samples
-from cvxsvm.models.solution import ROUGH_ALPHA, Solution, warn_inaccurate
-from cvxsvm.models.svm import SVM
+from cvxsvm.models.solution import ROUGH_ALPHA
 from cvxsvm.qp.warm_starts.libsvm import run_libsvm
 from cvxsvm.reference.optimum import optimum, reported, solve_model
 

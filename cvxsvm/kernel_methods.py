@@ -15,7 +15,7 @@ from scipy.special import expit, logsumexp
 
 from cvxsvm import kernels
 from cvxsvm._base import limits
-from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.validation import (
     Names,
     as_count,
@@ -30,7 +30,7 @@ from cvxsvm.equivalence import solvers
 from cvxsvm.kernels.algebra import evaluate
 from cvxsvm.kernels.mercer import gram_matrix
 from cvxsvm.kernels.rank import gram_factor, negligible
-from cvxsvm.models.solution import predictions, warn_inaccurate
+from cvxsvm.models.solution import predictions
 from cvxsvm.qp.bounds import CERTIFIED
 
 __all__ = ["Components", "Density", "Fit", "density", "logistic", "pca", "ridge"]

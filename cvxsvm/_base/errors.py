@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cvxsvm._base.text import legible
@@ -60,3 +66,28 @@ class NotSeparableError(Error):
 
 class InaccurateWarning(UserWarning):
     """An answer was returned that is not certified, or has fewer digits than it should."""
+
+
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+@contextmanager
+def inaccuracies() -> Iterator[list[str]]:
+    """List this thread's messages of inaccuracy, in place of warnings. Other threads still warn."""
+    messages: list[str] = []
+    token = _COLLECTED.set(messages)
+    try:
+        yield messages
+    finally:
+        _COLLECTED.reset(token)
+
+
+def warn_inaccurate(message: str) -> None:
+    """Issue an ``InaccurateWarning`` that points at the first caller outside the package."""
+    if (messages := _COLLECTED.get()) is not None:
+        messages.append(message)
+        return
+    package, frame, level = Path(__file__).parents[1], sys._getframe(), 1
+    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, InaccurateWarning, stacklevel=level)

@@ -13,8 +13,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import Linear
-from cvxsvm.models.base import Model, given, require_model
-from cvxsvm.models.svm import SVM, is_hard
+from cvxsvm.models import SVM, Model, require_model
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.canonical import as_alpha, as_beta, canonicalise, prove_in_fractions
 from cvxsvm.reference.exact import as_text, exact
@@ -143,11 +142,11 @@ def _problem(svm: SVM) -> Record:
     def read(value: Any) -> Any:
         return None if value is None else as_fractions(as_decimals(dense(value)))
 
-    stated = given(svm)
+    stated = svm._arguments
     return {
         "X": read(stated["X"]),
         "y": read(svm.y),
-        "C": None if is_hard(svm) else read(stated["C"]),
+        "C": None if svm._is_hard else read(stated["C"]),
         "A": read(stated["A"]),
         "sample_weight": read(stated["sample_weight"]),
         "bias": svm.bias,

@@ -6,8 +6,7 @@ import numpy as np
 
 from cvxsvm._base.errors import SolveError
 from cvxsvm._base.progress import track
-from cvxsvm.models.base import kept_rows, weights
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
@@ -77,7 +76,7 @@ def _is_misclassified(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -
         error = _SAFETY_FACTOR * refit.error_estimate.scores
         trusted = refit.gap <= CERTIFIED and error <= abs(score)
     if not alone and (abs(score) <= _TIE or not trusted):  # too close to call: refit in full
-        row, s = kept_rows(svm)[i], weights(svm).copy()
+        row, s = svm._kept_rows[i], svm._weights.copy()
         s[row] = 0
         score = optimum(svm.replace(sample_weight=s)).decision_function(svm._samples.X[[row]])[0]
     return bool((score > 0) != (y[i] > 0))

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from cvxsvm._base import limits
+from cvxsvm._base.errors import warn_inaccurate
 from cvxsvm._base.validation import as_count, as_positive
 from cvxsvm.analysis.subgradients import Descent, History
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.solution import warn_inaccurate
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 from cvxsvm.reference.answers import judge
 from cvxsvm.reference.canonical import per_user_row
 from cvxsvm.reference.optimum import reference

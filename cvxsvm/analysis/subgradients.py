@@ -11,12 +11,10 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.progress import track
 from cvxsvm._base.validation import as_count, as_vector, dense, frozen
-from cvxsvm.models.base import weights
-from cvxsvm.models.solution import Solution, warn_inaccurate
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, Solution, require_svm
 from cvxsvm.reference.answers import judge
 from cvxsvm.reference.optimum import reference
 
@@ -64,7 +62,7 @@ def subgradient(svm: SVM, w: Any, b: float) -> Subgradient:
     if b and not svm.bias:
         raise InputError(f"b must be 0 when bias=False, not {b!r}.")
     Phi = svm._samples.map.apply(svm.X)
-    beta = _hinge_beta(svm.y, svm.C * weights(svm), Phi @ w + b)
+    beta = _hinge_beta(svm.y, svm.C * svm._weights, Phi @ w + b)
     return Subgradient(w=frozen(w - beta @ Phi), b=-float(beta.sum()) if svm.bias else 0.0)
 
 

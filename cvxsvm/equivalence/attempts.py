@@ -17,7 +17,7 @@ from cvxsvm._base.errors import InputError, NotSeparableError, SolveError
 from cvxsvm.equivalence import solvers
 from cvxsvm.equivalence.rescaling import Twin, natural_scales, twins, units_of
 from cvxsvm.kernels.rank import EPS, negligible
-from cvxsvm.models.base import Model
+from cvxsvm.models import Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.certificate import NEAR

@@ -15,18 +15,16 @@ from typing import Any
 import numpy as np
 
 from cvxsvm.kernels import RBF, Polynomial
-from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Model, given, parameters
-from cvxsvm.models.svm import SVM, is_hard
+from cvxsvm.models import SVM, SVR, Model, NuSVM, OneClass, SquaredHingeSVM
 
 # Each trait that a formulation may not take, with its test and the words for it.
 TRAITS: dict[str, tuple[Callable[[Model], bool], str]] = {
     "A": (lambda svm: svm.A is not None, "a matrix A"),
     "weights": (lambda svm: svm.sample_weight is not None, "sample weights"),
     "kernel": (lambda svm: svm.kernel is not None, "a kernel"),
-    "no_bias": (lambda svm: given(svm).get("bias") is False, "no bias"),
-    "hard": (is_hard, "C = ∞"),
-    "soft": (lambda svm: not is_hard(svm), "a finite C"),
+    "no_bias": (lambda svm: svm._arguments.get("bias") is False, "no bias"),
+    "hard": (lambda svm: svm._is_hard, "C = ∞"),
+    "soft": (lambda svm: not svm._is_hard, "a finite C"),
 }
 
 LINE, SIDES = np.array([[-1.5], [-0.5], [0.5], [2.5], [3.5]]), np.array([-1, 1, -1, 1, 1])
@@ -124,7 +122,7 @@ _NUMBERS: dict[type, Callable[[], list[Model]]] = {
 
 def _with_traits(base: Model) -> Iterator[Model]:
     """Every set of the other traits, with no A and with one. A single trait meets every A."""
-    optional = {"no_bias": "bias" in given(base), "hard": isinstance(base, SVM)}
+    optional = {"no_bias": "bias" in base._arguments, "hard": isinstance(base, SVM)}
     names = ["weights", "kernel", *(name for name, has in optional.items() if has)]
     maps, kernels = cycle(_MAPS), cycle(_KERNELS)
     for size in range(len(names) + 1):
@@ -148,7 +146,7 @@ def described(svm: Model) -> str:
     """What is special about a problem."""
     words = {name: TRAITS[name][1] for name in traits(svm)}
     if "soft" in words:
-        words["soft"] = ", ".join(f"{name} = {v:g}" for name, v in parameters(svm).items())
+        words["soft"] = ", ".join(f"{name} = {v:g}" for name, v in svm._parameters.items())
     if "A" in words:
         (m, d), rank = svm._samples.map.shape, svm._samples.map.svd.rank
         words["A"] = f"a {m} × {d} matrix A of rank {rank}"
@@ -162,7 +160,7 @@ def as_code(svm: Model) -> str:
         return str(array.tolist()).replace(".0,", ",").replace(".0]", "]")
 
     parts = [plain(getattr(svm, name)) for name in ("X", "y") if hasattr(svm, name)]
-    parts += [f"{name}={v:g}".replace("inf", "math.inf") for name, v in parameters(svm).items()]
+    parts += [f"{name}={v:g}".replace("inf", "math.inf") for name, v in svm._parameters.items()]
     parts += [] if svm.A is None else [f"A={plain(np.asarray(svm.A))}"]
     parts += [] if svm.kernel is None else [f"kernel=cvxsvm.kernels.{svm.kernel!r}"]
     parts += ["bias=False"] if "no_bias" in traits(svm) else []

@@ -19,9 +19,7 @@ from cvxsvm.equivalence.formulation import Formulation, stated
 from cvxsvm.equivalence.recipe import Condition, Parts, Recipe
 from cvxsvm.equivalence.rescaling import BIAS, LIKE_ALPHA, PURE, Unit
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, negligible
-from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Model, kept_rows, require_model, weights
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, SVR, Model, NuSVM, OneClass, SquaredHingeSVM, require_model
 from cvxsvm.reference.optimum import optimum
 
 OnAModel = Callable[[Any], Formulation]
@@ -131,11 +129,11 @@ def _rho(svm: NuSVM) -> float:
 
 
 def _n(svm: Model) -> float:
-    return weights(svm).sum()
+    return svm._weights.sum()
 
 
 def _squared_lengths(svm: Model) -> np.ndarray:
-    return np.square(svm._samples.root(weights(svm) > 0)[kept_rows(svm)]).sum(axis=1)
+    return np.square(svm._samples.root(svm._weights > 0)[svm._kept_rows]).sum(axis=1)
 
 
 # From a problem's variables v and its objective to the model's own answer and value.

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from cvxsvm._base.text import Printable, visible
-from cvxsvm.models.solution import Solution
+from cvxsvm.models import Solution
 
 if TYPE_CHECKING:
     import pandas

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cvxsvm.equivalence.recipe import Recipe
-from cvxsvm.models.base import Model, is_mapped, parameters, weights
+from cvxsvm.models import Model
 
 SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": "ρ"}
 
@@ -69,15 +69,15 @@ def _board(recipe: Recipe, svm: Model) -> str:
     board = blackboard(recipe.function)
     if not svm.bias:
         board = board.replace(",  yᵀα = 0", "").replace(" + b", "")
-    if "A" in recipe.arguments or (svm.kernel is None and not is_mapped(svm)):
+    if "A" in recipe.arguments or (svm.kernel is None and not svm._is_mapped):
         return board
     return re.sub(r"(?<!ma)xᵢ", "φ(xᵢ)", board)
 
 
 def _values(recipe: Recipe, svm: Model) -> list[tuple[str, float]]:
-    n = weights(svm).sum() if "nu" in parameters(svm) else len(svm._samples)
+    n = svm._weights.sum() if "nu" in svm._parameters else len(svm._samples)
     own = {name: value(svm) for name, value in recipe.constants.items()}
-    return [(SYMBOLS[name], value) for name, value in ({"n": n} | parameters(svm) | own).items()]
+    return [(SYMBOLS[name], value) for name, value in ({"n": n} | svm._parameters | own).items()]
 
 
 def _number(value: float) -> str:

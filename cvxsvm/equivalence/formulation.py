@@ -5,14 +5,13 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 
-from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.text import Printable
 from cvxsvm.equivalence import display
 from cvxsvm.equivalence.attempts import attempt
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.recipe import Parts, Recipe
-from cvxsvm.models.base import Model, require_model
-from cvxsvm.models.solution import Solution, warn_inaccurate
+from cvxsvm.models import Model, Solution, require_model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import reference
 

@@ -27,8 +27,7 @@ from cvxsvm.equivalence.catalogue import FORMULATIONS, formulations_of, recipe_o
 from cvxsvm.equivalence.comparison import Comparison, Group, Row
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.formulation import Formulation, stated
-from cvxsvm.models.base import Model, kept_rows, require_model, weights
-from cvxsvm.models.svm import SVM, is_hard
+from cvxsvm.models import SVM, Model, require_model
 from cvxsvm.qp.solve import TARGET
 from cvxsvm.reference.optimum import Reference, optimum, reference
 
@@ -83,7 +82,7 @@ def compare(
         optimum=best,
         tol=tol,
         _groups=tuple(groups),
-        _has_loss=not is_hard(svm) and not solved.canonical.programme.totals.any(),
+        _has_loss=not svm._is_hard and not solved.canonical.programme.totals.any(),
         _share=solved.best.squared_norm / 2 / solved.size,
     )
 
@@ -107,7 +106,7 @@ def formulation_of(svm: Model, entry: Any) -> tuple[str, Formulation | Exception
             "of the model that returns a Formulation, such as cvxsvm.primal. "
             f"{name} gave a {type(form).__name__}."
         )
-    if is_hard(svm) and _uses_infinity(form):
+    if svm._is_hard and _uses_infinity(form):
         return form.name, NotApplicableError("needs a finite C. It uses C as a number.")
     return form.name, form
 
@@ -133,7 +132,7 @@ def judged(
         try:
             if isinstance(form, Exception):
                 raise form
-            as_hard = is_hard(form.svm) and isinstance(svm, SVM) and not is_hard(svm)
+            as_hard = form.svm._is_hard and isinstance(svm, SVM) and not svm._is_hard
             if isinstance(target := hard_margin() if as_hard else svm, str):
                 return make(verdict="skipped", reason=target)
             made = attempt(form, target, solver, {}, tol, rescale=rescale)
@@ -206,7 +205,7 @@ def _hard_margin(svm: Model) -> Model | str:
         return "The hard margin is too thin for float64, so this C has another optimum."
     if solved.best.value <= reference(svm).best.value * (1 + TARGET):
         return hard
-    needed = np.max(np.abs(solved.best.beta) / weights(svm)[kept_rows(svm)])
+    needed = np.max(np.abs(solved.best.beta) / svm._weights[svm._kept_rows])
     return f"The hard margin has another optimum. A C of {needed:.6g} is enough (theorem 11)."
 
 

@@ -14,9 +14,7 @@ import numpy as np
 
 from cvxsvm.equivalence import battery, plain
 from cvxsvm.equivalence.catalogue import finite_C, recipe_of
-from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, weights
-from cvxsvm.models.svm import SVM, is_hard
+from cvxsvm.models import SVM, SVR, Model
 from cvxsvm.reference.optimum import optimum
 
 Arguments = dict[str, Any]
@@ -75,7 +73,7 @@ def _of_the_suite(data: str) -> Iterator[Model]:
         if np.abs(model.y).max() > _LARGEST_TARGET:  # small inputs make w large too
             model = model.replace(X=model.X / 200, y=battery.TARGETS, epsilon=0.25)
         # A hard margin in odd units is left out, as a constraint such as w ≥ 0 could break it.
-        usual = np.abs(model.X).max() >= 1 if is_hard(model) else model.C <= _LARGEST_C
+        usual = np.abs(model.X).max() >= 1 if model._is_hard else model.C <= _LARGEST_C
         if usual and len(model.X) <= _MOST_ROWS:
             yield model
             if battery.traits(model) == ["soft"]:
@@ -107,7 +105,7 @@ def _varied(models: list[Model]) -> Iterator[Model]:
     for model in models[1::3]:
         yield model.replace(sample_weight=np.resize([2, 0.5, 1, 3, 1.5], len(model.X)))
     for model in models[2::3]:
-        if isinstance(model, SVM) and not is_hard(model):
+        if isinstance(model, SVM) and not model._is_hard:
             yield model.replace(bias=False)
 
 
@@ -121,11 +119,11 @@ def _objects(function: plain.Plain, model: Model) -> bool:
 def _arguments(model: Any, data: str, of_nu: float, of_radius: float) -> Arguments:
     """A model's own arguments, with a ν and a radius at these shares of the most that is useful."""
     values = plain.arguments_of(model, ("X", "A"))
-    X, y, s = values["X"], model.y, weights(model)
-    if model.sample_weight is not None and not is_hard(model):
+    X, y, s = values["X"], model.y, model._weights
+    if model.sample_weight is not None and not model._is_hard:
         values["sample_weight"] = s = np.maximum(s, 0.25)  # a variant may divide by its weights
     features = X if model.kernel is not None else model._samples.map.apply(X)
-    room = optimum(model).margin if is_hard(model) else features.std(axis=0).max()
+    room = optimum(model).margin if model._is_hard else features.std(axis=0).max()
     most = 1 if data == "regression" else 2 * min(s[y > 0].sum(), s[y < 0].sum()) / s.sum()
     if data == "multiclass":  # a second plane parts the two classes into as many as four
         first = features[:, 0]

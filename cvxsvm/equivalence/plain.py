@@ -14,8 +14,7 @@ import numpy as np
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import dense
 from cvxsvm.equivalence import convexity
-from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, is_mapped, kept_rows, parameters, weights
+from cvxsvm.models import SVR, Model
 
 Plain = Callable[..., cp.Problem]
 
@@ -47,9 +46,9 @@ def arguments_of(svm: Model, names: Collection[str], *, factor: bool = False) ->
     X holds the inputs if there is an A beside it, and otherwise the features. Under a kernel, or
     with ``factor``, it is an L with K = LLᵀ.
     """
-    found, present = svm._samples, weights(svm) > 0
+    found, present = svm._samples, svm._weights > 0
     values: dict[str, Any] = {"bias": svm.bias, "sample_weight": svm.sample_weight, "A": None}
-    values |= {name: np.float64(value) for name, value in parameters(svm).items()}
+    values |= {name: np.float64(value) for name, value in svm._parameters.items()}
     if hasattr(svm, "y"):
         values["y"] = _clipped(svm, svm.y) if isinstance(svm, SVR) else svm.y
     if "K" in names and svm.kernel is None:
@@ -62,7 +61,7 @@ def arguments_of(svm: Model, names: Collection[str], *, factor: bool = False) ->
     if factor or svm.kernel is not None:
         return values | {"X": found.root(present)}
     X = _clipped(svm, svm.X)
-    if "A" in names and is_mapped(svm):
+    if "A" in names and svm._is_mapped:
         return values | {"X": X, "A": dense(found.map.matrix, "A")}
     return values | {"X": found.map.apply(X)}
 
@@ -145,5 +144,5 @@ def _clipped(svm: Model, table: np.ndarray) -> np.ndarray:
     """The table with its rows of weight 0 clipped to the others' range, lest they cost digits."""
     if svm.sample_weight is None:
         return table
-    kept = table[kept_rows(svm)]
+    kept = table[svm._kept_rows]
     return np.clip(table, kept.min(axis=0), kept.max(axis=0))

@@ -15,9 +15,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.rescaling import Unit
-from cvxsvm.models import SVR, OneClass
-from cvxsvm.models.base import Model, given, is_mapped, weights
-from cvxsvm.models.svm import SVM, is_hard
+from cvxsvm.models import SVM, SVR, Model, OneClass
 
 # Expressions by their roles: w, z, b, alpha, beta and objective, as ``Formulation`` takes them.
 Parts = dict[str, cp.Expression]
@@ -88,13 +86,13 @@ class Recipe:
         for condition in (*self.needs, self._lacks_an_argument):
             if objection := condition(svm):
                 raise NotApplicableError(f"{self.name} {objection}")
-        return svm.replace(C=math.inf) if self.is_hard and not is_hard(svm) else svm
+        return svm.replace(C=math.inf) if self.is_hard and not svm._is_hard else svm
 
     def problem(self, svm: Model) -> cp.Problem:
         """The function's problem on the model's data."""
         values = plain.arguments_of(svm, self.arguments, factor=self.inner_products)
         values |= {name: value(svm) for name, value in self.constants.items()}
-        if self.built_in and not is_mapped(svm) and svm._samples.X.shape[1] > _WIDEST_IDENTITY:
+        if self.built_in and not svm._is_mapped and svm._samples.X.shape[1] > _WIDEST_IDENTITY:
             values["A"] = svm._samples.map.matrix  # which is sparse
             return plain.call(self.with_no_A or self.function, values)
         return plain.call(self.function, values)
@@ -118,7 +116,7 @@ class Recipe:
         """The variables whose names and sizes fit a role, unless the name may mean another."""
         n, (m, d) = len(svm._samples), svm._samples.map.shape
         takes_A = "A" in self.arguments
-        if self.with_no_A and not is_mapped(svm) and "w" in named:
+        if self.with_no_A and not svm._is_mapped and "w" in named:
             named = named | {"z": named["w"]}
         sizes = {"w": m, "z": d if takes_A else None, "b": 1, "alpha": n, "beta": n}
         parts = {name: v for name, v in named.items() if v.size == sizes.get(name)}
@@ -127,7 +125,7 @@ class Recipe:
         as_wide = "X" in self.arguments and (n == m or svm.kernel is not None)
         if as_wide and self.name not in formulations.__all__:
             parts.pop("beta", None)  # statistics calls the weights β
-        if not self.built_in and not weights(svm).all():
+        if not self.built_in and not svm._weights.all():
             parts.pop("beta", None)  # it may rest on a row that the reference has removed
         if isinstance(svm, SVR) and sum(v.size == n for v in named.values()) > 1:
             parts.pop("alpha", None)  # it is one of the pair α and α*
@@ -136,7 +134,7 @@ class Recipe:
         return parts
 
     def _lacks_an_argument(self, svm: Model) -> str | None:
-        if given(svm).get("bias") is False and "bias" not in self.arguments:
+        if svm._arguments.get("bias") is False and "bias" not in self.arguments:
             return "has no argument bias, to fix b at 0."
         if svm.sample_weight is not None and "sample_weight" not in self.arguments:
             return "has no argument sample_weight."

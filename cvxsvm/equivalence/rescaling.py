@@ -14,7 +14,8 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm.equivalence import solvers
-from cvxsvm.models.base import Model, Terms, kept_rows, parameters, signs, weights
+from cvxsvm.models import Model
+from cvxsvm.models.base import Terms
 from cvxsvm.reference.canonical import user_rows
 from cvxsvm.reference.optimum import reference
 
@@ -97,8 +98,8 @@ class Twin:
         """The size of the rescaled optimum, by which the objective is divided."""
         svm: Any = self.original.svm
         size = reference(svm).size
-        if "epsilon" in parameters(svm):
-            size -= svm.C * weights(svm) @ np.abs(svm.y - _near_targets(svm))
+        if "epsilon" in svm._parameters:
+            size -= svm.C * svm._weights @ np.abs(svm.y - _near_targets(svm))
         return abs(size or 1) / (self.t * self.u) ** 2
 
     def _carry_back(self) -> None:
@@ -109,7 +110,7 @@ class Twin:
             if variable is answer.get("z") and self.Z is not None:
                 value = self.Z @ value
             if variable is answer.get("beta") and self.centre.any():
-                rows = kept_rows(self.original.svm)  # Σ β(φ − its mean) = Σ (β − its mean)φ
+                rows = self.original.svm._kept_rows  # Σ β(φ − its mean) = Σ (β − its mean)φ
                 value[rows] -= value[rows].mean()
             variable.save_value(np.asarray(value))
         for name, variable in self.original.variables.items():
@@ -125,21 +126,21 @@ class Twin:
         """The twin's multiplier as the original's, once the variables have been carried back."""
         svm, value = self.original.svm, value * unit.size(self.t, self.u)
         if unit.then == "from cost":
-            lowered = parameters(svm)["C"] - parameters(self.form.svm)["C"] * self.t**2
-            return value + lowered * weights(svm)
+            lowered = svm._parameters["C"] - self.form.svm._parameters["C"] * self.t**2
+            return value + lowered * svm._weights
         return value - self._shift() if unit.then == "shift" else value
 
     def _shift(self) -> float:
         """wᵀφ(centre) less any level of the targets, by which centring moved the bias."""
         svm, answer = self.original.svm, {k: v.value for k, v in self.original._answer.items()}
-        features, rows = svm._samples.map.apply, kept_rows(svm)
+        features, rows = svm._samples.map.apply, svm._kept_rows
         level = reference(svm).canonical.level
         if not self.centre.any():
             return -level
         if "z" in answer:
             return self.centre @ answer["z"] - level
         if "w" not in answer:
-            beta = answer["beta"] if "beta" in answer else signs(svm) * answer["alpha"]
+            beta = answer["beta"] if "beta" in answer else svm._signs * answer["alpha"]
             answer["w"] = features((beta[rows] @ (svm.X[rows] - self.centre))[None])[0]
         return features(self.centre[None])[0] @ answer["w"] - level
 
@@ -153,7 +154,7 @@ def natural_scales(svm: Model) -> list[tuple[float, float]]:
     """The values of t and u at which ‖w‖ is near 1, and then the largest α or else ρ."""
     solved = reference(svm)
     best = solved.best
-    if "nu" in parameters(svm):
+    if "nu" in svm._parameters:
         squares = [best.squared_norm or solved.unit, solved.unit]
         return [(t, t**-2) for t in dict.fromkeys(_rounded(square**-0.5) for square in squares)]
     u = _rounded(solved.unit)
@@ -165,7 +166,7 @@ def natural_scales(svm: Model) -> list[tuple[float, float]]:
 def twins(form: "Formulation") -> Iterator[Twin]:
     """The twins of an untouched built-in form, from the nearest to the farthest."""
     svm = form.svm
-    rows, scales = kept_rows(svm), natural_scales(svm)
+    rows, scales = svm._kept_rows, natural_scales(svm)
     if svm.kernel is not None:
         for t, u in scales:
             K = svm._samples.gram * t**2
@@ -176,7 +177,7 @@ def twins(form: "Formulation") -> Iterator[Twin]:
     X = svm.X - centre
     if np.abs(centre).max() > _FAR_OFF_CENTRE * np.abs(X[rows]).max():
         # With its own C, so that a slip in C shows.
-        yield Twin(form, form._with(X=X, **_terms(svm, 1, 1) | parameters(svm)), 1, 1, centre)
+        yield Twin(form, form._with(X=X, **_terms(svm, 1, 1) | svm._parameters), 1, 1, centre)
     for t, u in scales:
         yield Twin(form, form._with(X=t * X, **_terms(svm, t, u)), t, u, centre)
     if "z" in form._answer and svm.A is not None and (A := svm._samples.map.svd).rank:
@@ -188,9 +189,9 @@ def twins(form: "Formulation") -> Iterator[Twin]:
 
 def _terms(svm: Any, t: float, u: float) -> Terms:
     """The parameters, and any targets, in the new units."""
-    solved, terms = reference(svm), parameters(svm)
+    solved, terms = reference(svm), dict(svm._parameters)
     if "C" in terms:
-        largest = np.max(np.abs(solved.best.beta) / weights(svm)[user_rows(svm)])
+        largest = np.max(np.abs(solved.best.beta) / svm._weights[user_rows(svm)])
         if solved.canonical.programme.boxed and largest:
             terms["C"] = min(svm.C, _ROOM_IN_C * largest)
         terms["C"] /= t**2 * u

@@ -19,9 +19,7 @@ from cvxsvm.equivalence.convexity import is_dcp
 from cvxsvm.equivalence.formulation import Formulation
 from cvxsvm.equivalence.judging import NEGATED, formulation_of, judged
 from cvxsvm.equivalence.solvers import solver_names
-from cvxsvm.models import MODELS
-from cvxsvm.models.base import Model, given
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import MODELS, SVM, Model
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.optimum import optimum, reference
 
@@ -211,7 +209,7 @@ def _shrunk(
     """The problem without each row that its failure does not need."""
     group = ran[svm]
     for row in reversed(range(len(svm.X))):
-        by_row = {name: given(svm).get(name) for name in ("X", "y", "sample_weight")}
+        by_row = {name: svm._arguments.get(name) for name in ("X", "y", "sample_weight")}
         changes = {name: np.delete(v, row, axis=0) for name, v in by_row.items() if v is not None}
         try:
             smaller = svm.replace(**changes)

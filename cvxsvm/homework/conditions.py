@@ -20,8 +20,7 @@ from cvxsvm._base.errors import NotApplicableError, TooLargeError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, gram_factor, pivoted_qr
-from cvxsvm.models.base import given, is_mapped, kept_rows, weights
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum, reference
@@ -85,8 +84,8 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
     def read(values: Any) -> Any:
         return as_fractions(as_decimals(values))
 
-    y, alpha, written = svm.y.astype(int), np.array(solution.alpha), given(svm)
-    s = read(weights(svm) if svm.sample_weight is None else written["sample_weight"])
+    y, alpha, written = svm.y.astype(int), np.array(solution.alpha), svm._arguments
+    s = read(svm._weights if svm.sample_weight is None else written["sample_weight"])
     C = svm.C if math.isinf(svm.C) else read(written["C"])
     space = svm._samples.represent_exactly(np.arange(len(y)), as_written=True)[0]
     point = space.combine(as_decimals(y * alpha))
@@ -112,7 +111,7 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
 
 def _in_floats(svm: SVM) -> Conditions:
     solution, y = optimum(svm), svm.y.astype(int)
-    alpha, cost = solution.alpha, costs(weights(svm), svm.C)
+    alpha, cost = solution.alpha, costs(svm._weights, svm.C)
     yf = y * solution.decision_function(svm.X)
     on_margin = np.abs(yf - 1) <= _ON_MARGIN
     rows = np.flatnonzero((on_margin | (solution.kinds == "free")) & (cost > 0))
@@ -121,11 +120,11 @@ def _in_floats(svm: SVM) -> Conditions:
         objective=solution.objective,
         squared_norm=solution.margin**-2,
         w=solution.w if explicit else None,
-        z=solution.z if explicit and is_mapped(svm) else None,
+        z=solution.z if explicit and svm._is_mapped else None,
         b_interval=solution.b_interval,
         y=y,
         C=svm.C,
-        weights=weights(svm),
+        weights=svm._weights,
         alpha=alpha,
         other_alpha=_other_alpha(svm, alpha, cost, *_rough_features(svm, rows)),
         yf=np.where(on_margin, 1, yf),
@@ -146,7 +145,7 @@ def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]
         repeated = copies[point] > 1
         return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))
     features = reference(svm).canonical.programme.features
-    space = features.subset(np.searchsorted(kept_rows(svm), rows))
+    space = features.subset(np.searchsorted(svm._kept_rows, rows))
     F = gram_factor(space.gram()) if space.coordinates is None else dense(space.coordinates)
     return rows, F / (np.abs(F).max() or 1)
 

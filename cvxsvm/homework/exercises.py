@@ -14,7 +14,7 @@ from cvxsvm.homework.key import AnswerKey, key_of
 from cvxsvm.homework.problems import LIMITS, Solved, draw
 from cvxsvm.homework.sheet import question_page, working_page
 from cvxsvm.kernels import Polynomial
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

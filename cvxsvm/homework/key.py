@@ -13,8 +13,7 @@ from cvxsvm._base.text import Printable
 from cvxsvm.homework import pages
 from cvxsvm.homework.conditions import Conditions, conditions
 from cvxsvm.homework.pages import Block, Formulas, Heading, Table, cell, is_long, number, vector
-from cvxsvm.models.base import is_mapped
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -114,11 +113,11 @@ def key_of(svm: SVM, found: Conditions, working: Sequence[Block] = ()) -> Answer
 
 
 def _problem(svm: SVM, found: Conditions) -> list[Block]:
-    score = ("wᵀx" if not is_mapped(svm) and svm.kernel is None else "wᵀφ(x)") + svm.bias * " + b"
+    score = ("wᵀx" if not svm._is_mapped and svm.kernel is None else "wᵀφ(x)") + svm.bias * " + b"
     text = f"Point $xᵢ$ has the label $yᵢ$, and $i$ counts from 1. The score is $f(x) = {score}$"
     if svm.kernel is not None:
         text += ", where the features $φ(x)$ are those whose inner products the kernel gives"
-    elif is_mapped(svm):
+    elif svm._is_mapped:
         text += ", where $φ(x) = Ax$ are the features"
     text += "." if svm.bias else ", and the bias $b$ is fixed at 0."
     if math.isinf(svm.C):
@@ -176,7 +175,7 @@ def _margin(found: Conditions) -> str:
 
 def _table(svm: SVM, found: Conditions) -> list[Block]:
     columns, cap = dict(found.columns), "C" if svm.sample_weight is None else "Csᵢ"
-    phi = "xᵢ" if not is_mapped(svm) and svm.kernel is None else "φ(xᵢ)"
+    phi = "xᵢ" if not svm._is_mapped and svm.kernel is None else "φ(xᵢ)"
     text = (
         f"The multiplier $αᵢ$ belongs to the constraint on $yᵢf(xᵢ)$, whose value is in the column "
         f"$yf$. It gives $w = Σᵢ αᵢyᵢ{phi}$" + (" and $Σᵢ αᵢyᵢ = 0$. " if svm.bias else ". ")

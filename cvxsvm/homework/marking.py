@@ -19,7 +19,7 @@ from cvxsvm.equivalence.two_functions import equivalent
 from cvxsvm.homework.key import answer_key
 from cvxsvm.homework.marking_calls import NoAnswer, Solver, called, read
 from cvxsvm.homework.marking_problems import Task
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 
 # How far off a solver with no slip may be on its worst problem, and on average over the others. An
 # SMO that picks its partners at random now and then stalls on one, up to a third short.

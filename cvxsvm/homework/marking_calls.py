@@ -18,8 +18,7 @@ from cvxsvm.analysis.diagnosis import fitted
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer
 from cvxsvm.equivalence import plain
 from cvxsvm.homework.marking_problems import Task, is_solved
-from cvxsvm.models.base import weights
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 
 # Patterns for what students call each thing, as an argument, a key or an attribute. Best first.
 _NAMES = {
@@ -233,9 +232,9 @@ def _parts_of_svc(model: Any, svm: SVM) -> dict[str, Any]:
     wanted = _KERNEL_NAMES.get(type(svm.kernel))
     if wanted and used in ("linear", "rbf", "sigmoid") and used != wanted:
         raise InputError(f"The model has kernel={used!r}, but the task needs kernel={wanted!r}.")
-    if not fitted.has_rows_of(model, svm.X, weights(svm)):
+    if not fitted.has_rows_of(model, svm.X, svm._weights):
         raise InputError("The model was fitted on other rows. Fit it on X, unscaled and in order.")
-    return fitted.parts(model, svm.y, weights(svm))
+    return fitted.parts(model, svm.y, svm._weights)
 
 
 def _as_array(value: Any) -> np.ndarray:

@@ -22,7 +22,7 @@ from cvxsvm._base.validation import as_positive
 from cvxsvm.analysis.diagnosis.answer import Answer
 from cvxsvm.equivalence import plain
 from cvxsvm.equivalence.trials import Value
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 from cvxsvm.reference.optimum import optimum
 
 # The labels, then each column of X.

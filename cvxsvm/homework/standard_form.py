@@ -7,8 +7,7 @@ import numpy as np
 
 from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError
-from cvxsvm.models.base import weights
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 
 
 class QPMatrices(NamedTuple):
@@ -45,7 +44,7 @@ def qp_matrices(svm: SVM, *, form: str = "dual") -> QPMatrices:
 
 
 def _dual(svm: SVM) -> QPMatrices:
-    n, y, kept = len(svm.y), svm.y, weights(svm) > 0
+    n, y, kept = len(svm.y), svm.y, svm._weights > 0
     limits.DENSE.check(3 * n * n, "The dual's pair of P and G")
     if svm.kernel is None:
         Phi = svm._samples.map.embed(svm.X)
@@ -55,7 +54,7 @@ def _dual(svm: SVM) -> QPMatrices:
     identity = np.eye(n)
     G, h = -identity[kept], np.zeros(kept.sum())
     if math.isfinite(svm.C):
-        G, h = np.vstack([G, -G]), np.append(h, svm.C * weights(svm)[kept])
+        G, h = np.vstack([G, -G]), np.append(h, svm.C * svm._weights[kept])
     A = np.vstack([y, identity[~kept]]) if svm.bias else identity[~kept]
     return QPMatrices(np.outer(y, y) * K, -np.ones(n), G, h, A, np.zeros(len(A)))
 
@@ -63,7 +62,7 @@ def _dual(svm: SVM) -> QPMatrices:
 def _primal(svm: SVM) -> QPMatrices:
     if svm.kernel is not None:
         raise NotApplicableError("With a kernel, w is not formed. Use form='dual'.")
-    n, m, kept, soft = len(svm.y), svm._samples.map.shape[0], weights(svm) > 0, math.isfinite(svm.C)
+    n, m, kept, soft = len(svm.y), svm._samples.map.shape[0], svm._weights > 0, math.isfinite(svm.C)
     width = m + svm.bias + soft * n
     limits.DENSE.check((width + n + soft * n) * width, "The primal's pair of P and G")
     Phi = svm._samples.map.apply(svm.X)
@@ -72,7 +71,7 @@ def _primal(svm: SVM) -> QPMatrices:
     G, h, A = -(svm.y[:, None] * scores)[kept], -np.ones(kept.sum()), np.zeros((0, width))
     if soft:
         slacks = np.eye(n, width, k=width - n)  # ξ = slacks · x
-        q[-n:] = svm.C * weights(svm)
+        q[-n:] = svm.C * svm._weights
         G = np.vstack([np.pad(G, [(0, 0), (0, n)]) - slacks[kept], -slacks[kept]])
         h, A = np.append(h, 0 * h), slacks[~kept]
     return QPMatrices(P, q, G, h, A, np.zeros(len(A)))

@@ -47,6 +47,12 @@ class Model(Printable):
     bias: bool
     _samples: Samples
     _terms: Terms
+    _parameters: dict[str, float]  # those of C, nu and epsilon that it has
+    _weights: np.ndarray  # the sample weights s, which are 1 unless given
+    _kept_rows: np.ndarray  # those that a zero weight has not removed
+    _signs: np.ndarray  # in w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1
+    _is_mapped: bool  # whether there is an A, or a metric that stands for one
+    _is_hard: bool  # whether it is an SVM with C = ∞
     FORMULATIONS = _OwnFormulations()
 
     @property
@@ -54,9 +60,14 @@ class Model(Printable):
         """The samples as a dense array. For sparse input it is made only when it is read."""
         return self._samples.array
 
+    @property
+    def _arguments(self) -> Terms:
+        """Those that state the model again, with any fractions whole."""
+        return self._samples.arguments | self._terms
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some arguments changed, as in ``svm.replace(C=10)``."""
-        arguments = given(self)
+        arguments = self._arguments
         if unknown := set(changes) - set(arguments):
             name = type(self).__name__
             raise InputError(f"{name} has no argument {min(unknown)!r}. It has {tuple(arguments)}.")
@@ -70,14 +81,14 @@ class Model(Printable):
         return on_samples(type(self), found, **terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **given(self)), (), self._samples.names
+        return partial(type(self), **self._arguments), (), self._samples.names
 
     def __setstate__(self, names: tuple[str, ...]) -> None:
         vars(self).update(_samples=_named(self._samples, names))
 
     def __repr__(self) -> str:
         parts = ["{} × {}".format(*self._samples.X.shape)]
-        parts += [f"{name}={value:g}" for name, value in parameters(self).items()]
+        parts += [f"{name}={value:g}" for name, value in self._parameters.items()]
         for name in ("A", "metric"):
             if getattr(self, name) is not None:
                 parts.append("{}={} × {}".format(name, *self._samples.map.shape))
@@ -97,10 +108,15 @@ class Model(Printable):
         A = None if samples.given_A is None else samples.map.A
         metric = samples.map.M if isinstance(samples.map, MetricMap) else None
         vars(self).update(A=A, metric=metric, kernel=samples.kernel, _samples=samples)
+        vars(self).update(_is_mapped=not (A is None and metric is None))
         s = terms["sample_weight"]
         checked = {name: check(terms[name], name) for name, check in self._NUMBERS.items()}
         vars(self).update(_terms=terms, bias=self._BIAS)
         self._keep(sample_weight=None if s is None else as_weights(s, len(samples)), **checked)
+        ones = frozen(np.ones(len(samples)))
+        s = ones if self.sample_weight is None else self.sample_weight
+        vars(self).update(_weights=s, _kept_rows=frozen(np.flatnonzero(s)), _signs=ones)
+        vars(self).update(_parameters=checked, _is_hard=checked.get("C") == np.inf)
         self._check()
 
     def _keep(self, **checked: Any) -> None:
@@ -111,8 +127,18 @@ class Model(Printable):
     def _check(self) -> None:
         """Check and keep the terms other than the weights and ``_NUMBERS``."""
 
+    def _term(self, name: str, read: Any = None, as_written: bool = False) -> Any:
+        """An attribute, on the kept rows. ``read`` turns its numbers into fractions."""
+        value = self._weights if name == "sample_weight" else getattr(self, name)
+        are_labels = name == "y" and isinstance(self, Classifier)
+        if as_written and not are_labels and self._terms[name] is not None:
+            value = self._terms[name]
+        if np.ndim(value) and len(self._kept_rows) < len(value):
+            value = value[self._kept_rows]
+        return read(value) if read else value
+
     def _programme(self, space: Space, term: Term) -> Programme:
-        """The programme on the kept rows. ``term`` gives an attribute in the space's numbers."""
+        """The programme on a space of the kept rows' copies. ``term`` reads in its numbers."""
         raise NotImplementedError
 
     def _level(self, term: Term) -> Number:
@@ -141,11 +167,11 @@ class Classifier(Model):
         classes, signs = as_labels(self._terms["y"], len(self._samples))
         if not isinstance(bias := self._terms.get("bias", True), bool | np.bool_):
             raise InputError(f"bias must be True or False, not {bias!r}.")
-        if np.ptp(signs[kept_rows(self)]) == 0:
+        if np.ptp(signs[self._kept_rows]) == 0:
             raise InputError(
                 "sample_weight leaves only one class. Give a row of each a positive weight."
             )
-        vars(self).update(y=signs, classes=classes, bias=bool(bias))
+        vars(self).update(y=signs, _signs=signs, classes=classes, bias=bool(bias))
         self._terms["y"] = frozen(classes[(signs > 0).astype(np.int8)])
         if "bias" in self._terms:
             self._terms["bias"] = self.bias
@@ -164,65 +190,6 @@ def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:
     model = object.__new__(kind)
     model._set(found, **terms)
     return model
-
-
-def given(model: Model) -> Terms:
-    """The arguments that state the model again, with any fractions whole."""
-    return model._samples.arguments | model._terms
-
-
-def is_mapped(model: Model) -> bool:
-    """Whether there is an A, or a metric that stands for one."""
-    return not (model.A is None and model.metric is None)
-
-
-def weights(model: Model) -> np.ndarray:
-    """The sample weights s, which are 1 unless given."""
-    return np.ones(len(model._samples)) if model.sample_weight is None else model.sample_weight
-
-
-def kept_rows(model: Model) -> np.ndarray:
-    """The rows that a zero weight has not removed."""
-    return np.flatnonzero(weights(model))
-
-
-def signs(model: Model) -> np.ndarray:
-    """The signs in w = Σ signᵢαᵢφ(xᵢ): the labels of a classifier, and otherwise 1."""
-    return model.y if isinstance(model, Classifier) else np.ones(len(model._samples))
-
-
-def parameters(model: Model) -> dict[str, float]:
-    """Those of C, nu and epsilon that it has."""
-    return {name: getattr(model, name) for name in model._NUMBERS}
-
-
-def programme_of(
-    model: Model, space: Space, read: Any = None, *, as_written: bool = False
-) -> Programme:
-    """The model's programme on a space of its kept rows, each as many times as it has copies.
-
-    ``read`` turns numbers into fractions.
-    """
-    return model._programme(space, _reader(model, read, as_written))
-
-
-def level_of(model: Model, read: Any = None, *, as_written: bool = False) -> Number:
-    """b less that programme's bias."""
-    return model._level(_reader(model, read, as_written))
-
-
-def _reader(model: Model, read: Any, as_written: bool) -> Term:
-    rows = kept_rows(model)
-
-    def term(name: str) -> Any:
-        value = weights(model) if name == "sample_weight" else getattr(model, name)
-        are_labels = name == "y" and isinstance(model, Classifier)
-        if as_written and not are_labels and model._terms[name] is not None:
-            value = model._terms[name]
-        value = value[rows] if np.ndim(value) and len(rows) < len(value) else value
-        return read(value) if read else value
-
-    return term
 
 
 def _named(found: Samples, names: tuple[str, ...] | None) -> Samples:

@@ -1,21 +1,16 @@
 """The answer to one problem."""
 
 import html
-import inspect
 import math
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from cvxsvm._base import pickles
-from cvxsvm._base.errors import InaccurateWarning, NotApplicableError
+from cvxsvm._base.errors import NotApplicableError, warn_inaccurate
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import Names, as_table, dense, frozen, shifted
 from cvxsvm.kernels import monomials, products
@@ -232,28 +227,3 @@ class Solution(Printable):
 def predictions(scores: np.ndarray, classes: np.ndarray | None, threshold: float) -> np.ndarray:
     """The second class above the threshold, and the first elsewhere. With none, the scores."""
     return scores if classes is None else classes[(scores > threshold).astype(int)]
-
-
-_COLLECTED: ContextVar[list[str] | None] = ContextVar("collected", default=None)
-
-
-@contextmanager
-def inaccuracies() -> Iterator[list[str]]:
-    """List this thread's messages of inaccuracy, in place of warnings. Other threads still warn."""
-    messages: list[str] = []
-    token = _COLLECTED.set(messages)
-    try:
-        yield messages
-    finally:
-        _COLLECTED.reset(token)
-
-
-def warn_inaccurate(message: str) -> None:
-    """Issue an ``InaccurateWarning`` that points at the first caller outside the package."""
-    if (messages := _COLLECTED.get()) is not None:
-        messages.append(message)
-        return
-    package, frame, level = Path(__file__).parents[1], inspect.currentframe(), 1
-    while frame and Path(frame.f_code.co_filename).is_relative_to(package):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, InaccurateWarning, stacklevel=level)

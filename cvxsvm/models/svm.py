@@ -11,7 +11,7 @@ import numpy as np
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_positive, as_share, as_vector, frozen, starts_with_text
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Classifier, Model, Term, kept_rows, require_model, weights
+from cvxsvm.models.base import Classifier, Model, Term, require_model
 from cvxsvm.models.samples import as_samples
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.spaces.protocol import Number, Space
@@ -65,7 +65,7 @@ class SVM(Classifier):
     def _programme(self, space: Space, term: Term) -> Programme:
         """The dual in β = yα: the targets are y, and β lies between 0 and y·C·s."""
         y = term("y")
-        cost = math.inf if is_hard(self) else term("C") * term("sample_weight")
+        cost = math.inf if self._is_hard else term("C") * term("sample_weight")
         return _signed(space, y, cost, targets=y, totals=(y - y)[: int(self.bias)])
 
 
@@ -84,7 +84,7 @@ class SquaredHingeSVM(Classifier):
 
     def _check(self) -> None:
         super()._check()
-        if (small := (weights(self) > 0) & (self.C * weights(self) < _LEAST_COST)).any():
+        if (small := (self._weights > 0) & (self.C * self._weights < _LEAST_COST)).any():
             raise InputError(
                 f"C × sample_weight[{small.argmax()}] is below {_LEAST_COST:g}, too small for the "
                 "squared hinge in float64. Raise that weight, or use 0 to remove the row."
@@ -205,7 +205,7 @@ class SVR(Model):
 
     def _level(self, term: Term) -> Number:
         """A median of y, so that a large offset costs the targets no digits."""
-        y = self.y[kept_rows(self)]
+        y = self.y[self._kept_rows]
         return term("y")[np.argpartition(y, len(y) // 2)[len(y) // 2]]
 
 
@@ -267,8 +267,3 @@ def require_svm(svm: Any) -> SVM:
             "certify, diagnose or compare, which take every model."
         )
     return svm
-
-
-def is_hard(model: Any) -> bool:
-    """Whether it is an SVM with C = ∞."""
-    return isinstance(model, SVM) and math.isinf(model.C)

@@ -12,8 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from cvxsvm._base.errors import InputError
 from cvxsvm.equivalence.comparison import Comparison, Row
 from cvxsvm.kernels.filter_bank import FilterBank
-from cvxsvm.models.base import Model, require_model
-from cvxsvm.models.solution import Solution
+from cvxsvm.models import Model, Solution, require_model
 from cvxsvm.plot import lines, style
 
 _LOSSES: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray]]] = {

@@ -12,9 +12,7 @@ from matplotlib.patches import Patch, Polygon
 from scipy.spatial import ConvexHull, QhullError
 
 from cvxsvm._base.errors import NotApplicableError, NotSeparableError
-from cvxsvm.models import SVR, NuSVM, OneClass, base
-from cvxsvm.models.base import Classifier, Model
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, SVR, Classifier, Model, NuSVM, OneClass, on_samples
 from cvxsvm.plot import scatter, style
 from cvxsvm.plot.feature_maps import feature_plane
 from cvxsvm.reference.optimum import optimum
@@ -50,9 +48,9 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
     """
     if isinstance(svm, SVR):
         raise NotApplicableError("An SVR has no classes, and so no hulls. Use plot.boundary.")
-    (plane, labels), rows = feature_plane(svm, "hulls"), base.kept_rows(svm)
+    (plane, labels), rows = feature_plane(svm, "hulls"), svm._kept_rows
     classes = scatter.class_labels_of(svm, class_names)
-    points, y = scatter.kept_X(svm) @ plane.T, base.signs(svm)[rows]
+    points, y = scatter.kept_X(svm) @ plane.T, svm._signs[rows]
     groups = [(y < 0, style.BLUE), (y > 0, style.VERMILION)] if svm.bias else [(y != 0, "0.4")]
     if isinstance(svm, Classifier) and not svm.bias:
         points, labels = points * y[:, None], ("yφ(x), coordinate 1", "yφ(x), coordinate 2")
@@ -66,7 +64,7 @@ def hulls(svm: Model, *, ax: Axes | None = None, class_names: Iterable[Any] | No
     style.fit_view(ax, np.vstack([points, ends]), equal=apart or style.comparable(points))
     handles: list[Artist] = [*scatter.draw_samples(ax, svm, points, classes)]
     if isinstance(svm, NuSVM | OneClass):
-        s = base.weights(svm)[rows]
+        s = svm._weights[rows]
         handles += _draw_reduced(ax, points, groups, len(groups) * s / (svm.nu * s.sum()))
     else:
         for end, (members, colour) in zip(ends, groups, strict=False):
@@ -86,9 +84,9 @@ def _nearest(svm: Model) -> tuple[np.ndarray, bool]:
     if isinstance(svm, NuSVM | OneClass):
         best = optimum(svm)
         return best._alpha, best.objective != 0
-    terms = {"y": base.signs(svm), "bias": svm.bias, "sample_weight": svm.sample_weight}
+    terms = {"y": svm._signs, "bias": svm.bias, "sample_weight": svm.sample_weight}
     try:
-        return optimum(base.on_samples(SVM, svm._samples, C=math.inf, **terms))._alpha, True
+        return optimum(on_samples(SVM, svm._samples, C=math.inf, **terms))._alpha, True
     except NotSeparableError as error:
         return error.weights, False
 

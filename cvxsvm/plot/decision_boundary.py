@@ -9,8 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cvxsvm._base.errors import InputError, NotApplicableError, TooLargeError
-from cvxsvm.models import SVR, NuSVM, OneClass, base
-from cvxsvm.models.solution import Solution
+from cvxsvm.models import SVR, Classifier, Model, NuSVM, OneClass, Solution
 from cvxsvm.plot import labels, layers, lines, scatter, style
 from cvxsvm.plot.lines import Line
 from cvxsvm.reference.exact import ExactSolution
@@ -31,7 +30,7 @@ _NORMAL = 0.2
 
 
 def boundary(
-    svm: base.Model,
+    svm: Model,
     solution: Solution | ExactSolution | None = None,
     *,
     w: Any = None,
@@ -141,7 +140,7 @@ def _view(ax: Axes, line: Line, points: np.ndarray, shown: list[str]) -> np.ndar
     x, is_plane = points[:, 0], svm.X.shape[1] == 2
     if is_plane and isinstance(svm, OneClass):  # its region bulges past the samples
         held.append(points + 0.12 * (points - points.mean(axis=0)))
-    elif not is_plane and isinstance(svm, base.Classifier):
+    elif not is_plane and isinstance(svm, Classifier):
         held += [points * [1, 1.5], line.graph(x)[line.slacks()[0] > 0]]
     elif not is_plane:
         graph = np.vstack([line.graph(x), line.graph(np.linspace(x.min(), x.max()))])
@@ -164,7 +163,7 @@ def _draw_arrows(layer: layers.Layer, line: Line, shown: list[str]) -> None:
         draw_width(middles, np.array([0, epsilon]), f"2ε = {style.number(2 * epsilon)}")
     if line.z is None or 0 not in layer.curves or not {"w", "width"} & set(shown):
         return
-    symbol, norm = "z" if base.is_mapped(line.svm) else "w", math.hypot(*line.z)
+    symbol, norm = "z" if line.svm._is_mapped else "w", math.hypot(*line.z)
     normal = np.pad(line.z, (0, 2 - len(line.z))) / norm
     feet = np.linspace(layer.curves[0][0], layer.curves[0][-1], _PLACES)
     twice = "2" if not isinstance(line.svm, NuSVM) else "2|ρ|" if line.rho < 0 else "2ρ"
@@ -188,7 +187,7 @@ def _draw_arrows(layer: layers.Layer, line: Line, shown: list[str]) -> None:
 
 def _sample_labels(line: Line, shown: list[str]) -> dict[int, str]:
     """The label of each kept row that has one."""
-    rows, texts = base.kept_rows(line.svm), {}
+    rows, texts = line.svm._kept_rows, {}
     for i, row in enumerate(rows if {"numbers", "alpha"} & set(shown) else []):
         parts = [str(row + 1)] if "numbers" in shown else []
         if "alpha" in shown and line.alpha is not None and (line.alpha[i] or len(rows) <= _FEW):

@@ -13,9 +13,7 @@ from matplotlib.patches import Ellipse
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm.kernels.rank import SVD
-from cvxsvm.models import base
-from cvxsvm.models.base import Classifier
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Classifier, Model, require_model
 from cvxsvm.plot import layers, lines, scatter, style
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.reference.optimum import optimum
@@ -48,7 +46,7 @@ def weighted_margin(
         raise InputError(f"space must be 'input' or 'feature', not {space!r}.")
     plane, labels = _plane(svm, "weighted_margin")
     classes, best = scatter.class_labels(svm.classes, class_names), optimum(svm)
-    X, y = svm.X[base.kept_rows(svm)], svm.y[base.kept_rows(svm)]
+    X, y = svm.X[svm._kept_rows], svm.y[svm._kept_rows]
     f = best.decision_function(X)
     if np.ptp(f) <= NEGLIGIBLE:
         raise NotApplicableError("Here w = 0, so there is no margin to draw. Use plot.boundary.")
@@ -59,7 +57,7 @@ def weighted_margin(
         points, metric = X @ plane.T, np.eye(2)
 
     miss = np.abs(y - f)
-    touching = miss <= max(NEGLIGIBLE, miss[best.kinds[base.kept_rows(svm)] != "none"].min())
+    touching = miss <= max(NEGLIGIBLE, miss[best.kinds[svm._kept_rows] != "none"].min())
     towards = np.linalg.pinv(metric) @ np.linalg.pinv(metric.T) @ normal * best.margin**2
     centres = np.unique((points + np.outer(y - f, towards))[touching], axis=0)
     _, stretch, directions = np.linalg.svd(metric)
@@ -101,7 +99,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
             "Use plot.weighted_margin."
         )
     best, line = optimum(svm), A.V[:, 0]
-    typical = 1 / (np.ptp(svm.X[base.kept_rows(svm)], axis=0).max() or 1)
+    typical = 1 / (np.ptp(svm.X[svm._kept_rows], axis=0).max() or 1)
     reach = 2.5 * max(float(np.linalg.norm(best.z)), typical)
     ax = style.axes(ax, "z₁", "z₂")
     view = style.fit_view(ax, reach * np.array([[-1, -1], [1, 1]]), equal=True)
@@ -125,7 +123,7 @@ def subspace(svm: SVM, *, ax: Axes | None = None) -> Axes:
 
 def _plane(svm: SVM, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
     """``feature_plane``, for an SVM with two inputs."""
-    if not isinstance(base.require_model(svm), SVM):
+    if not isinstance(require_model(svm), SVM):
         raise NotApplicableError(
             f"plot.{picture} draws an SVM, and not the model {type(svm).__name__}. "
             "Use plot.boundary."
@@ -138,7 +136,7 @@ def _plane(svm: SVM, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
 
 def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
     """C Σ s·hinge for each row z of Z, at its best bias: a weighted quantile of y − Xz."""
-    cost, residual = svm.C * base.weights(svm), svm.y - Z @ svm.X.T
+    cost, residual = svm.C * svm._weights, svm.y - Z @ svm.X.T
     if svm.bias:
         order = np.argsort(residual, axis=1)
         passed = np.cumsum(cost[order], axis=1) >= cost @ (svm.y > 0)
@@ -147,9 +145,9 @@ def _least_loss(svm: SVM, Z: np.ndarray) -> np.ndarray:
     return np.maximum(svm.y * residual, 0) @ cost
 
 
-def feature_plane(svm: base.Model, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
+def feature_plane(svm: Model, picture: str) -> tuple[np.ndarray, tuple[str, str]]:
     """A matrix P of two rows with ‖Px‖ = ‖Ax‖, and its axes' names. Flat data stay flat under A."""
-    d, mapped = scatter.require_flat(svm, picture), base.is_mapped(svm)
+    d, mapped = scatter.require_flat(svm, picture), svm._is_mapped
     if svm.kernel is not None:
         raise NotApplicableError(
             f"plot.{picture} needs linear features. With a kernel, use plot.boundary."
@@ -183,13 +181,13 @@ def lift(
         feature_names: The input's name.
         class_names: Names for the two classes, in the order of ``svm.classes``.
     """
-    if not isinstance(base.require_model(svm), Classifier):
+    if not isinstance(require_model(svm), Classifier):
         raise NotApplicableError(
             f"plot.lift parts two classes, and {type(svm).__name__} has none. Use plot.boundary."
         )
     if scatter.require_flat(svm, "lift") != 1:
         raise InputError("plot.lift needs one input, not two. Keep one, or use plot.boundary.")
-    if svm.kernel is not None or base.is_mapped(svm):
+    if svm.kernel is not None or svm._is_mapped:
         raise NotApplicableError(
             "plot.lift makes the features (x, x²) itself. Give it a problem with no A or kernel."
         )
@@ -197,7 +195,7 @@ def lift(
     classes = scatter.class_labels(svm.classes, class_names)
     mapped = svm.replace(X=svm.X ** [1, 2])
     line, points = lines.of_solution(mapped, None), scatter.kept_X(mapped)
-    x, y = points[:, 0], svm.y[base.kept_rows(svm)]
+    x, y = points[:, 0], svm.y[svm._kept_rows]
     lowest = np.clip(0, x.min(), x.max()) ** 2
     floor = lowest - _BELOW * (points[:, 1].max() - lowest or 1)
     before = np.column_stack([x, np.full(len(x), floor)])

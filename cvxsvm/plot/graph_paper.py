@@ -9,8 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from cvxsvm.models.solution import Solution
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Solution
 from cvxsvm.plot import layers, lines, scatter, style
 
 _BACKING = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5}  # over any line

@@ -13,10 +13,8 @@ from cvxsvm._base.validation import as_vector
 from cvxsvm.equivalence.display import SYMBOLS
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM, base
-from cvxsvm.models.base import Model
+from cvxsvm.models import SVM, SVR, Classifier, Model, NuSVM, OneClass, SquaredHingeSVM
 from cvxsvm.models.solution import Plane, Solution
-from cvxsvm.models.svm import SVM
 from cvxsvm.plot import scatter, style
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED
@@ -73,7 +71,7 @@ def _optimum_name(model: Model) -> str:
     parts = ["optimum" if isinstance(model, SVM) else type(model).__name__]
     parts += [
         f"{SYMBOLS[name]} = {value:g}" if value < math.inf else "hard margin"
-        for name, value in base.parameters(model).items()
+        for name, value in model._parameters.items()
     ]
     if model.kernel is not None:
         parts.append(repr(model.kernel) if is_built_in(model.kernel) else "with a kernel")
@@ -135,7 +133,7 @@ class Line:
     @property
     def scale(self) -> float:
         """What its graph divides f by, so that a classifier's margins are at the heights ±1."""
-        scaled = isinstance(self.svm, base.Classifier) and self.half_width > self.rounding
+        scaled = isinstance(self.svm, Classifier) and self.half_width > self.rounding
         return self.half_width if scaled else 1
 
     def graph(self, x: np.ndarray) -> np.ndarray:
@@ -144,11 +142,11 @@ class Line:
 
     def slacks(self) -> tuple[np.ndarray, np.ndarray]:
         """Each kept row's slack, negative beyond its margin, and which way f should move."""
-        svm, rows = self.svm, base.kept_rows(self.svm)
+        svm, rows = self.svm, self.svm._kept_rows
         f = self.score(scatter.kept_X(svm))
         if isinstance(svm, SVR):
             return np.abs(svm.y[rows] - f) - self.half_width, np.sign(svm.y[rows] - f)
-        return self.half_width - base.signs(svm)[rows] * f, base.signs(svm)[rows]
+        return self.half_width - svm._signs[rows] * f, svm._signs[rows]
 
 
 def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
@@ -171,7 +169,7 @@ def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
 
 
 def of_optimum(svm: Model, best: Solution) -> Line:
-    rows, (low, high) = base.kept_rows(svm), best.b_interval
+    rows, (low, high) = svm._kept_rows, best.b_interval
     unit = reference(svm).unit
     vanishes = reference(svm).best.value == reference(svm).best.gap == 0
     if isinstance(svm, OneClass) and not vanishes:  # far from 0, ρ dwarfs the differences in f
@@ -195,7 +193,7 @@ def of_solution(svm: Model, given: Solution | ExactSolution | None) -> Line:
     """A solution that is not this problem's optimum has its kinds from its own margins."""
     solution = solved(svm, given)
     if isinstance(given, ExactSolution):  # its w and b are the reference's, but its α need not be
-        alpha, dual = np.array(given.alpha)[base.kept_rows(svm)], reference(svm).canonical.programme
+        alpha, dual = np.array(given.alpha)[svm._kept_rows], reference(svm).canonical.programme
         size, cap = np.abs(alpha.astype(float)), (dual.upper - dual.lower)[: len(alpha)]
         kinds = KINDS[(size > 0) * (1 + (size >= cap - negligible(size, 0)))]
         return replace(of_optimum(svm, solution), alpha=alpha, kinds=kinds)

@@ -15,8 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_array
-from cvxsvm.models.base import is_mapped, kept_rows, weights
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import NEGLIGIBLE
 from cvxsvm.reference.canonical import canonicalise
@@ -60,7 +59,7 @@ def _draw_weights(
     svm: SVM, Cs: np.ndarray, Z: np.ndarray, feature_names: Iterable[Any] | None, ax: Axes | None
 ) -> tuple[Axes, list[Artist]]:
     """Draw each column of Z against C, and give the artists that the legend is to list."""
-    symbol = "z" if is_mapped(svm) else "w"
+    symbol = "z" if svm._is_mapped else "w"
     default = [style.subscripted(f"{symbol}{j + 1}") for j in range(Z.shape[1])]
     labels = style.names(feature_names, default, "feature_names")
     named = np.sort(np.argsort(-np.abs(Z).max(axis=0))[: len(style.COLOURS)])
@@ -163,8 +162,8 @@ def _w(
 
 def _share_of_cap(path: FullPath, Cs: np.ndarray) -> np.ndarray:
     """α/(C·s), with a row for each row that has a weight, and a column for each C."""
-    rows = kept_rows(path.svm)
-    return np.transpose([alpha_over_C(path, C)[rows] / weights(path.svm)[rows] for C in Cs])
+    rows = path.svm._kept_rows
+    return np.transpose([alpha_over_C(path, C)[rows] / path.svm._weights[rows] for C in Cs])
 
 
 def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
@@ -175,7 +174,7 @@ def _kinds_at(path: FullPath, Cs: np.ndarray) -> np.ndarray:
     """
     svm, share = path.svm, _share_of_cap(path, Cs)
     lengths = canonicalise(svm).programme.features.squared_lengths
-    effect = np.outer(weights(svm)[kept_rows(svm)] * lengths, Cs)
+    effect = np.outer(svm._weights[svm._kept_rows] * lengths, Cs)
     gaps = np.array([share, 1 - share])
     none, bound = (gaps <= _ROUNDING * share.max(axis=0)) & (gaps * effect <= NEGLIGIBLE)
     return 1 + bound - none
@@ -186,7 +185,7 @@ def _alphas(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list
     ax = style.axes(ax, "C", "α / C" if svm.sample_weight is None else "α / (C·s)")
     handles: list[Artist] = []
     for k, (sign, label) in enumerate(zip((-1, 1), svm.classes.tolist(), strict=True)):
-        curves = [np.column_stack([Cs, row]) for row in share[svm.y[kept_rows(svm)] == sign]]
+        curves = [np.column_stack([Cs, row]) for row in share[svm.y[svm._kept_rows] == sign]]
         lines = LineCollection(curves, colors=style.COLOURS[k], linestyles=("-", "--")[k])
         lines.set(label=f"class {label}", linewidth=np.clip(40 / len(share), 0.4, 1.5))
         handles.append(ax.add_collection(lines))
@@ -207,7 +206,7 @@ def _kinds(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[
 
 def _nu(path: FullPath, Cs: np.ndarray, ax: Axes | None) -> tuple[Axes, list[Artist]]:
     """ν, between the share of bound rows and the share of support vectors (theorem 18)."""
-    kinds, s = _kinds_at(path, Cs), weights(path.svm)[kept_rows(path.svm)]
+    kinds, s = _kinds_at(path, Cs), path.svm._weights[path.svm._kept_rows]
     support, nu, bound = s @ np.array([kinds > 0, _share_of_cap(path, Cs), kinds == 2]) / s.sum()
     ax = style.axes(ax, "C", "ν, and shares of the rows")
     handles: list[Artist] = [

@@ -9,8 +9,7 @@ from matplotlib.collections import PathCollection
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import Names
-from cvxsvm.models import SVR
-from cvxsvm.models.base import Classifier, Model, kept_rows, require_model
+from cvxsvm.models import SVR, Classifier, Model, require_model
 from cvxsvm.plot import style
 
 # So many samples would hide whatever lay beneath them.
@@ -37,7 +36,7 @@ def require_plane(d: int, picture: str) -> int:
 
 
 def kept_X(svm: Model) -> np.ndarray:
-    return svm.X[kept_rows(svm)]
+    return svm.X[svm._kept_rows]
 
 
 def column_labels(given: Iterable[Any] | None, known: Names, d: int) -> list[str]:
@@ -71,7 +70,7 @@ def draw_samples(
     """The kept rows at these points: blue discs, but vermilion triangles for y = +1."""
     if not isinstance(svm, Classifier):
         return [draw_points(ax, points, 0, "samples", len(points))]
-    second = svm.y[kept_rows(svm)] > 0
+    second = svm.y[svm._kept_rows] > 0
     return [draw_points(ax, points[second == k], k, classes[k], len(points)) for k in (0, 1)]
 
 
@@ -80,7 +79,7 @@ def points_of(svm: Model) -> np.ndarray:
     X = kept_X(svm)
     if X.shape[1] == 2:
         return X
-    y = svm.y[kept_rows(svm)] if isinstance(svm, Classifier | SVR) else np.zeros(len(X))
+    y = svm.y[svm._kept_rows] if isinstance(svm, Classifier | SVR) else np.zeros(len(X))
     return np.column_stack([X, y])
 
 

@@ -9,9 +9,8 @@ import numpy as np
 from cvxsvm._base.errors import InputError, NotApplicableError
 from cvxsvm._base.validation import as_vector, shifted
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, kept_rows, require_model, signs
+from cvxsvm.models import Model, Solution, require_model
 from cvxsvm.models.samples.base import centre_of
-from cvxsvm.models.solution import Solution
 from cvxsvm.qp import ridge
 from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
 from cvxsvm.qp.error_estimate import score_error
@@ -138,14 +137,14 @@ def judge(
     canonical, best, unit = solved.canonical, solved.best, solved.unit
     programme, space = canonical.programme, canonical.programme.features
 
-    lower, own_beta = best.lower, None if alpha is None else as_beta(svm, signs(svm) * alpha)
+    lower, own_beta = best.lower, None if alpha is None else as_beta(svm, svm._signs * alpha)
     if own_beta is not None:
         if not is_rounded_optimum(solved, own_beta):
             roundoff = programme.space.point_roundoff(own_beta)
             lower = float(lower_bound(programme, own_beta, roundoff, unit))
         if solved.may_be_zero:  # then any α may seem to have the value 0
             lower = min(lower, best.lower)
-        lower -= unit * np.abs(np.delete(alpha, kept_rows(svm))).sum()
+        lower -= unit * np.abs(np.delete(alpha, svm._kept_rows)).sum()
 
     point, null_norm, displacement = _point(svm, solved, w, z, own_beta, beta)
     scores, squared_norm = space.scores(point), space.squared_norm(point) + null_norm
@@ -256,7 +255,7 @@ def _w_error(solved: Reference, point: np.ndarray, null_norm: float) -> float:
 
 def _defect_of_z(svm: Model, z: np.ndarray, point: np.ndarray, unit: float) -> float:
     """How far z is from Aᵀw: relative to z, or in the scores that it gives."""
-    X, miss = svm._samples.kept(kept_rows(svm)), z - svm._samples.map.to_z(point)
+    X, miss = svm._samples.kept(svm._kept_rows), z - svm._samples.map.to_z(point)
     X = shifted(X, centre_of(X, svm.bias))
     radius = math.sqrt((X**2).sum(axis=1).max()) or 1.0
     relative = float(np.linalg.norm(miss)) / max(float(np.linalg.norm(z)), unit / radius)

@@ -7,12 +7,13 @@ The ν-SVM has two, b + ρ and b − ρ.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, kept_rows, level_of, programme_of, signs
+from cvxsvm.models import Model
 from cvxsvm.models.samples.base import InverseMap, Representation
 from cvxsvm.models.solution import Rule
 from cvxsvm.qp.programme import Programme, midpoints
@@ -51,13 +52,13 @@ class Proof:
 
 def canonicalise(model: Model, representation: Representation | None = None) -> Canonical:
     """The canonical problem in floats. Models of the same rows may share a representation."""
-    rows, level = kept_rows(model), float(level_of(model))
+    rows, level = model._kept_rows, float(model._level(model._term))
     space, origin, inverse = representation or model._samples.represent(rows, centred=model.bias)
     if model._COPIES == 1:
-        return Canonical(programme_of(model, space), origin, level, inverse)
+        return Canonical(model._programme(space, model._term), origin, level, inverse)
     copies = _copies(model)
     return Canonical(
-        programme_of(model, space.subset(copies)),
+        model._programme(space.subset(copies), model._term),
         origin[copies] if space.coordinates is None else origin,
         level,
         lambda point, bias, z: inverse(lift(space, point, copies), bias, z),
@@ -78,14 +79,15 @@ def prove_in_fractions(
         stored = np.ndim(value) and not as_written
         return rational.as_stored(value) if stored else rational.as_decimals(value)
 
-    space, rounded = model._samples.represent_exactly(kept_rows(model), as_written=as_written)
+    space, rounded = model._samples.represent_exactly(model._kept_rows, as_written=as_written)
     if model._COPIES > 1:
         space = space.subset(_copies(model))
-    programme = programme_of(model, space, read, as_written=as_written)
+    term = partial(model._term, read=read, as_written=as_written)
+    programme = model._programme(space, term)
     guess = canonical.programme.near_bound if guess is None else guess
     start = with_bounds_of(programme, read(guess), canonical.programme, guess)
     answer = unridged(programme, prove(programme, start))
-    return Proof(programme, answer, level_of(model, read, as_written=as_written), rounded)
+    return Proof(programme, answer, model._level(term), rounded)
 
 
 def unridged(programme: Programme, answer: PrimalDual) -> PrimalDual:
@@ -106,12 +108,12 @@ def with_bounds_of(
 
 def user_rows(model: Model) -> np.ndarray:
     """The user's row behind each row of the programme."""
-    return np.tile(kept_rows(model), model._COPIES)
+    return np.tile(model._kept_rows, model._COPIES)
 
 
 def per_user_row(model: Model, values: np.ndarray) -> np.ndarray:
     """One entry for each of the user's rows: the sum over its copies, or 0 if it was removed."""
-    full, rows = np.zeros(len(model._samples), dtype=values.dtype), kept_rows(model)
+    full, rows = np.zeros(len(model._samples), dtype=values.dtype), model._kept_rows
     full[rows] = values.reshape(-1, len(rows)).sum(axis=0)
     return full
 
@@ -119,17 +121,17 @@ def per_user_row(model: Model, values: np.ndarray) -> np.ndarray:
 def as_alpha(model: Model, beta: np.ndarray) -> np.ndarray:
     """The programme's β as the model's α."""
     summed = per_user_row(model, beta)
-    return np.where(signs(model) > 0, summed, 0 - summed)
+    return np.where(model._signs > 0, summed, 0 - summed)
 
 
 def as_beta(model: Model, coefficients: np.ndarray) -> np.ndarray:
     """The programme's β for w = Σ coefficientᵢφ(xᵢ). Of two copies, the first takes what is > 0."""
-    kept = coefficients[kept_rows(model)]
+    kept = coefficients[model._kept_rows]
     return kept if model._COPIES == 1 else np.append(np.maximum(kept, 0), np.minimum(kept, 0))
 
 
 def _copies(model: Model) -> np.ndarray:
-    return np.tile(np.arange(len(kept_rows(model))), model._COPIES)
+    return np.tile(np.arange(len(model._kept_rows)), model._COPIES)
 
 
 def b_ends(biases: np.ndarray) -> np.ndarray:

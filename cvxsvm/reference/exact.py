@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from cvxsvm._base.errors import NotApplicableError
-from cvxsvm.models.base import Model, require_model
+from cvxsvm.models import Model, require_model
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve

@@ -6,11 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cvxsvm._base.errors import Error, NotSeparableError, SolveError
+from cvxsvm._base.errors import Error, NotSeparableError, SolveError, warn_inaccurate
 from cvxsvm.kernels.rank import TINY
-from cvxsvm.models.base import Model, kept_rows, require_model
+from cvxsvm.models import Model, Solution, require_model
 from cvxsvm.models.samples.base import Representation
-from cvxsvm.models.solution import Solution, warn_inaccurate
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import scale_of_zero
 from cvxsvm.qp.error_estimate import MAX_SILENT_ERROR, NEGLIGIBLE_ERROR, score_error
@@ -100,7 +99,7 @@ def solve_model(
     failure: Error = SolveError(
         f"The active set did not settle. Standardise the features, or {svm._EASIER}."
     )
-    rows = kept_rows(svm)
+    rows = svm._kept_rows
     for representation in representations or svm._samples.representations(rows, centred=svm.bias):
         canonical = canonicalise(svm, representation)
         try:

@@ -7,8 +7,7 @@ import numpy as np
 
 from cvxsvm._base.validation import frozen
 from cvxsvm.kernels.rank import EPS, negligible
-from cvxsvm.models.base import Model
-from cvxsvm.models.solution import Solution
+from cvxsvm.models import Model, Solution
 from cvxsvm.qp.bounds import CERTIFIED, worst_error
 from cvxsvm.qp.error_estimate import score_error
 from cvxsvm.qp.programme import Programme, midpoints

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model
+from cvxsvm.models import Model
 from cvxsvm.qp.active_set import snapped
 from cvxsvm.qp.error_estimate import NEGLIGIBLE_ERROR
 from cvxsvm.qp.programme import Programme, midpoints

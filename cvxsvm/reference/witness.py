@@ -6,8 +6,7 @@ from cvxsvm._base.errors import Error, NotSeparableError, SolveError
 from cvxsvm._base.validation import dense, frozen, listed
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import negligible
-from cvxsvm.models.base import Model, kept_rows
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, Model, require_svm
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.reference.canonical import Canonical, per_user_row, prove_in_fractions
 
@@ -19,7 +18,7 @@ def refusal(svm: Model, canonical: Canonical, ray: np.ndarray) -> Error:
     """``NotSeparableError`` if the ray is a witness, and ``SolveError`` if it cannot be trusted."""
     if not isinstance(svm, SVM):  # any other model has an optimum
         return SolveError("Float64 has run out of digits. Standardise the features, or lower C.")
-    rows = kept_rows(svm)
+    rows = svm._kept_rows
     y = svm.y[rows]
     ray = y * ray
     if separates_all(svm.kernel):  # then only a row repeated in both classes is a witness
@@ -40,7 +39,7 @@ def refusal(svm: Model, canonical: Canonical, ray: np.ndarray) -> Error:
 
 def refuse_contradiction(svm: Model) -> None:
     """Raise at once if a large hard margin has a row in both classes, which is slow to find."""
-    rows, found = kept_rows(svm), svm._samples
+    rows, found = svm._kept_rows, svm._samples
     if not isinstance(svm, SVM) or np.inf > svm.C or len(rows) <= _MAX_EXACT_ROWS:
         return
     X, y = found.kept(rows), svm.y[rows]

@@ -8,7 +8,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import KERNEL_ROUNDING, SVD, TINY, negligible, pivoted_cholesky
-from cvxsvm.models.base import Model
+from cvxsvm.models import Model
 from cvxsvm.models.samples.implicit import KernelSamples
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import PrimalDual

@@ -17,7 +17,6 @@ from cvxsvm import SVM, certify, optimum
 from cvxsvm._base import limits
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.models.base import kept_rows, weights
 
 
 def documents(n=3000, d=8000, words=30, seed=0):
@@ -30,7 +29,7 @@ def documents(n=3000, d=8000, words=30, seed=0):
 def assert_optimal(svm, X, times):
     """Primal = dual, where ``times`` gives Kβ. The predictions must be those of α."""
     best = optimum(svm)
-    beta, cost = svm.y * best.alpha, svm.C * weights(svm)
+    beta, cost = svm.y * best.alpha, svm.C * svm._weights
     scores = times(beta)
     assert np.all((best.alpha >= 0) & (best.alpha <= cost))
     assert not svm.bias or abs(beta.sum()) <= 1e-12 * best.alpha.sum()
@@ -179,7 +178,7 @@ def test_a_kernel_of_full_rank_on_more_rows_than_are_held(kind, monkeypatch):
     svm = SVM(X, y, kernel=kernel, **arguments)
     assert_optimal(svm, X, in_bands(peer, X))
     assert "gram" not in vars(svm._samples)
-    assert len(kept_rows(svm)) > 1300
+    assert len(svm._kept_rows) > 1300
 
 
 def test_an_invalid_kernel_is_refused_on_many_rows_too():

@@ -13,9 +13,8 @@ from test_large import assert_optimal, documents, gaussian, in_bands, peak
 import cvxsvm
 from cvxsvm import SVM, SVR, NuSVM, OneClass, SquaredHingeSVM, optimum
 from cvxsvm._base import limits
-from cvxsvm._base.errors import TooLargeError
+from cvxsvm._base.errors import TooLargeError, inaccuracies
 from cvxsvm.kernels import RBF
-from cvxsvm.models.solution import inaccuracies
 from cvxsvm.qp.basis import Basis
 from cvxsvm.qp.warm_starts import newton
 

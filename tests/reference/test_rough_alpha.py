@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from cvxsvm import SVM, SVR, InaccurateWarning, certify, diagnose, exact, optimum
+from cvxsvm._base.errors import inaccuracies
 from cvxsvm.estimators import CertifiedSVC
 from cvxsvm.kernels import Polynomial
-from cvxsvm.models.solution import inaccuracies
 
 X, y = np.arange(210.0, 331, 20)[:, None], np.array([1, -1, 1, -1, 1, -1, -1])
 CUBIC = Polynomial(3, 1, 1)

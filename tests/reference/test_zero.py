@@ -6,8 +6,8 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
 
 from cvxsvm import SVR, InaccurateWarning, NuSVM, OneClass, certify, diagnose, exact, optimum
+from cvxsvm._base.errors import inaccuracies
 from cvxsvm.kernels import Polynomial
-from cvxsvm.models.solution import inaccuracies
 
 x, y = np.array([0.0, 1, 3, 4]), [-1, -1, 1, 1]
 LINEAR = {

@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from cvxsvm._base.errors import inaccuracies
 from cvxsvm._base.validation import as_vector
-from cvxsvm.models.base import Model, kept_rows, weights
-from cvxsvm.models.solution import Solution, inaccuracies
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Model, Solution
 from cvxsvm.reference.answers import Judgement, is_rounded_optimum, judge
 from cvxsvm.reference.optimum import optimum, reference
 
@@ -105,11 +104,11 @@ class Answer:
     @cached_property
     def rows(self) -> np.ndarray:
         """The rows that count. All scores are on these."""
-        return kept_rows(self.svm)
+        return self.svm._kept_rows
 
     @cached_property
     def weights(self) -> np.ndarray:
-        return weights(self.svm)
+        return self.svm._weights
 
     @property
     def caps(self) -> np.ndarray:

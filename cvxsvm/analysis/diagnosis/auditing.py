@@ -25,9 +25,7 @@ from cvxsvm.analysis.diagnosis.verdict import (
 )
 from cvxsvm.kernels.algebra import libsvm_kernel
 from cvxsvm.kernels.products import times
-from cvxsvm.models import SVR, NuSVM, OneClass, SquaredHingeSVM
-from cvxsvm.models.base import Classifier, Model, kept_rows, on_samples, signs, weights
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, SVR, Classifier, Model, NuSVM, OneClass, SquaredHingeSVM, on_samples
 from cvxsvm.reference.optimum import reference
 
 
@@ -100,13 +98,13 @@ def _refusal(model: Any) -> str:
 
 def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
     X, (n, d) = data._samples.X, data._samples.X.shape
-    answer = fitted.parts(model, signs(data), weights(data))
-    sides = signs(data)[fitted.support_rows(model, weights(data))]
+    answer = fitted.parts(model, data._signs, data._weights)
+    sides = data._signs[fitted.support_rows(model, data._weights)]
     if model.shape_fit_[0] != n:
         raise fitted.other_data(f"It saw {model.shape_fit_[0]} rows, not {n}")
     if isinstance(data, Classifier) and list(sides) != list(np.repeat([-1, 1], model.n_support_)):
         raise fitted.other_data("Its support vectors have other labels")
-    if not fitted.has_rows_of(model, X, weights(data)):
+    if not fitted.has_rows_of(model, X, data._weights):
         raise fitted.other_data("Its support vectors are not those rows of X")
     kernel = model.kernel
     if not callable(kernel):
@@ -117,7 +115,7 @@ def _by_libsvm(model: Any, data: Model, tol: float) -> Diagnosis:
     problem, note = data.replace(kernel=kernel), ""
     if isinstance(data, SVM):
         by_class = model.class_weight_[(data.y > 0).astype(int)]
-        problem = problem.replace(C=model.C, sample_weight=weights(data) * by_class)
+        problem = problem.replace(C=model.C, sample_weight=data._weights * by_class)
     elif isinstance(data, NuSVM | OneClass):  # LIBSVM's scores are a positive multiple of ours
         factor = (data.nu if isinstance(data, NuSVM) else 1) / abs(answer["alpha"].sum() or 1)
         answer = {name: factor * part for name, part in answer.items()}
@@ -142,9 +140,9 @@ def _linear_svc(model: Any, data: SVM, tol: float) -> Diagnosis:
         )
     codes = (data.y > 0).astype(int)
     by_class = compute_class_weight(
-        model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=weights(data)
+        model.class_weight, classes=data.classes, y=data.classes[codes], sample_weight=data._weights
     )
-    svm = data.replace(C=model.C, bias=False, sample_weight=weights(data) * by_class[codes])
+    svm = data.replace(C=model.C, bias=False, sample_weight=data._weights * by_class[codes])
     w = as_vector(model.coef_, "coef_", data._samples.X.shape[1])
     note = f"The problem has C = {svm.C:g}"
     if model.fit_intercept:  # LIBLINEAR takes b for the weight of a constant column
@@ -167,18 +165,18 @@ def _model_file(model: ModelFile, data: SVM, tol: float) -> Diagnosis:
         raise fitted.other_data("Its labels are {:g} and {:g}".format(*model.labels))
     codes = (data.y > 0).astype(int)
     alpha = np.zeros(len(codes))
-    kept, svm = kept_rows(data), data.replace(kernel=model.kernel)
+    kept, svm = data._kept_rows, data.replace(kernel=model.kernel)
     rows, vectors = model.rows(svm._samples.X, classes[codes])
     alpha[rows] = np.abs(model.coef)
     b = -model.rho if model.labels[0] == classes[1] else model.rho
 
     # If no α reaches the true C, the largest α as C has the same optimum.
-    tops = [np.max(alpha[kept] / weights(data)[kept] * (codes[kept] == k)) for k in (0, 1)]
+    tops = [np.max(alpha[kept] / data._weights[kept] * (codes[kept] == k)) for k in (0, 1)]
     if not min(tops) > 0:
         raise InputError("The model has no support vector in one class. Run svm-train again.")
 
     def judged(prices: list[float], taken: str) -> Diagnosis:
-        problem = svm.replace(sample_weight=weights(data) * np.take(prices, codes))
+        problem = svm.replace(sample_weight=data._weights * np.take(prices, codes))
         note = f"The file does not record C, so it is taken to be the largest α{taken}."
         diagnosis = diagnose(problem, alpha=alpha, b=b, tol=tol)
         if (vectors != svm._samples.X[rows]).sum():
@@ -203,14 +201,14 @@ def _as_rounded(
     tol: float,
 ) -> Diagnosis:
     """The diagnosis of α on these rows, carried over to the model that has ``vectors`` for them."""
-    beta, kept, table = svm.y[rows] * alpha, kept_rows(svm), svm._samples.X
+    beta, kept, table = svm.y[rows] * alpha, svm._kept_rows, svm._samples.X
 
     def products(X: Any, support: Any) -> np.ndarray:
         return times(svm.kernel, X, support, beta) if callable(svm.kernel) else X @ (beta @ support)
 
     meant, actual = (products(table[kept], support) + b for support in (table[rows], vectors))
     shift = float(np.max(np.abs(actual - meant) / np.maximum(np.abs(meant), 1)))
-    hinge = weights(svm)[kept] @ np.maximum(0, 1 - svm.y[kept] * actual)
+    hinge = svm._weights[kept] @ np.maximum(0, 1 - svm.y[kept] * actual)
     value = float(beta @ products(vectors, vectors) / 2 + svm.C * hinge)
     before = diagnosis.certificate
     upper = max(before.upper, value)

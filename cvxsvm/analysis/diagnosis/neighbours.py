@@ -13,10 +13,7 @@ from scipy import optimize, sparse
 
 from cvxsvm import kernels
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, Scores, rms, solved
-from cvxsvm.models import SquaredHingeSVM
-from cvxsvm.models.base import on_samples
-from cvxsvm.models.solution import Solution
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Solution, SquaredHingeSVM, on_samples
 
 # How many powers of ten are searched, either side of the stated value.
 _DECADES_OF_C, _DECADES_OF_GAMMA = 5, 3

@@ -7,14 +7,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from cvxsvm._base.errors import InputError
+from cvxsvm._base.errors import InputError, warn_inaccurate
 from cvxsvm._base.text import legible
 from cvxsvm._base.validation import as_positive
 from cvxsvm.analysis.diagnosis import conditions, neighbours, slips
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, percent, rms
-from cvxsvm.models.base import Model
-from cvxsvm.models.solution import ROUGH_ALPHA, warn_inaccurate
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Model
+from cvxsvm.models.solution import ROUGH_ALPHA
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.canonical import b_ends, middle_b, with_open_ends

@@ -13,11 +13,9 @@ from cvxsvm._base.writing import check_writable, write_whole
 from cvxsvm.analysis.coq import with_names
 from cvxsvm.app.cli import flags, output, problem
 from cvxsvm.app.files import matching
-from cvxsvm.models import SVR
-from cvxsvm.models.base import Model, parameters
-from cvxsvm.models.solution import Solution, predictions
+from cvxsvm.models import SVM, SVR, Model, Solution
+from cvxsvm.models.solution import predictions
 from cvxsvm.models.stored import predictor
-from cvxsvm.models.svm import SVM
 from cvxsvm.reference.exact import ExactSolution, as_text, exact
 from cvxsvm.reference.optimum import optimum
 
@@ -56,7 +54,7 @@ def solve(options: Namespace) -> bool:
 
     fields: dict[str, Any] = stated.size | {name: getattr(solution, name) for name in _FIELDS}
     fields |= {"classes": data.classes, "columns": data.layout.columns}
-    fields |= {"rho": solution.rho} if "nu" in parameters(svm) else {}
+    fields |= {"rho": solution.rho} if "nu" in svm._parameters else {}
     name, value = _misfit(stated, solution, solution.decision_function(svm._samples.X), data.y)
     fields[f"training_{name}"] = value
     amount = f"{value:.7g} on" if name == "rmse" else f"{value} of"
@@ -92,7 +90,7 @@ def _exact_key(svm: Model, key: ExactSolution) -> tuple[dict[str, Any], list[str
     from cvxsvm.homework import conditions  # only --exact should wait for these imports
     from cvxsvm.homework.key import key_of
 
-    numbers = ["objective", "b", *(["rho"] if "nu" in parameters(svm) else [])]
+    numbers = ["objective", "b", *(["rho"] if "nu" in svm._parameters else [])]
     vectors = ["b_interval", "alpha", *(["w"] if svm.kernel is None else [])]
     fields: dict[str, Any] = {name: as_text(getattr(key, name)) for name in numbers}
     fields |= {name: list(map(as_text, getattr(key, name))) for name in vectors}

@@ -14,7 +14,7 @@ from cvxsvm._base.errors import NotApplicableError
 
 if TYPE_CHECKING:
     from cvxsvm.app.play.widget import Playground
-    from cvxsvm.models.svm import SVM
+    from cvxsvm.models import SVM
 
 
 def playground(svm: SVM | None = None) -> Playground:

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from cvxsvm._base.errors import Error, NotSeparableError
+from cvxsvm._base.errors import Error, NotSeparableError, inaccuracies
 from cvxsvm._base.process import one_blas_thread
 from cvxsvm._base.validation import as_matrix, as_positive
 from cvxsvm.app.play import fits
 from cvxsvm.app.play.geometry import Pane, factors
 from cvxsvm.app.play.scene import Json, Scene
 from cvxsvm.kernels.rank import SVD
-from cvxsvm.models.solution import inaccuracies
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 
 
 @one_blas_thread()

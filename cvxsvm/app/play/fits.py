@@ -7,12 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from cvxsvm._base.errors import InputError, NotApplicableError, SolveError
+from cvxsvm._base.errors import InputError, NotApplicableError, SolveError, inaccuracies
 from cvxsvm.analysis.smo import smo
 from cvxsvm.app.play.scene import Json
-from cvxsvm.models.base import weights
-from cvxsvm.models.solution import Solution, inaccuracies
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM, Solution
 from cvxsvm.reference.answers import certify, judge
 from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.kkt import costs, kkt_table
@@ -45,12 +43,12 @@ class Fit:
         yf = svm.y * self.f(svm.X)
         yf[np.abs(yf - 1) <= ON_MARGIN] = 1
         alpha = np.zeros(len(yf)) if self.alpha is None else self.alpha
-        return kkt_table(svm.y, alpha, yf, costs(weights(svm), svm.C))
+        return kkt_table(svm.y, alpha, yf, costs(svm._weights, svm.C))
 
     @property
     def slacks(self) -> np.ndarray:
         """Each row's ξ, times its weight."""
-        return weights(self.svm) * self.table["ξ"]
+        return self.svm._weights * self.table["ξ"]
 
     def numbers(self) -> Json:
         """The ``Numbers`` of ``static/types.d.ts``."""
@@ -87,7 +85,7 @@ def best(svm: SVM) -> Fit:
     # The value can be certified though the scores have lost their digits. So check them by KKT.
     excess = svm.y * solution.decision_function(svm.X) - 1
     amiss = np.where(excess > 0, solution.kinds != "none", solution.kinds != "bound")
-    if (np.abs(excess) > NEAR)[amiss & (weights(svm) > 0)].any():
+    if (np.abs(excess) > NEAR)[amiss & (svm._weights > 0)].any():
         raise SolveError(
             f"The optimum is {solution.objective:.6g}, but rounding spoils its scores. "
             "Lower C, change the kernel, or standardise the features."
@@ -121,7 +119,7 @@ def placed(svm: SVM, handles: np.ndarray) -> tuple[Fit, str]:
     def f(X: np.ndarray) -> np.ndarray:
         return (X - origin) @ z
 
-    b, yf = float(-origin @ z), (svm.y * f(svm.X))[weights(svm) > 0]
+    b, yf = float(-origin @ z), (svm.y * f(svm.X))[svm._weights > 0]
     if math.isinf(svm.C) and yf.min() < 1 - ON_MARGIN:
         primal = math.inf  # certify would narrow the margin, and give that line's value
         remarks.append("A hard margin allows no slack, and your line has some.")
@@ -144,10 +142,10 @@ def stepped(svm: SVM, step: int) -> tuple[Fit, Json]:
         # The best biases of an unfinished w need not include the optimum's, so show only f's own.
         fit = replace(_of(svm, solution), b_interval=(solution.b, solution.b))
     else:
-        primal = svm.C * weights(svm).sum()
+        primal = svm.C * svm._weights.sum()
         fit = Fit(svm, lambda X: 0 * X[:, 0], squared_norm=0, b_interval=(0, 0), primal=primal)
     if math.isinf(svm.C) and fit.slacks.any():  # f/least is feasible, if f separates the classes
-        least = fit.table["yf"][weights(svm) > 0].min()
+        least = fit.table["yf"][svm._weights > 0].min()
         fit = replace(fit, primal=fit.squared_norm / 2 / least**2 if least > 0 else math.inf)
     return replace(fit, alpha=alphas[step]), {
         "step": step,

@@ -11,8 +11,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.validation import as_matrix, as_positive, as_vector, dense
 from cvxsvm.kernels import RBF, Linear, Polynomial
-from cvxsvm.models.base import is_mapped, weights
-from cvxsvm.models.svm import SVM, require_svm
+from cvxsvm.models import SVM, require_svm
 
 Json = dict[str, Any]
 
@@ -53,9 +52,9 @@ class Scene:
         return cls(
             X=svm.X,
             y=svm.y,
-            weights=weights(svm),
+            weights=svm._weights,
             C=svm.C,
-            A=dense(found.map.apply(np.eye(2))).T if is_mapped(svm) else None,
+            A=dense(found.map.apply(np.eye(2))).T if svm._is_mapped else None,
             kernel=None if type(svm.kernel) is Linear else svm.kernel,
             bias=svm.bias,
             classes=tuple(map(str, svm.classes)),

@@ -15,14 +15,13 @@ from typing import Any, Self
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.errors import Error, InputError
+from cvxsvm._base.errors import Error, InputError, inaccuracies
 from cvxsvm._base.validation import as_positive
 from cvxsvm._base.writing import plain
 from cvxsvm.app.play import exports
 from cvxsvm.app.play.answers import answer
 from cvxsvm.app.play.scene import Json, Scene, presets
-from cvxsvm.models.solution import inaccuracies
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 from cvxsvm.reference.path.full import full_path
 
 # The version of the scene that a browser keeps across a reload. Raise it if that JSON changes.

@@ -7,7 +7,7 @@ import traitlets
 
 from cvxsvm.app.play import front_end
 from cvxsvm.app.play.session import Session
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 
 
 class Playground(anywidget.AnyWidget):

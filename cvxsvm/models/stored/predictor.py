@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from cvxsvm._base.errors import InputError, NotApplicableError
+from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_path, as_table, as_vector, frozen
 from cvxsvm.kernels.algebra import RBF, Linear, diagonal
 from cvxsvm.kernels.linear_maps import Identity
-from cvxsvm.models.solution import Expansion, Rule, Solution, predictions, warn_inaccurate
+from cvxsvm.models.solution import Expansion, Rule, Solution, predictions
 from cvxsvm.models.stored import file_format
 from cvxsvm.models.stored.columns import Layout, Scaling
 

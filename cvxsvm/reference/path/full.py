@@ -8,14 +8,18 @@ from itertools import dropwhile, tee
 import numpy as np
 
 from cvxsvm._base import limits, pickles
-from cvxsvm._base.errors import InputError, NotApplicableError, NotSeparableError, SolveError
+from cvxsvm._base.errors import (
+    InputError,
+    NotApplicableError,
+    NotSeparableError,
+    SolveError,
+    warn_inaccurate,
+)
 from cvxsvm._base.progress import track
 from cvxsvm._base.text import Printable
 from cvxsvm._base.validation import as_positive, frozen
-from cvxsvm.models.base import kept_rows, weights
+from cvxsvm.models import SVM, Solution, require_svm
 from cvxsvm.models.samples.base import Representation
-from cvxsvm.models.solution import Solution, warn_inaccurate
-from cvxsvm.models.svm import SVM, require_svm
 from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.reference.canonical import as_alpha
 from cvxsvm.reference.optimum import Reference, reported, solve_model
@@ -74,7 +78,7 @@ class FullPath(Printable):
                 f"The limit of ν is at the end of the path, and this one stops at C = "
                 f"{self.max_C:.7g}. Pass a finite C, or follow the path with no max_C."
             ) from None
-        return float(total / weights(self.svm).sum())
+        return float(total / self.svm._weights.sum())
 
     def __repr__(self) -> str:
         values = [f"{C:.7g}" for C in self.breakpoints]
@@ -101,7 +105,7 @@ def full_path(svm: SVM, *, max_C: float | None = None) -> FullPath:
         max_C: Where to stop looking for breakpoints, if not at the last.
     """
     limit = math.inf if max_C is None else as_positive(max_C, "max_C", infinite=True)
-    limits.PATH.check(len(kept_rows(require_svm(svm))), "The full path")
+    limits.PATH.check(len(require_svm(svm)._kept_rows), "The full path")
     path = best_path(svm, limit)
     if path is None:
         raise SolveError(f"float64 has too few digits to certify any of this path. {_REMEDY}")
@@ -119,7 +123,7 @@ def path(svm: SVM, Cs: Iterable[float]) -> list[Solution]:
     if not np.iterable(Cs) or isinstance(Cs, str):
         raise InputError(f"Cs must be a list of values of C, not {Cs!r}.")
     problems = [require_svm(svm).replace(C=C) for C in Cs]
-    shared = require_svm(svm)._samples.representations(kept_rows(svm), centred=svm.bias)
+    shared = require_svm(svm)._samples.representations(svm._kept_rows, centred=svm.bias)
     solutions, last = [], None
     for problem, left in zip(
         track(problems, "Following the path"), tee(shared, len(problems)), strict=True
@@ -141,7 +145,7 @@ def _carried(last: Reference, problem: SVM) -> np.ndarray:
     beta, before = last.best.beta, last.canonical.programme
     if math.inf == problem.C or not np.any(~before.is_free(beta) & (beta != 0)):
         return beta
-    return beta / (before.upper - before.lower) * (problem.C * weights(problem)[kept_rows(problem)])
+    return beta / (before.upper - before.lower) * (problem.C * problem._weights[problem._kept_rows])
 
 
 def knots(path: FullPath) -> np.ndarray:

@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,8 +14,7 @@ from cvxsvm._base.errors import NotSeparableError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import separates_all
 from cvxsvm.kernels.rank import SVD
-from cvxsvm.models.base import kept_rows, programme_of
-from cvxsvm.models.svm import SVM
+from cvxsvm.models import SVM
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import Programme
@@ -100,8 +100,9 @@ def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -
     if separates_all(unit.kernel):  # then only equal rows cancel
         return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
     hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
-    canonical = replace(canonical, programme=programme_of(hard, canonical.programme.features))
-    return isinstance(refusal(hard, canonical, slopes), NotSeparableError)
+    programme = hard._programme(canonical.programme.features, hard._term)
+    refused = refusal(hard, replace(canonical, programme=programme), slopes)
+    return isinstance(refused, NotSeparableError)
 
 
 def _is_ill_conditioned(F: np.ndarray) -> bool:
@@ -121,7 +122,7 @@ def _in_fractions(unit: SVM, floats: Programme, guess: np.ndarray, limit: float)
     """The path of the data as written, as ``exact`` reads them."""
     from cvxsvm.qp.spaces.rational import as_decimals
 
-    space = unit._samples.represent_exactly(kept_rows(unit), as_written=True)[0]
-    programme = programme_of(unit, space, as_decimals, as_written=True)
+    space = unit._samples.represent_exactly(unit._kept_rows, as_written=True)[0]
+    programme = unit._programme(space, partial(unit._term, read=as_decimals, as_written=True))
     guess = with_bounds_of(programme, as_decimals(guess), floats, guess)
     return follow(programme, guess, limit, as_decimals)
