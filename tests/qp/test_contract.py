@@ -8,8 +8,7 @@ from scipy import sparse
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels import Linear
 from cvxsvm.qp.spaces.explicit import FeatureSpace
-from cvxsvm.qp.spaces.gram import GramSpace, Picked
-from cvxsvm.qp.spaces.on_demand import KernelSpace
+from cvxsvm.qp.spaces.gram import GramSpace, KernelSpace, Picked
 from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.qp.spaces.rational import RationalFeatures, RationalGram, as_stored
 from cvxsvm.qp.spaces.sparse import SparseSpace

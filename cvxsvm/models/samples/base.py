@@ -67,7 +67,7 @@ class Samples:
         rows = np.r_[*runs]
         part = replace(self, X=self.X[rows], given_X=self.given_X[rows])
         if "gram" in vars(self):
-            vars(part).update(gram=_blocks(self.gram, runs))
+            vars(part).update(gram=np.block([[self.gram[i, j] for j in runs] for i in runs]))
         return part
 
     def check(self) -> None:
@@ -155,15 +155,6 @@ class Samples:
         written = as_written and isinstance(self.map.A, np.ndarray)
         A = read(dense(self.given_A if written else self.map.matrix))
         return rational.product(X, A.T), A, read
-
-
-def _blocks(K: np.ndarray, runs: list[slice]) -> np.ndarray:
-    """``np.block`` of these runs of rows and columns, with each entry copied once."""
-    ends = np.cumsum([0] + [run.stop - run.start for run in runs])
-    part = np.empty((ends[-1], ends[-1]))
-    for run, start, stop in zip(runs, ends, ends[1:], strict=False):
-        np.concatenate([K[run, columns] for columns in runs], axis=1, out=part[start:stop])
-    return part
 
 
 def centre_of(X: Any, centred: bool) -> np.ndarray:

@@ -22,8 +22,7 @@ from cvxsvm.models.samples.base import (
 )
 from cvxsvm.models.solution import Centred, Expansion, PolynomialPlane
 from cvxsvm.qp.spaces.explicit import FeatureSpace
-from cvxsvm.qp.spaces.gram import GramSpace
-from cvxsvm.qp.spaces.on_demand import KernelSpace
+from cvxsvm.qp.spaces.gram import GramSpace, KernelSpace
 from cvxsvm.qp.spaces.protocol import Space
 
 # Up to this many rows, forming K takes less time than keeping track of its parts.

@@ -9,7 +9,6 @@ from scipy import linalg, sparse
 from cvxsvm._base import limits
 from cvxsvm.kernels.rank import EPS, negligible, pivoted_cholesky, pivoted_qr
 from cvxsvm.qp.spaces.factors import QR
-from cvxsvm.qp.spaces.linear_systems import normal_solver
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space
 from cvxsvm.qp.spaces.ridged import Ridged, with_anchors
 
@@ -104,15 +103,13 @@ class RidgedFeatures(Ridged):
     def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
         F, p = self.base.F, self.base.F.shape[1]
         if len(rows) > p:
-            return rows, self.woodbury(rows, anchors, F, np.ones(p), normal_solver)
+            return super().factor(rows, anchors)
         # With few rows, append the columns √ridge. QR on that is accurate however small the ridge.
         every, members = with_anchors(rows, anchors)
         roots, own = np.sqrt(self.ridge[every]), np.arange(len(rows))
         tables = (np.hstack([table[every], np.diag(roots)]) for table in (F, self.base.magnitude))
-        own_anchors = (
-            None if anchors is None else np.arange(len(rows), len(every)) @ members[:, own]
-        )
-        kept, solve = FeatureSpace(*tables).factor(own, own_anchors)
+        theirs = np.arange(len(rows), len(every)) @ members[:, own]
+        kept, solve = FeatureSpace(*tables).factor(own, None if anchors is None else theirs)
 
         def solve_ridged(residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             gamma, point = solve(residual)

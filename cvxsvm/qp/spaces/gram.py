@@ -1,11 +1,14 @@
-"""Spaces that know only the Gram matrix K, in floats."""
+"""Spaces that know only the Gram matrix K, in floats: held whole, or computed as it is needed."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from cvxsvm._base import limits
+from cvxsvm.kernels import products
+from cvxsvm.kernels.algebra import diagonal
 from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.qp.spaces.factors import factor_gram
 from cvxsvm.qp.spaces.low_rank import truncated_factor
@@ -20,6 +23,8 @@ _SMALL_ORDER = 200
 _MIN_RANK = 300
 # With a column for every this many rows, it costs as much as a few products with K.
 _ROWS_PER_RANK = 20
+# Writing a value of K to new memory takes about this many times as long as computing it.
+_COST_OF_HOLDING = 3
 
 
 class Implicit(Space):
@@ -32,9 +37,6 @@ class Implicit(Space):
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """A block of K, as a new array."""
         raise NotImplementedError
-
-    def hold(self) -> None:
-        """Get ready for many products: if it computes kernel values, keep them all."""
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
@@ -93,17 +95,6 @@ class Implicit(Space):
         """(Kβ)[rows]."""
         raise NotImplementedError
 
-    @staticmethod
-    def _product(K: np.ndarray, point: np.ndarray, rows: Rows) -> np.ndarray:
-        """(Kβ)[rows], reading as little of the symmetric K as it can."""
-        if len(K) <= _SMALL_ORDER:
-            return (K @ point)[rows]
-        used = np.flatnonzero(point)
-        asked = len(K) if isinstance(rows, slice) else len(rows)
-        if min(asked, len(used)) >= _MAX_COPIED_FRACTION * len(K):
-            return (K @ point)[rows]
-        return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
-
     def _is_no_smaller(self, rows: np.ndarray) -> bool:
         """Whether a subset is about as large, as with one row left out or each taken twice."""
         return len(rows) >= max(len(self.squared_lengths) - 1, _SMALL_ORDER)
@@ -120,7 +111,7 @@ class GramSpace(Implicit):
         self.K, self.rounding, self.squared_lengths = K, rounding, np.abs(K.diagonal())
 
     def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
-        return self._product(self.K, beta, rows)
+        return _product(self.K, beta, rows)
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.K[rows].take(columns, axis=1)
@@ -150,12 +141,65 @@ class Picked(Implicit):
         limits.GRAM.check(len(self.rows), "The Gram matrix")
         return self.base.gram()[np.ix_(self.rows, self.rows)]
 
-    def hold(self) -> None:
-        self.base.hold()
-
     def subset(self, rows: np.ndarray) -> Space:
         whole = np.array_equal(self.rows[rows], np.arange(len(self.base.squared_lengths)))
         return self.base if whole else self.base.subset(self.rows[rows])
+
+
+class KernelSpace(Implicit):
+    """Kᵢⱼ = k(zᵢ, zⱼ). Once the values so far have cost as much as all of K, it holds K."""
+
+    def __init__(self, kernel: Callable[..., Any], Z: Any, rounding: float = EPS) -> None:
+        self.kernel, self.Z, self.rounding = kernel, Z, rounding
+        self.squared_lengths = np.abs(diagonal(kernel, Z))
+        self._held: np.ndarray | None = None
+        self._computed = 0
+
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        if self._holds_for(len(rows) * len(columns)):
+            return self.gram()[rows].take(columns, axis=1)
+        limits.GRAM.check(min(len(rows), len(columns)), "The Gram matrix of the free rows")
+        some = self.Z[rows]
+        return products.matrix(self.kernel, some, some if columns is rows else self.Z[columns])
+
+    def gram(self) -> np.ndarray:
+        """K, which it holds from then on."""
+        if self._held is None:
+            limits.GRAM.check(self.Z.shape[0], "The Gram matrix")
+            self._held = products.matrix(self.kernel, self.Z, self.Z)
+        return self._held
+
+    def subset(self, rows: np.ndarray) -> Space:
+        if self._held is not None or self._is_no_smaller(rows):
+            return super().subset(rows)
+        return KernelSpace(self.kernel, self.Z[rows], self.rounding)
+
+    def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
+        used = np.flatnonzero(beta)
+        if self._holds_for(len(used) * len(beta[rows])):
+            return _product(self.gram(), beta, rows)
+        return products.times(
+            self.kernel, self.Z if rows is ALL else self.Z[rows], self.Z[used], beta[used]
+        )
+
+    def _holds_for(self, values: int) -> bool:
+        """Whether so many more values are to come from the whole of K."""
+        n = len(self.squared_lengths)
+        self._computed += values
+        return self._held is not None or (
+            n <= limits.HELD and self._computed > _COST_OF_HOLDING * n**2
+        )
+
+
+def _product(K: np.ndarray, point: np.ndarray, rows: Rows) -> np.ndarray:
+    """(Kβ)[rows], reading as little of the symmetric K as it can."""
+    if len(K) <= _SMALL_ORDER:
+        return (K @ point)[rows]
+    used = np.flatnonzero(point)
+    asked = len(K) if isinstance(rows, slice) else len(rows)
+    if min(asked, len(used)) >= _MAX_COPIED_FRACTION * len(K):
+        return (K @ point)[rows]
+    return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
 
 
 def squared_spread(space: Implicit) -> float:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from cvxsvm.qp.spaces.factors import factor_gram
+from cvxsvm.qp.spaces.linear_systems import normal_solver
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Number, Rows, Solver, Space
 
 # Passes of iterative refinement in ``woodbury``, whose γ cancels when the ridge is small.
@@ -16,8 +18,7 @@ _REFINEMENTS = 3
 class Ridged(Space):
     """Row i has a feature √dᵢ of its own, beside those of the base. Every dᵢ is positive.
 
-    A point is the base's point followed by a β, so that no root is ever taken. Each kind of base
-    has a subclass, which supplies ``factor``.
+    A point is the base's point followed by a β, so that no root is ever taken.
     """
 
     def __init__(self, base: Any, ridge: np.ndarray, passes: int = _REFINEMENTS) -> None:
@@ -50,6 +51,13 @@ class Ridged(Space):
         )
         block[i, j] += self.ridge[rows[i]]
         return block
+
+    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
+        """In the rows or in the base's features, whichever are fewer."""
+        F, p = self.base.F, self.base.F.shape[1]
+        if len(rows) <= p:
+            return factor_gram(self, rows, anchors)
+        return rows, self.woodbury(rows, anchors, F, np.ones(p), normal_solver)
 
     def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         w, beta = self._parts(point)

@@ -51,12 +51,11 @@ class RidgedKernel(Ridged):
         if len(rows) <= _MAX_HELD_ROWS and np.mean(ridge / self.ridge) > _POOR_PRECONDITIONER:
             return factor_gram(self, rows, anchors)
         rough = RidgedFeatures(features, ridge, passes=1).factor(rows, anchors)[1]
-        part = self.base.subset(every)
-        if len(every) <= _MAX_HELD_ROWS and not self.is_low_rank:
-            part.hold()
+        held = len(every) <= _MAX_HELD_ROWS and not self.is_low_rank
+        scores = self.base.inner(every, every).dot if held else self.base.subset(every).scores
 
         def times(beta: np.ndarray) -> np.ndarray:
-            return part.scores(beta) + self.ridge[every] * beta
+            return scores(beta) + self.ridge[every] * beta
 
         def solve(residual: np.ndarray) -> tuple[np.ndarray, None]:
             return kkt_by_cg(times, members, residual, len(rows), lambda r: rough(r)[0]), None

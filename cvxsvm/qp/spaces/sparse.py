@@ -11,7 +11,7 @@ from scipy.sparse.linalg import LinearOperator
 from cvxsvm.kernels.rank import EPS
 from cvxsvm.qp.spaces.explicit import Explicit
 from cvxsvm.qp.spaces.factors import factor_gram
-from cvxsvm.qp.spaces.linear_systems import kkt_by_cg, normal_solver
+from cvxsvm.qp.spaces.linear_systems import kkt_by_cg
 from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space
 from cvxsvm.qp.spaces.ridged import Ridged, with_anchors
 
@@ -63,7 +63,7 @@ class SparseSpace(Explicit):
 
     def ridged(self, ridge: np.ndarray) -> Space:
         if self.F.shape[1] <= _MAX_FACTORISED_COLUMNS:
-            return _RidgedNarrow(self, ridge)
+            return Ridged(self, ridge)
         return SparseSpace(sparse.hstack([self.F, sparse.diags_array(ridge**0.5).tocsr()], "csr"))
 
     def score_roundoff(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
@@ -83,16 +83,6 @@ class SparseSpace(Explicit):
         for _, squares in _squares(self.F):
             np.maximum.at(sizes, squares.indices, squares.data)
         return np.sqrt(sizes)
-
-
-class _RidgedNarrow(Ridged):
-    """Few sparse features with a ridge, so that every KKT system can be factorised."""
-
-    def factor(self, rows: np.ndarray, anchors: np.ndarray | None) -> tuple[np.ndarray, KKTSolver]:
-        F, p = self.base.F, self.base.F.shape[1]
-        if len(rows) <= p:
-            return factor_gram(self, rows, anchors)
-        return rows, self.woodbury(rows, anchors, F, np.ones(p), normal_solver)
 
 
 def some_rows(F: Any, rows: np.ndarray) -> Any:

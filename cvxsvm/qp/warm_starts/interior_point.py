@@ -11,8 +11,7 @@ in the unknowns β on the dual side.
 
 import contextlib
 from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -126,34 +125,6 @@ def _in_beta(
     return _follow_path(programme, linearise, np.zeros(0), TOLERANCE)[0]
 
 
-class _Move(NamedTuple):
-    """A Newton direction, and how far it can be followed."""
-
-    d_duals: np.ndarray
-    d_slacks: np.ndarray
-    d_scores: np.ndarray
-    d_plane: Any
-    length: float
-
-
-def _move(
-    newton: Newton,
-    sign: np.ndarray,
-    residuals: np.ndarray,
-    duals: np.ndarray,
-    slacks: np.ndarray,
-    products: np.ndarray,
-) -> _Move:
-    """The move that aims at these products of each dual with its slack."""
-    aim = products / duals
-    d_beta, d_scores, d_plane = newton(residuals + sign * (aim[0] - aim[1]))
-    d_duals = _OPPOSED * (sign * d_beta)
-    relative = d_duals / duals
-    d_slacks = aim - slacks - slacks * relative
-    length = 1 / max(1, -_BOUNDARY_FACTOR * min(relative.min(), (d_slacks / slacks).min()))
-    return _Move(d_duals, d_slacks, d_scores, d_plane, length)
-
-
 def _follow_path(
     programme: Programme,
     linearise: Callable[..., Newton],
@@ -166,6 +137,17 @@ def _follow_path(
     scores = np.zeros(len(sign))
     # The first row of each pairs α with the surplus, and the second width − α with ξ.
     duals, slacks = np.array([width, width]) / 2, np.ones((2, len(sign)))
+
+    def aiming_at(products: np.ndarray) -> tuple[float, np.ndarray, np.ndarray, np.ndarray, Any]:
+        """The Newton direction to these products of each dual with its slack, after its length."""
+        aim = products / duals
+        d_beta, d_scores, d_plane = newton(programme.targets - scores + sign * (aim[0] - aim[1]))
+        d_duals = _OPPOSED * (sign * d_beta)
+        relative = d_duals / duals
+        d_slacks = aim - slacks - slacks * relative
+        length = 1 / max(1, -_BOUNDARY_FACTOR * min(relative.min(), (d_slacks / slacks).min()))
+        return length, d_duals, d_slacks, d_scores, d_plane
+
     for _ in range(MAX_STEPS):
         progress.step()
         gap = np.vdot(duals, slacks)
@@ -176,14 +158,13 @@ def _follow_path(
             newton = linearise(ratio[0] + ratio[1], near + sign * duals[0], scores, plane)
         except np.linalg.LinAlgError:
             break  # the digits have run out, and the active set carries on from here
-        towards = partial(_move, newton, sign, programme.targets - scores, duals, slacks)
-        move = towards(np.zeros_like(duals))  # the predictor aims at μ = 0
+        length, d_duals, d_slacks = aiming_at(np.zeros_like(duals))[:3]  # the predictor
         # Mehrotra's rule: cut μ by the cube of the predictor's reduction in the gap.
-        reached = np.vdot(duals + move.length * move.d_duals, slacks + move.length * move.d_slacks)
+        reached = np.vdot(duals + length * d_duals, slacks + length * d_slacks)
         mu = (reached / gap) ** 3 * gap / duals.size
-        move = towards(mu - move.length * move.d_duals * move.d_slacks)
-        duals, slacks = duals + move.length * move.d_duals, slacks + move.length * move.d_slacks
-        scores, plane = scores + move.length * move.d_scores, plane + move.length * move.d_plane
+        length, d_duals, d_slacks, d_scores, d_plane = aiming_at(mu - length * d_duals * d_slacks)
+        duals, slacks = duals + length * d_duals, slacks + length * d_slacks
+        scores, plane = scores + length * d_scores, plane + length * d_plane
     alpha, room = duals
     at_near = alpha < slacks[0] * np.minimum(width, alpha.max())
     at_far = (room < slacks[1] * width) & (room < alpha)

@@ -9,8 +9,7 @@ from cvxsvm._base import limits, process
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import RBF, Polynomial
 from cvxsvm.qp.programme import Programme
-from cvxsvm.qp.spaces.gram import GramSpace, Picked
-from cvxsvm.qp.spaces.on_demand import KernelSpace
+from cvxsvm.qp.spaces.gram import GramSpace, KernelSpace, Picked
 from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.qp.warm_starts.budget import sweep
 
