@@ -45,7 +45,7 @@ def test_main_leaves_the_handler_as_it_found_it(monkeypatch, argv, handler):
     during = []
     monkeypatch.setattr(sys, "argv", ["cvxsvm", "show", "dual"])
     monkeypatch.setattr(
-        "cvxsvm.app.cli.show.run", lambda _: during.append(signal.getsignal(signal.SIGINT))
+        "cvxsvm.app.cli.checks.show", lambda _: during.append(signal.getsignal(signal.SIGINT))
     )
     signal.signal(signal.SIGINT, handler)
     main(argv)

@@ -328,7 +328,7 @@ def test_the_bare_suite_holds_each_variant_together(capsys, monkeypatch):
     out = capsys.readouterr().out
     assert all(f"{name}_primal and {name}_dual agree" in out for name in VARIANTS)
     wrong = {"l1": (forms.l1_primal, forms.dual, "binary")}
-    monkeypatch.setattr("cvxsvm.equivalence.catalogue.VARIANTS", wrong)
+    monkeypatch.setattr("cvxsvm.app.cli.checks.VARIANTS", wrong)
     assert main(["suite"]) == 1
 
 

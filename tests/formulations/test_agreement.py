@@ -22,7 +22,7 @@ from sklearn.svm import SVC
 
 import cvxsvm
 from cvxsvm import SVM, compare, optimum
-from cvxsvm.app.cli.compare import problems
+from cvxsvm.app.cli.checks import problems
 
 every_rank = pytest.mark.parametrize("case", RANK_CASES)
 every_bias = pytest.mark.parametrize("bias", [True, False], ids=["bias", "no bias"])

@@ -1,37 +1,25 @@
 """The ``cvxsvm`` command.
 
-A subcommand is a module with a ``SUMMARY``, ``declare(parser)`` and ``run(options)``, which returns
-whether its result is certified or agrees. It imports anything heavy inside ``run``, so that --help
-is quick. Ctrl-C ends it at once, unless it sets ``tidies_up`` to get a ``KeyboardInterrupt``.
+``flags`` declares each subcommand, and names the function that runs it. That is imported only then,
+so that --help is quick, and it returns whether its result is certified or agrees. Ctrl-C ends the
+command at once, unless it sets ``tidies_up`` to get a ``KeyboardInterrupt``.
 """
 
 import os
 import signal
 import sys
 import warnings
-from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
-from importlib import import_module
+from pkgutil import resolve_name
 
-import cvxsvm
+from cvxsvm import __version__
 from cvxsvm._base.errors import Error, NotSeparableError, SolveError
-from cvxsvm.app.cli import compare, output
+from cvxsvm.app.cli import output
+from cvxsvm.app.cli.flags import parser
 
 # As shells report a command that Ctrl-C or a closed pipe has ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
-
-SUBCOMMANDS = [
-    "compare",
-    "solve",
-    "predict",
-    "show",
-    "suite",
-    "equivalent",
-    "exercises",
-    "mark",
-    "play",
-]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             undo.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
         try:
-            return 0 if options.run(options) else 1
+            return 0 if resolve_name(f"{__name__}{options.run}")(options) else 1
         except KeyboardInterrupt:
             return _INTERRUPTED
         except BrokenPipeError:  # as under `| head`; Python would fail again on what is unwritten
@@ -57,28 +45,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 1 if isinstance(error, SolveError | NotSeparableError) else 2
 
 
-def parser() -> ArgumentParser:
-    top = ArgumentParser(
-        prog="cvxsvm",
-        description="The SVM as convex optimisation. With no subcommand, compare every "
-        "formulation under every solver on built-in real data.",
-        allow_abbrev=False,
-    )
-    top.add_argument(
-        "--version", action="store_const", dest="run", const=_version, help="print the version"
-    )
-    top.set_defaults(run=compare.demonstrate, tidies_up=False)
-    subcommands = top.add_subparsers(title="subcommands")
-    for name in SUBCOMMANDS:
-        module = import_module(f"cvxsvm.app.cli.{name}")
-        command = subcommands.add_parser(
-            name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
-        )
-        command.set_defaults(run=module.run)
-        module.declare(command)
-    return top
-
-
-def _version(_: Namespace) -> bool:
-    output.write(f"cvxsvm {cvxsvm.__version__}")
+def version(_: object) -> bool:
+    output.write(f"cvxsvm {__version__}")
     return True

@@ -7,17 +7,14 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from cvxsvm import formulations
 from cvxsvm._base.errors import InputError
 from cvxsvm.app.cli import output
-
-METAVAR = "FILE.py[:NAME]"
-HELP = "run this file, and take its function NAME, or each that builds a Problem or a Formulation"
+from cvxsvm.equivalence import plain
 
 
 def named_by(argument: str) -> list[Any]:
     """A file's functions, or else the built-in form of that name."""
-    from cvxsvm import formulations
-
     if argument in formulations.__all__:
         return [getattr(formulations, argument)]
     file, named, name = argument.rpartition(".py:")
@@ -59,8 +56,6 @@ def _run(path: Path) -> dict[str, Any]:
 
 def _builders(found: dict[str, Any], path: Path) -> list[Any]:
     """The file's own public functions that take data, and build a problem or pass another's on."""
-    from cvxsvm import formulations
-    from cvxsvm.equivalence import plain
 
     def builds(function: Any, seen: frozenset[Any] = frozenset()) -> bool:
         if not inspect.isfunction(function := inspect.unwrap(function)) or function in seen:

@@ -3,41 +3,19 @@
 import csv
 import glob
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import visible
 from cvxsvm._base.writing import check_writable, inert
-from cvxsvm.app.cli import flags, functions, output
-
-SUMMARY = "mark students' solvers; this runs their code, and is no sandbox"
+from cvxsvm.app.cli import output, submission
+from cvxsvm.homework.marking import UNMARKED
 
 _COLUMNS = ("file", "result", "causes", "explanation", "error", "firm", "notes")
 
 
-def declare(parser: ArgumentParser) -> None:
-    parser.set_defaults(tidies_up=True)  # a student's process must not outlive the command
-    add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="a .py or .ipynb that defines solve(X, y, C)")
-    add("--function", metavar="NAME", help="the solver's name, if it is not solve")
-    add("--csv", type=Path, metavar="OUT.csv", help="also write the table, with full explanations")
-    add("--explain", action="store_true", help="print each failure in full, with its key")
-    add("--timeout", type=float, default=30, metavar="SECONDS", help="for each file (default: 30)")
-    task = parser.add_argument_group("the task that was set")
-    flags.declare_kernel(task, gamma="rbf needs it")
-    add = task.add_argument
-    add("--hard", action="store_true", help="the hard margin; C is then inf")
-    add("--no-bias", action="store_true", help="b is fixed at 0")
-    add("--task", metavar=functions.METAVAR, help="your own problem, or a built-in one by its name")
-    add("--tolerance", type=float, help="the largest error in the scores that passes, such as 0.01")
-    add("--forbid", nargs="+", action="extend", default=[], metavar="MODULE", help="as sklearn.svm")
-
-
 def run(options: Namespace) -> bool:
-    from cvxsvm.app.cli import submission
-    from cvxsvm.homework.marking import UNMARKED
-
     paths = _paths(options.files)
     submission.task_of(options)  # a task that cannot be set is no student's fault
     if options.csv:

@@ -1,34 +1,21 @@
 """``cvxsvm play``."""
 
-from argparse import ArgumentParser, Namespace
+import threading
+import webbrowser
+from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cvxsvm._base.errors import InputError
 from cvxsvm.app.cli import flags, output
+from cvxsvm.app.play.server import Server
 
 if TYPE_CHECKING:
     from cvxsvm.app.play.scene import Scene
 
-SUMMARY = "drag points in a browser, and watch the certified optimum move"
-
-
-def declare(parser: ArgumentParser) -> None:
-    parser.set_defaults(tidies_up=True)  # Ctrl-C is its normal end, with status 0
-    add = parser.add_argument
-    add("file", type=Path, nargs="?", metavar="FILE", help="data with two features, to start from")
-    add("--no-browser", action="store_true", help="only print the address")
-    _declare_flags_of_the_file(parser)
-
 
 def run(options: Namespace) -> bool:
-    import threading
-    import webbrowser
-
-    from cvxsvm.app.play.server import Server
-
     own = _scene_of_the_file(options)
     with Server() as server, suppress(KeyboardInterrupt):
         output.write(f"The playground is at {server.address}\nPress Ctrl-C to stop it.")
@@ -41,11 +28,6 @@ def run(options: Namespace) -> bool:
     return True
 
 
-def _declare_flags_of_the_file(parser: ArgumentParser) -> None:
-    flags.declare_reading(parser)
-    flags.declare_problem(parser, playground=True)
-
-
 def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
     if (options.model, options.nu, options.epsilon) != ("svm", None, None):
         raise InputError(
@@ -53,9 +35,8 @@ def _scene_of_the_file(options: Namespace) -> "dict[str, Scene]":
             "another model with cvxsvm solve --plot."
         )
     if options.file is None:
-        _declare_flags_of_the_file(bare := ArgumentParser())
-        for name, default in vars(bare.parse_args([])).items():
-            if getattr(options, name) != default:
+        for name, default in vars(flags.parser().parse_args(["play"])).items():
+            if getattr(options, name) != default and name != "no_browser":
                 raise InputError(f"--{name.replace('_', '-')} needs a FILE. Name one, or omit it.")
         return {}
     from cvxsvm.app.cli import problem

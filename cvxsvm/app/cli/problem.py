@@ -5,12 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 from cvxsvm._base.errors import Error, InputError
-from cvxsvm.app.cli import flags, models, output
+from cvxsvm.app.cli import flags, output
 from cvxsvm.app.files import training
 from cvxsvm.models.stored.columns import Scaling
+
+_FLAGS = {"C": "--C", "nu": "--nu", "epsilon": "--epsilon", "bias": "--no-bias"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ def read(options: Namespace) -> FileProblem:
     is_transformed = options.standardize or options.scale or options.features
     if options.kernel == "precomputed" and is_transformed:
         raise InputError("--kernel precomputed takes no --standardize, --scale or --features.")
-    kind, terms = models.kind(options.model), models.terms(options)
+    kind, terms = flags.model(options.model), _terms(options)
     data = training.read(options.file, reading)
     output.say(options, "\n".join(data.account))
     A = training.read_matrix(options.features, reading) if options.features else None
@@ -54,6 +57,19 @@ def read(options: Namespace) -> FileProblem:
         svm = kind(*([X] if data.y is None else [X, data.y]), A=A, kernel=kernel, **terms)
     output.say(options, f"Problem: {svm!r}{units and ', '}{units}\n")
     return FileProblem(data, scaling, units, svm)
+
+
+def _terms(options: Namespace) -> dict[str, Any]:
+    """The terms that were given. One that the model lacks is refused, and not passed over."""
+    given = {name: value for name in _FLAGS if (value := getattr(options, name)) is not None}
+    for name in given:
+        takers = [m for m in flags.MODELS if name in signature(flags.model(m)).parameters]
+        if options.model not in takers:
+            raise InputError(
+                f"--model {options.model} has no {_FLAGS[name]}. Leave that out, or pass "
+                f"--model {' or '.join(takers)}."
+            )
+    return given
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""The work of ``cvxsvm solve``, apart from its flags so that --help need not import it."""
+"""``cvxsvm solve``, and ``cvxsvm predict``, which applies a model that it saved."""
 
+import csv
 import io
 from argparse import Namespace
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.writing import check_writable, write_whole
+from cvxsvm._base.writing import check_writable, inert, write_whole
 from cvxsvm.analysis.coq import with_names
 from cvxsvm.app.cli import flags, output, problem
 from cvxsvm.app.files import matching
@@ -156,3 +157,26 @@ def _draw(path: Path, stated: problem.FileProblem, solution: Solution) -> None:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"{path} cannot be drawn here ({cause}). {_NAME_A_PICTURE}") from None
     write_whole(path, picture.getvalue(), "plot")
+
+
+def predict(options: Namespace) -> bool:
+    model = predictor.load_model(options.saved)
+    classes, meaning = None, []
+    if model.classes is not None and predictor.has_labels(model):
+        classes = (str(model.classes[0]), str(model.classes[1]))
+        meaning = [f"A positive score means {classes[1]!r}."]
+    elif model.classes is not None:
+        meaning = ["The label is 1 inside the region, and −1 outside it."]
+    reading, layout = flags.reading(options), model._layout
+    samples = matching.read(options.file, reading, layout, classes, labelled=False)
+    output.aside("\n".join([*samples.account, *meaning]))
+    scores = predictor.scores(model, samples.X, samples.unseen)
+    labels = predictor.predicted(model, scores).tolist()
+    if options.json:
+        output.write_json({"labels": labels, "scores": scores, "rows": samples.rows})
+    else:
+        labels = [inert(label) if isinstance(label, str) else label for label in labels]
+        table, rows = io.StringIO(), zip(samples.rows, labels, scores.tolist(), strict=True)
+        csv.writer(table, lineterminator="\n").writerows([("row", "label", "score"), *rows])
+        output.write(table.getvalue().removesuffix("\n"))
+    return True

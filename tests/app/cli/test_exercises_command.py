@@ -13,7 +13,7 @@ from matplotlib.image import imread
 from openpyxl import Workbook
 
 from cvxsvm import optimum
-from cvxsvm.app.cli import exercises, main
+from cvxsvm.app.cli import flags, main
 from cvxsvm.homework import exercise, handouts
 from cvxsvm.homework.problems import LIMITS
 
@@ -149,13 +149,13 @@ def test_a_registers_export_is_read_as_it_is(run, students, roster, ids):
 
 
 def test_the_command_offers_every_kind():
-    assert tuple(LIMITS) == exercises.KINDS
+    assert tuple(LIMITS) == flags.KINDS
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
 def test_every_kind_compiles(run):
-    assert run("Zoë_1%\n", *(f"--kind={kind}" for kind in exercises.KINDS))[0] == 0
+    assert run("Zoë_1%\n", *(f"--kind={kind}" for kind in flags.KINDS))[0] == 0
     for name in ("all-sheets", "all-keys"):
         command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", name]
         subprocess.run(command, cwd="exercises", check=True, capture_output=True)
