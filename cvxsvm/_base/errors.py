@@ -59,6 +59,8 @@ class NotSeparableError(Error):
             They sum to 1 over each class, or over all rows when there is no bias.
     """
 
+    _unrounded: Any = None  # as they were found, which may be in fractions
+
     def __init__(self, message: str, weights: Any = None) -> None:  # unpickling omits it
         super().__init__(message)
         self.weights = weights

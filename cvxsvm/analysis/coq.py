@@ -10,12 +10,10 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base import limits
-from cvxsvm._base.errors import NotApplicableError, NotSeparableError, SolveError
+from cvxsvm._base.errors import NotApplicableError, NotSeparableError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import Linear
 from cvxsvm.models import SVM, Model, require_model
-from cvxsvm.qp.active_set import Unbounded
-from cvxsvm.reference.canonical import as_alpha, as_beta, canonicalise, prove_in_fractions
 from cvxsvm.reference.exact import as_text, exact
 
 _WHAT = "A Coq certificate"
@@ -155,19 +153,11 @@ def _problem(svm: SVM) -> Record:
 
 def _answer(svm: SVM) -> Record:
     """The optimum, or else μ with Σ μᵢyᵢφᵢ = 0 exactly, scaled as ``NotSeparableError.weights``."""
-    from cvxsvm.qp.spaces.rational import as_fractions
-
     try:
         best = exact(svm)
-        return {"w": best.w, "b": best.b, "value": best.objective, "alpha": best.alpha}
     except NotSeparableError as error:
-        guess = as_beta(svm, svm.y * error.weights)  # they are rounded, but make a good warm start
-    try:
-        prove_in_fractions(svm, canonicalise(svm), guess, as_written=True)
-    except Unbounded as unbounded:
-        mu = as_fractions(as_alpha(svm, unbounded.ray))
-        return {"mu": tuple(mu / mu.sum() * (2 if svm.bias else 1))}
-    raise SolveError("The data were found both separable and not. Use a finite C.")
+        return {"mu": tuple(error._unrounded)}
+    return {"w": best.w, "b": best.b, "value": best.objective, "alpha": best.alpha}
 
 
 def _digits(numbers: Any) -> int:

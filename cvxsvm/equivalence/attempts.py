@@ -18,9 +18,8 @@ from cvxsvm.equivalence import solvers
 from cvxsvm.equivalence.rescaling import Twin, natural_scales, twins, units_of
 from cvxsvm.kernels.rank import EPS, negligible
 from cvxsvm.models import Model
-from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.bounds import CERTIFIED, NEAR
 from cvxsvm.reference.answers import Judgement, judge
-from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.optimum import Reference, reference
 
 if TYPE_CHECKING:

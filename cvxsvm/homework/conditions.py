@@ -5,8 +5,8 @@ exactly when it stays in the box, and d is a *trade* among the rows on the margi
 
     Σ dᵢvᵢ = 0,   where vᵢ = yᵢ(φ(xᵢ), 1), or yᵢφ(xᵢ) without a bias.
 
-A free αᵢ may move either way, and one at a bound only inwards. Arrays of ``Fraction`` objects
-are decided exactly, and arrays of floats to within rounding.
+A free αᵢ may move either way, and one at a bound only inwards. The active set decides whether there
+is a trade: exactly in fractions, and to within rounding in floats.
 """
 
 import math
@@ -19,17 +19,24 @@ import numpy as np
 from cvxsvm._base.errors import NotApplicableError, TooLargeError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.kernels.rank import KERNEL_ROUNDING, gram_factor, pivoted_qr
 from cvxsvm.models import SVM
+from cvxsvm.qp.active_set import Unbounded, polish
+from cvxsvm.qp.basis import Basis
+from cvxsvm.qp.programme import Programme
+from cvxsvm.qp.spaces.gram import GramSpace
+from cvxsvm.qp.spaces.protocol import Space
+from cvxsvm.qp.spaces.rational import as_decimals, as_fractions
+from cvxsvm.qp.spaces.sparse import SparseSpace
+from cvxsvm.qp.warm_starts.plans import pivot_allowance
 from cvxsvm.reference.exact import ExactSolution, exact
-from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum, reference
+from cvxsvm.reference.report import costs, kkt_table
+from cvxsvm.reference.witness import equal_rows
 
 # In floats, a row is on the margin when its yf is this near to 1. The reference's gap is 1e-9.
 _ON_MARGIN = 1e-9
 
-# In floats, a sum of vectors of size 1 counts as zero below this: half of float64's digits, which
-# is what a factor of a Gram matrix keeps.
+# In floats, a smaller part of a trade is roundoff. A Gram matrix keeps half of float64's digits.
 _ZERO = 1e-8
 
 
@@ -79,8 +86,6 @@ def conditions(svm: SVM) -> Conditions:
 
 
 def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
-    from cvxsvm.qp.spaces.rational import RationalFeatures, as_decimals, as_fractions
-
     def read(values: Any) -> Any:
         return as_fractions(as_decimals(values))
 
@@ -91,8 +96,6 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
     point = space.combine(as_decimals(y * alpha))
     yf = y * (as_fractions(space.scores(point)) + solution.b)
     rows = np.flatnonzero((yf == 1) & (s > 0))
-    # The rows of K are dependent exactly as the features are.
-    features = space.M[rows] if isinstance(space, RationalFeatures) else space.gram()[rows][:, rows]
     w = None if svm.kernel is not None else np.array(solution.w)
     return Conditions(
         objective=solution.objective,
@@ -104,7 +107,7 @@ def exact_conditions(svm: SVM, solution: ExactSolution) -> Conditions:
         C=C,
         weights=s,
         alpha=alpha,
-        other_alpha=_other_alpha(svm, alpha, costs(s, C), rows, as_fractions(features)),
+        other_alpha=_other_alpha(svm, alpha, costs(s, C), rows, space.subset(rows)),
         yf=yf,
     )
 
@@ -126,98 +129,61 @@ def _in_floats(svm: SVM) -> Conditions:
         C=svm.C,
         weights=svm._weights,
         alpha=alpha,
-        other_alpha=_other_alpha(svm, alpha, cost, *_rough_features(svm, rows)),
+        other_alpha=_other_alpha(svm, alpha, cost, *_might_trade(svm, rows)),
         yf=np.where(on_margin, 1, yf),
         gap=solution.gap,
         certified=solution.certified,
     )
 
 
-def _rough_features(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those of the rows that might trade, and vectors that are dependent as their φ(x) are."""
-    if not rows.size:
-        return rows, np.zeros((0, 1))
-    if separates_all(svm.kernel):
+def _might_trade(svm: SVM, rows: np.ndarray) -> tuple[np.ndarray, Space]:
+    """Those of the rows that might, in a space of floats that is dependent as their φ(x) are."""
+    if rows.size and separates_all(svm.kernel):
         # Distinct points have independent features, however near to singular K looks in floats.
-        _, point, copies = np.unique(
-            svm._samples.inputs(svm.X[rows]), axis=0, return_inverse=True, return_counts=True
-        )
-        repeated = copies[point] > 1
-        return rows[repeated], 1.0 * (point[repeated, None] == np.flatnonzero(copies > 1))
+        point = equal_rows(svm, rows)
+        repeated = np.bincount(point)[point] > 1
+        return rows[repeated], GramSpace(1.0 * np.equal.outer(point[repeated], point[repeated]))
     features = reference(svm).canonical.programme.features
     space = features.subset(np.searchsorted(svm._kept_rows, rows))
-    F = gram_factor(space.gram()) if space.coordinates is None else dense(space.coordinates)
-    return rows, F / (np.abs(F).max() or 1)
+    return rows, GramSpace(space.gram()) if isinstance(space, SparseSpace) else space
 
 
 def _other_alpha(
-    svm: SVM, alpha: np.ndarray, cost: np.ndarray, rows: np.ndarray, features: np.ndarray
+    svm: SVM, alpha: np.ndarray, cost: np.ndarray, rows: np.ndarray, space: Space
 ) -> np.ndarray | None:
-    """Another optimal α, or None. ``rows`` are those on the margin, and have these features."""
-    own, cost = alpha[rows], cost[rows]
-    if svm.bias:
-        features = np.column_stack([features, 1 + 0 * own])
-    inwards = np.where(own < cost, 1, -1)
-    trade = _trade(features.T * svm.y[rows].astype(int) * inwards, free=(own > 0) & (own < cost))
+    """Another optimal α, or None. ``rows`` are those on the margin, and ``space`` is theirs."""
+    y, own, cost = svm.y[rows].astype(int), alpha[rows], cost[rows]
+    trade = _trade(space, y * (own == 0) - y * (own == cost), svm.bias) if rows.size else None
     if trade is None:
         return None
-    d, other = trade * inwards, alpha.copy()
+    if space.precision:
+        d = y * np.where(np.abs(trade) > _ZERO * np.abs(trade).max(), trade, 0)
+    else:
+        d = y * as_fractions(trade)
     room = np.where(d < 0, own, cost - own)[d != 0] / np.abs(d[d != 0])
+    other = alpha.copy()
     other[rows] = own + d * (room.min() / 2)  # half way to the first bound
     return other
 
 
-def _trade(V: np.ndarray, free: np.ndarray) -> np.ndarray | None:
-    """A d ≠ 0 with Vd = 0 that is negative on free columns only, or None."""
-    if not V.size:
-        return None
-    in_fractions = V.dtype == object
-    basis, shares, rest = (_split_exactly if in_fractions else _split_roughly)(V, free)
-    others = np.setdiff1d(np.arange(len(free)), basis)
-    sizes = np.abs(rest[:, others]).max(axis=0, initial=0)
-    in_span = free[others] | (sizes <= (0 if in_fractions else _ZERO))
-    d = 0 * V[0]
-    if in_span.any():  # one column trades with the basis alone
-        d[others[in_span][0]] += 1
-    elif others.size and (mixture := _mixture_at_zero(rest[:, others] / sizes)) is not None:
-        d[others] = mixture / sizes
-    else:
-        return None
-    d[basis] = -shares @ d
-    return d if in_fractions else np.where(np.abs(d) > _ZERO * np.abs(d).max(), d, 0)
+def _trade(space: Space, inwards: np.ndarray, bias: bool) -> np.ndarray | None:
+    """A change d ≠ 0 in β that moves neither w nor Σβ, and has the sign of ``inwards``, or None.
 
-
-def _split_exactly(V: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A basis among the free columns; each column's shares of it; and what it has beyond it."""
-    from flint import fmpq_mat
-
-    from cvxsvm.qp.spaces.rational import as_fractions, as_stored
-
-    order = np.argsort(~free, kind="stable")
-    reduced, rank = fmpq_mat(as_stored(V[:, order]).tolist()).rref()
-    echelon = as_fractions(np.array(reduced.tolist(), dtype=object)[:rank])
-    pivots = order[np.argmax(echelon != 0, axis=1)]
-    basis, echelon = pivots[free[pivots]], echelon[:, np.argsort(order)]
-    return basis, echelon[: len(basis)], echelon[len(basis) :]
-
-
-def _split_roughly(V: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The same in floats."""
-    V = V / (np.abs(V).max() or 1)
-    kept, Q, R = pivoted_qr(V[:, free], KERNEL_ROUNDING)
-    return np.flatnonzero(free)[kept], np.linalg.solve(R, Q.T @ V), V - Q @ (Q.T @ V)
-
-
-def _mixture_at_zero(R: np.ndarray) -> np.ndarray | None:
-    """Weights p ≥ 0, not all zero, with Rp = 0, or None if 0 is outside the columns' hull.
-
-    Append a 1 to each column, and take the hard margin of these points through the origin. Its
-    dual is max Σp − ½(Σp)² − ½‖Rp‖², whose optimum makes Rp vanish if any p can.
+    Either the free rows are dependent, or max inwardsᵀd − ½‖Σdφ‖² is unbounded along such a d.
     """
-    points = np.column_stack([R.T, np.ones(R.shape[1], dtype=int)])
-    y = np.append(np.ones(len(points)), -1)  # an SVM needs two classes, so one point is mirrored
-    svm = SVM(np.vstack([points, -points[0]]), y, C=math.inf, bias=False)
-    in_fractions = R.dtype == object
-    alpha = np.array((exact if in_fractions else optimum)(svm).alpha)
-    alpha[0] += alpha[-1]
-    return alpha[:-1] if np.abs(R @ alpha[:-1]).max() <= (0 if in_fractions else _ZERO) else None
+    zero, free = 0 * space.squared_lengths, np.flatnonzero(inwards == 0)
+    cone = Programme(
+        features=space,
+        targets=zero + inwards,
+        lower=np.where(inwards > 0, zero, -math.inf),
+        upper=np.where(inwards < 0, zero, math.inf),
+        totals=zero[:bias],
+    )
+    basis = Basis(cone, free)
+    for dependent in np.setdiff1d(free, basis.rows):
+        return basis.ray(dependent, 1)
+    try:
+        polish(cone, zero, pivot_allowance(cone))
+    except Unbounded as unbounded:
+        return unbounded.ray
+    return None

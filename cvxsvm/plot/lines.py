@@ -17,11 +17,10 @@ from cvxsvm.models import SVM, SVR, Classifier, Model, NuSVM, OneClass, SquaredH
 from cvxsvm.models.solution import Plane, Solution
 from cvxsvm.plot import scatter, style
 from cvxsvm.qp import ridge
-from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.bounds import CERTIFIED, NEAR
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.reference.answers import certify
 from cvxsvm.reference.canonical import biases_for, canonicalise, middle_b
-from cvxsvm.reference.certificate import NEAR
 from cvxsvm.reference.exact import ExactSolution, exact
 from cvxsvm.reference.optimum import optimum, reference
 from cvxsvm.reference.report import KINDS

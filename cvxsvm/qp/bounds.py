@@ -13,6 +13,8 @@ from cvxsvm.qp.spaces.gram import Implicit, squared_spread
 from cvxsvm.qp.spaces.protocol import Number
 
 CERTIFIED = 1e-6
+# Near the optimum the value changes with the square of a change in w, so w gets the root.
+NEAR = CERTIFIED**0.5
 
 # A residual that is rounded to ε costs C·ε. Multiplying (w, b) by one of these can avoid that.
 _INFLATIONS = (1 + np.logspace(-15, -9, 7)).tolist()

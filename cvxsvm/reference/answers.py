@@ -12,12 +12,20 @@ from cvxsvm.kernels.rank import negligible
 from cvxsvm.models import Model, Solution, require_model
 from cvxsvm.models.samples.base import centre_of
 from cvxsvm.qp import ridge
-from cvxsvm.qp.bounds import CERTIFIED, Upper, enclosure, lower_bound, upper_bound, worst_error
+from cvxsvm.qp.bounds import (
+    CERTIFIED,
+    NEAR,
+    Upper,
+    enclosure,
+    lower_bound,
+    upper_bound,
+    worst_error,
+)
 from cvxsvm.qp.error_estimate import score_error
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import PrimalDual
 from cvxsvm.reference.canonical import as_beta, b_ends, biases_for, with_open_ends
-from cvxsvm.reference.certificate import NEAR, Certificate
+from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.optimum import Reference, reference, warn_of_roundoff
 from cvxsvm.reference.report import as_solution, margin_roundoff
 

@@ -12,10 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from cvxsvm._base.errors import NotSeparableError
+from cvxsvm._base.validation import frozen, listed
 from cvxsvm.kernels.rank import negligible
 from cvxsvm.models import Model
 from cvxsvm.models.samples.base import InverseMap, Representation
 from cvxsvm.models.solution import Rule
+from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import PrimalDual, prove
 from cvxsvm.qp.spaces.protocol import Number, lift
@@ -71,7 +74,7 @@ def prove_in_fractions(
     """The exact optimum of the data as written, or else as float64 has them, from a guess at β.
 
     Raises:
-        Unbounded: With a ray in fractions, if there is no optimum.
+        NotSeparableError: If there is no optimum.
     """
     from cvxsvm.qp.spaces import rational
 
@@ -86,8 +89,30 @@ def prove_in_fractions(
     programme = model._programme(space, term)
     guess = canonical.programme.near_bound if guess is None else guess
     start = with_bounds_of(programme, read(guess), canonical.programme, guess)
-    answer = unridged(programme, prove(programme, start))
+    try:
+        answer = unridged(programme, prove(programme, start))
+    except Unbounded as unbounded:  # only a hard margin is, and a ray in fractions needs no check
+        weights = rational.as_fractions(per_user_row(model, np.abs(unbounded.ray)))
+        raise not_separable(model, weights / weights.sum() * (1 + model.bias)) from None
     return Proof(programme, answer, model._level(term), rounded)
+
+
+def not_separable(svm: Any, weights: np.ndarray) -> NotSeparableError:
+    """The error for a checked witness, in floats or fractions, with the rows that it names."""
+    first, second = (
+        f"rows [{listed(np.flatnonzero((weights > 0) & (svm.y == sign)))}] of class {label!r}"
+        for sign, label in zip((-1, 1), svm.classes.tolist(), strict=True)
+    )
+    if svm.bias:
+        cause = f"a weighted mean of {first} is also a weighted mean of {second}"
+    else:
+        cause = f"with no bias, the origin is a weighted mean of y·φ(x) over {first} and {second}"
+    if svm._samples.rounded_by_kernel:
+        cause += ", to within the rounding of the kernel"
+    message = f"The data are not separable: {cause} (counting from 0). Use a finite C, such as 1."
+    error = NotSeparableError(message, frozen(weights.astype(float)))
+    error._unrounded = weights
+    return error
 
 
 def unridged(programme: Programme, answer: PrimalDual) -> PrimalDual:

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-from cvxsvm.qp.bounds import CERTIFIED, relative_gap
-
-# Near the optimum the value changes with the square of a change in w, so w gets the root.
-NEAR = CERTIFIED**0.5
+from cvxsvm.qp.bounds import CERTIFIED, NEAR, relative_gap
 
 
 @dataclass(frozen=True, kw_only=True)

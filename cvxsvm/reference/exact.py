@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from cvxsvm._base.errors import NotApplicableError
 from cvxsvm.models import Model, require_model
 from cvxsvm.qp.active_set import Unbounded
@@ -18,7 +16,6 @@ from cvxsvm.reference.canonical import (
     prove_in_fractions,
     with_open_ends,
 )
-from cvxsvm.reference.witness import exact_refusal
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -71,22 +68,16 @@ def exact(svm: Model) -> ExactSolution:
     Raises:
         NotSeparableError: If C = ∞ and no plane separates the classes.
     """
+    from cvxsvm.qp.spaces.rational import as_fractions
+
     require_model(svm)._samples.require_exact()
+    canonical = canonicalise(svm)
     try:
-        rough = solve(canonicalise(svm).programme)
+        rough = solve(canonical.programme)
         guess = rough.beta if rough else None
     except Unbounded as unbounded:
         guess = unbounded.ray
-    return _proven(svm, guess)
-
-
-def _proven(svm: Model, guess: np.ndarray | None) -> ExactSolution:
-    from cvxsvm.qp.spaces.rational import as_fractions
-
-    try:
-        proof = prove_in_fractions(svm, canonicalise(svm), guess, as_written=True)
-    except Unbounded as unbounded:
-        raise exact_refusal(svm, unbounded.ray) from None
+    proof = prove_in_fractions(svm, canonical, guess, as_written=True)
     best, programme = proof.answer, proof.programme
     low, high = as_fractions(b_ends(best.biases) + proof.level)
     interval = with_open_ends(programme, low, high)

@@ -24,10 +24,9 @@ from cvxsvm.reference.canonical import (
     user_rows,
     with_bounds_of,
 )
+from cvxsvm.reference.degeneracy import is_zero, uncertified_zero, underflows, with_exact_ties
 from cvxsvm.reference.report import as_solution
-from cvxsvm.reference.ties import with_exact_ties
-from cvxsvm.reference.witness import exact_refusal, refusal, refuse_contradiction
-from cvxsvm.reference.zero import is_zero, uncertified_zero, underflows
+from cvxsvm.reference.witness import refusal, refuse_contradiction
 
 # The decision function is checked on about this many rows, which costs little beside a solve.
 _CHECKED_ROWS = 32
@@ -174,10 +173,7 @@ def _error_in_rule(
 
 def _in_fractions(svm: Model, canonical: Canonical, guess: np.ndarray | None) -> Reference:
     """The exact optimum, rounded once. Its error is measured against the exact scores."""
-    try:
-        proof = prove_in_fractions(svm, canonical, guess, as_written=False)
-    except Unbounded as unbounded:
-        raise exact_refusal(svm, unbounded.ray) from None
+    proof = prove_in_fractions(svm, canonical, guess, as_written=False)
     exact, programme = proof.answer, canonical.programme
     space = programme.features
     point, z = proof.rounded(exact.point)

@@ -1,7 +1,8 @@
-"""From an answer to the programme to a ``Solution``, in the user's rows and units."""
+"""From an answer to the programme to a ``Solution`` or a KKT table, in the user's terms."""
 
 import math
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -105,3 +106,24 @@ def alpha_is_rough(model: Model, canonical: Canonical, answer: PrimalDual) -> bo
         return False
     outputs = space.scores(answer.point) + middle_b(answer.biases)
     return score_error(errors, outputs, unit) > _MAX_ALPHA_ERROR
+
+
+def costs(s: np.ndarray, C: Any) -> np.ndarray:
+    """C·s, the upper bound on each α."""
+    cost = s.copy()
+    cost[s > 0] *= C  # a row of weight zero costs nothing, even when C = ∞
+    return cost
+
+
+def kkt_table(
+    y: np.ndarray, alpha: np.ndarray, yf: np.ndarray, cost: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Theorem 9 row by row, in floats or fractions, with the slack ξ and its multiplier μ."""
+    return {
+        "y": y,
+        "α": alpha,
+        "yf": yf,
+        "ξ": np.where(yf < 1, 1 - yf, 0 * alpha),
+        "μ": cost - alpha,
+        "kind": np.where(alpha > 0, np.where(alpha < cost, "free", "bound"), "none"),
+    }

@@ -26,7 +26,7 @@ from sklearn.datasets import load_svmlight_file
 import cvxsvm
 from cvxsvm import SVM, InaccurateWarning, InputError, full_path, optimum
 from cvxsvm.kernels import RBF
-from cvxsvm.reference.path import spaces
+from cvxsvm.reference.path import full
 from cvxsvm.reference.path.full import alpha_over_C
 
 # w = 2C until the outer rows reach the margin at w = ½. The inner two are on the wrong sides.
@@ -185,7 +185,7 @@ def test_fractions_take_over_where_float64_stops(monkeypatch):
     svm = svm.replace(X=svm.X * [1, 1e12])
     claimed = full_path(svm).breakpoints
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(spaces, "_MAX_EXACT_ENTRIES", 0)
+    monkeypatch.setattr(full, "_MAX_EXACT_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         assert full_path(svm).max_C < claimed[-1]
 
@@ -238,7 +238,7 @@ def test_ill_conditioned_rows_are_followed_to_their_true_end(svm, last, monkeypa
     claimed = full_path(svm).breakpoints
     assert claimed[-1] == pytest.approx(last, rel=1e-5)
     assert_breakpoints(svm, claimed, 1e-6)
-    monkeypatch.setattr(spaces, "_MAX_EXACT_ENTRIES", 0)
+    monkeypatch.setattr(full, "_MAX_EXACT_ENTRIES", 0)
     with pytest.warns(InaccurateWarning, match="later breakpoints are missing"):
         full_path(svm)
 

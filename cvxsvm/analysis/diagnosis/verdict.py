@@ -14,10 +14,10 @@ from cvxsvm.analysis.diagnosis import conditions, neighbours, slips
 from cvxsvm.analysis.diagnosis.answer import SLIGHT, Answer, percent, rms
 from cvxsvm.models import SVM, Model
 from cvxsvm.models.solution import ROUGH_ALPHA
-from cvxsvm.qp.bounds import CERTIFIED
+from cvxsvm.qp.bounds import CERTIFIED, NEAR
 from cvxsvm.reference.answers import Judgement, judge
 from cvxsvm.reference.canonical import b_ends, middle_b, with_open_ends
-from cvxsvm.reference.certificate import NEAR, Certificate
+from cvxsvm.reference.certificate import Certificate
 from cvxsvm.reference.optimum import reference, warn_of_roundoff, warn_of_zero
 from cvxsvm.reference.report import alpha_is_rough
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pkgutil import resolve_name
 
-from cvxsvm import __version__
+import cvxsvm
 from cvxsvm._base.errors import Error, NotSeparableError, SolveError
 from cvxsvm.app.cli import output
 from cvxsvm.app.cli.flags import parser
@@ -46,5 +46,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def version(_: object) -> bool:
-    output.write(f"cvxsvm {__version__}")
+    output.write(f"cvxsvm {cvxsvm.__version__}")
     return True

@@ -11,10 +11,10 @@ from cvxsvm._base.errors import InputError, NotApplicableError, SolveError, inac
 from cvxsvm.analysis.smo import smo
 from cvxsvm.app.play.scene import Json
 from cvxsvm.models import SVM, Solution
+from cvxsvm.qp.bounds import NEAR
 from cvxsvm.reference.answers import certify, judge
-from cvxsvm.reference.certificate import NEAR
-from cvxsvm.reference.kkt import costs, kkt_table
 from cvxsvm.reference.optimum import optimum
+from cvxsvm.reference.report import costs, kkt_table
 
 # More steps of SMO than anyone would watch.
 MOST_STEPS = 2000
