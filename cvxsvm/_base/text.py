@@ -1,4 +1,4 @@
-"""Text, made safe to print: users' control characters, and symbols that a stream lacks."""
+"""Text, made fit to print: users' control characters, and symbols in a stream or in LaTeX."""
 
 import re
 import sys
@@ -10,6 +10,12 @@ _SPELLINGS = (
     | {"≤": "<=", "≥": ">=", "≈": "about", "∈": "in", "±": "+/-", "×": "x", "·": "*"}
     | {"Σ": "~sum~", "√": "~sqrt~", "∞": "~inf~", "½": "(1/2)", "⊥": "_perp~", "†": "^+"}
     | {"ᵀ": "^T~", "²": "^2~", "⁻¹": "^-1~", "λ": "~lambda~"}
+)
+# The other Greek letters are commands of their own names.
+_LATEX = (
+    {"Σ": r"\sum ", "‖": r"\Vert ", "∣": r"\vert ", "≤": r"\le ", "≥": r"\ge ", "≈": r"\approx "}
+    | {"∈": r"\in ", "∞": r"\infty ", "·": r"\cdot ", "½": r"\frac{1}{2}", "−": "-", "′": "'"}
+    | {"†": r"^\dagger ", "⊥": r"_\perp ", "ε": r"\varepsilon ", "φ": r"\varphi "}
 )
 
 
@@ -42,6 +48,22 @@ def _spelling(symbol: str) -> str:
     if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name):
         return f"~{greek[2].lower() if symbol.islower() else greek[2].title()}~"
     return f"_{plain}~" if "SUBSCRIPT" in name and plain.isascii() else ascii(symbol)[1:-1]
+
+
+def latex(formula: str) -> str:
+    """A formula in Unicode, as LaTeX that needs no package."""
+
+    def script(mark: str, run: re.Match[str]) -> str:
+        letters = unicodedata.normalize("NFKC", run[0]).replace("T", r"\top")
+        return f"{mark}{{{letters}}}"
+
+    formula = re.sub(r"[₀-₉ᵢⱼₖ]+|(?<=‖)∞", lambda run: script("_", run), formula)
+    formula = re.sub(r"[ᵀ²⁻¹]+", lambda run: script("^", run), formula)
+    formula = re.sub(r"(?<=\d)e([-+]\d+)", lambda e: rf"\cdot 10^{{{int(e[1])}}}", formula)
+    formula = re.sub(r"\b(\d{1,20})/(\d{1,20})\b", r"\\frac{\1}{\2}", formula)
+    formula = re.sub(r"√\((.*?)\)", r"\\sqrt{\1}", formula)
+    formula = re.sub(r"\b(min|max)(?![a-z])", r"\\\1", formula).translate(str.maketrans(_LATEX))
+    return re.sub("[Α-ω]", lambda letter: rf"\{_spelling(letter[0]).strip('~')} ", formula)
 
 
 class Printable:

@@ -339,6 +339,13 @@ def as_path(value: Any) -> Path:
     return Path(value)
 
 
+def require(value: Any, kind: Any, wanted: str) -> Any:
+    """The value, if it is of that type. ``wanted`` starts the message otherwise."""
+    if not isinstance(value, kind):
+        raise InputError(f"{wanted}, not a {type(value).__name__}.")
+    return value
+
+
 def several(value: Any) -> list[Any]:
     """The items of an argument that takes one or several."""
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from cvxsvm._base.text import latex
 from cvxsvm.equivalence.recipe import Recipe
 from cvxsvm.models import Model
 
@@ -13,22 +14,6 @@ SYMBOLS = {"n": "n", "C": "C", "nu": "ν", "epsilon": "ε", "lam": "λ", "rho": 
 
 # The leading words of a line, such as "subject to", take this many columns.
 _LEAD = 12
-_COMMANDS = {
-    "α": r"\alpha ", "β": r"\beta ", "γ": r"\gamma ", "ε": r"\varepsilon ", "θ": r"\theta ",
-    "λ": r"\lambda ", "Λ": r"\Lambda ", "μ": r"\mu ", "ν": r"\nu ", "ξ": r"\xi ", "ρ": r"\rho ",
-    "φ": r"\phi ", "Σ": r"\sum ", "≤": r"\le ", "≥": r"\ge ", "∈": r"\in ", "½": r"\tfrac12 ",
-    "−": "-", "′": "'", "²": "^2", "ᵀ": r"^\top ", "†": r"^\dagger ", "⊥": r"_\perp ",
-    "∞": r"_\infty ",
-}  # fmt: skip
-_PATTERNS: list[tuple[str, Any]] = [
-    (r"[ᵢⱼₖ₁]+", lambda low: "_{" + low[0].translate(str.maketrans("ᵢⱼₖ₁", "ijk1")) + "}"),
-    (r" ?\b[a-z]{2,}( [a-z]+)+ ?", r"\\text{\g<0>}"),
-    (r"(max|col)(?=[(_])", r"\\operatorname{\1}"),
-    (r"⁻¹", "^{-1}"),
-    (r"‖(.+?)‖", r"\\lVert \1 \\rVert "),
-    (r"∣(.+?)∣", r"\\lvert \1 \\rvert "),
-    (r",  ", r", \\quad "),
-]
 
 
 def blackboard(function: Callable[..., Any]) -> str:
@@ -42,9 +27,8 @@ def as_latex(board: str) -> str:
     lines = []
     for line in board.splitlines():
         words, formula = line[:_LEAD].strip(), line[_LEAD:]
-        for pattern, replacement in _PATTERNS:
-            formula = re.sub(pattern, replacement, formula)
-        lines.append(rf"&\text{{{words}}} && {formula.translate(str.maketrans(_COMMANDS))}")
+        formula = re.sub(r" ?\b[a-z]{2,}( [a-z]+)+ ?|col(?=\()", r"\\text{\g<0>}", formula)
+        lines.append(rf"&\text{{{words}}} && " + latex(formula).replace(",  ", r", \quad "))
     return re.sub(" +", " ", r" \\ ".join(lines))
 
 
@@ -55,9 +39,9 @@ def text(recipe: Recipe, svm: Model) -> str:
     return f"{recipe.name}\n{textwrap.indent(board, '  ')}"
 
 
-def latex(recipe: Recipe, svm: Model) -> str:
-    values = ",  ".join(f"{symbol} = {_number(value)}" for symbol, value in _values(recipe, svm))
-    lines = as_latex(f"{_board(recipe, svm)}\n{'with':{_LEAD}}{values}")
+def typeset(recipe: Recipe, svm: Model) -> str:
+    values = ",  ".join(f"{symbol} = {value:.6g}" for symbol, value in _values(recipe, svm))
+    lines = as_latex(f"{_board(recipe, svm)}\n{'with':{_LEAD}}{values.replace('inf', '∞')}")
     if svm.sample_weight is not None:
         lines += r", \quad \text{and row } i \text{ counts } s_i \text{ times}"
     title = rf"&\textbf{{{recipe.name.replace('_', ' ')}}}"
@@ -78,8 +62,3 @@ def _values(recipe: Recipe, svm: Model) -> list[tuple[str, float]]:
     n = svm._weights.sum() if "nu" in svm._parameters else len(svm._samples)
     own = {name: value(svm) for name, value in recipe.constants.items()}
     return [(SYMBOLS[name], value) for name, value in ({"n": n} | svm._parameters | own).items()]
-
-
-def _number(value: float) -> str:
-    digits, _, exponent = f"{value:.6g}".replace("inf", r"\infty").partition("e")
-    return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")

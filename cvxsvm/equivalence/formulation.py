@@ -7,6 +7,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import require
 from cvxsvm.equivalence import display
 from cvxsvm.equivalence.attempts import attempt
 from cvxsvm.equivalence.convexity import nodes
@@ -120,7 +121,7 @@ class Formulation(Printable):
         return f"{self.name}\n{self.problem}"
 
     def _repr_latex_(self) -> str | None:
-        return display.latex(recipe, self.svm) if (recipe := self._untouched) else None
+        return display.typeset(recipe, self.svm) if (recipe := self._untouched) else None
 
     @property
     def _untouched(self) -> Recipe | None:
@@ -161,9 +162,7 @@ def _built(recipe: Recipe, svm: Model) -> Formulation:
 
 
 def _as_problem(problem: Any) -> cp.Problem:
-    if not isinstance(problem, cp.Problem):
-        raise InputError(f"problem must be a cvxpy.Problem, not a {type(problem).__name__}.")
-    return problem
+    return require(problem, cp.Problem, "problem must be a cvxpy.Problem")
 
 
 def _checked(svm: Model, problem: cp.Problem, role: str, part: Any) -> cp.Expression:

@@ -12,7 +12,7 @@ import cvxpy as cp
 import numpy as np
 
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import dense
+from cvxsvm._base.validation import dense, require
 from cvxsvm.equivalence import convexity
 from cvxsvm.models import SVR, Model
 
@@ -95,9 +95,7 @@ def call(function: Plain, values: Mapping[str, Any]) -> cp.Problem:
     """
     with np.errstate(all="ignore"):
         problem = function(**chosen(function, values))
-    if not isinstance(problem, cp.Problem):
-        raise InputError(f"It must return a cvxpy.Problem, not a {type(problem).__name__}.")
-    convexity.mark_semidefinite(problem)
+    convexity.mark_semidefinite(require(problem, cp.Problem, "It must return a cvxpy.Problem"))
     return problem
 
 

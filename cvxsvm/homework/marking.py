@@ -7,8 +7,8 @@ from typing import Any
 
 import cvxpy as cp
 
-from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable
+from cvxsvm._base.validation import require
 from cvxsvm.analysis.diagnosis import slips
 from cvxsvm.analysis.diagnosis.answer import Answer, percent
 from cvxsvm.analysis.diagnosis.conditions import gross_breaches
@@ -95,8 +95,7 @@ def mark(
         tolerance: The largest ``error`` that passes. The default is 0.02 for a ``task``. For the
             SVM it is about 0.35 on the worst problem, and 0.08 on average over the others.
     """
-    if not callable(solver):
-        raise InputError(f"solver must be a function of X, y and C, not a {type(solver).__name__}.")
+    require(solver, Callable, "solver must be a function of X, y and C")
     set_task = Task(task, kernel, hard, bias, tolerance)
     return judged(Solver(solver, set_task), set_task)
 

@@ -7,13 +7,13 @@ as in "the vector $w = Σᵢ αᵢyᵢxᵢ$". Text and Markdown show it as it is
 import math
 import re
 import textwrap
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 from typing import Any
 
+from cvxsvm._base.text import latex
 from cvxsvm.reference import exact
 
 _WIDTH = 88
@@ -21,24 +21,6 @@ _DIGITS = 7
 
 # A tabular cannot break across pages, so a long table is cut into pieces that each fit on one.
 _ROWS_TO_A_TABULAR = 25
-
-_COMMANDS = {
-    "α": r"\alpha ",
-    "μ": r"\mu ",
-    "ξ": r"\xi ",
-    "φ": r"\varphi ",
-    "Σ": r"\sum ",
-    "‖": r"\Vert ",
-    "≤": r"\le ",
-    "≥": r"\ge ",
-    "≈": r"\approx ",
-    "∞": r"\infty ",
-    "·": r"\cdot ",
-    "½": r"\frac{1}{2}",
-    "−": "-",
-    "′": "'",
-    ",": r",\allowbreak ",
-}
 
 # A fraction with more characters than this would push a table off the page.
 _LONGEST = 17
@@ -156,20 +138,8 @@ def _prose(text: str) -> str:
 
 
 def _mathematics(formula: str) -> str:
-    """A formula in Unicode, as LaTeX."""
-
-    def script(mark: str, run: re.Match[str]) -> str:
-        letters = unicodedata.normalize("NFKC", run[0]).replace("T", r"\top")
-        return f"{mark}{{{letters}}}"
-
-    formula = re.sub(r"[₀-₉ᵢⱼ]+", lambda run: script("_", run), formula)
-    formula = re.sub(r"[ᵀ²⁻¹]+", lambda run: script("^", run), formula)
-    formula = re.sub(r"(?<=\d)e([-+]\d+)", lambda e: rf"\cdot 10^{{{int(e[1])}}}", formula)
-    formula = re.sub(r"\b(\d{1,20})/(\d{1,20})\b", r"\\frac{\1}{\2}", formula)
-    formula = re.sub(r"(\d{21})", r"\1\\allowbreak ", formula)  # a long number may wrap
-    formula = re.sub(r"√\((.*?)\)", r"\\sqrt{\1}", formula)
-    formula = re.sub(r"\b(min|max)\b", r"\\\1", formula)
-    return formula.translate(str.maketrans(_COMMANDS))
+    """In LaTeX, with leave to break the line after a comma or inside a long number."""
+    return re.sub(r"(,|\d{21})", r"\1\\allowbreak ", latex(formula))
 
 
 def number(value: Any) -> str:

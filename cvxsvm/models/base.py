@@ -10,7 +10,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.text import Printable
-from cvxsvm._base.validation import as_labels, as_weights, frozen, unrounded
+from cvxsvm._base.validation import as_labels, as_weights, frozen, require, unrounded
 from cvxsvm.kernels.linear_maps import MetricMap
 from cvxsvm.models.samples import as_samples
 from cvxsvm.models.samples.base import Samples
@@ -178,11 +178,7 @@ class Classifier(Model):
 
 
 def require_model(model: Kind) -> Kind:
-    if not isinstance(model, Model):
-        raise InputError(
-            f"Expected cvxsvm.SVM(X, y) or another of its models, but got a {type(model).__name__}."
-        )
-    return model
+    return require(model, Model, "Expected cvxsvm.SVM(X, y) or another of its models")
 
 
 def on_samples(kind: type[Kind], found: Samples, **terms: Any) -> Kind:

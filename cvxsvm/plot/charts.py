@@ -10,6 +10,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.validation import require
 from cvxsvm.equivalence.comparison import Comparison, Row
 from cvxsvm.kernels.filter_bank import FilterBank
 from cvxsvm.models import Model, Solution, require_model
@@ -78,11 +79,7 @@ def errors(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
         comparison: The result of ``compare``.
         ax: Where to draw. The default is a new figure.
     """
-    if not isinstance(comparison, Comparison):
-        raise InputError(
-            f"comparison must come from cvxsvm.compare, but is a {type(comparison).__name__}."
-        )
-    groups = comparison._groups
+    groups = require(comparison, Comparison, "comparison must come from cvxsvm.compare")._groups
     ax = style.axes(ax, "relative error in the optimal value", "formulation")
     handles: list[Artist] = []
     for k, rows in enumerate(zip(*groups, strict=True)):
@@ -124,8 +121,7 @@ def spectrum(bank: FilterBank, *, ax: Axes | None = None) -> Axes:
         bank: The filter bank.
         ax: Where to draw. The default is a new figure.
     """
-    if not isinstance(bank, FilterBank):
-        raise InputError(f"bank must be a cvxsvm.FilterBank, not a {type(bank).__name__}.")
+    require(bank, FilterBank, "bank must be a cvxsvm.FilterBank")
     (top, bottom), (left, right) = (
         (np.array([0, size]) - size // 2 - 0.5) / size for size in bank.shape
     )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError, NotSeparableError
-from cvxsvm._base.validation import as_vector
+from cvxsvm._base.validation import as_vector, require
 from cvxsvm.equivalence.display import SYMBOLS
 from cvxsvm.kernels.algebra import is_built_in
 from cvxsvm.kernels.rank import negligible
@@ -158,10 +158,7 @@ def solved(svm: Model, solution: Solution | ExactSolution | None) -> Solution:
                 f"The exact solution is not that of {svm!r}. Pass this SVM's, or none."
             )
         return optimum(svm)
-    if not isinstance(solution, Solution):
-        raise InputError(
-            f"solution must be a cvxsvm.Solution or ExactSolution, not a {type(solution).__name__}."
-        )
+    require(solution, Solution, "solution must be a cvxsvm.Solution or ExactSolution")
     if (len(solution.kinds), solution._n_inputs) != svm.X.shape:
         raise InputError(f"The solution is of other data than {svm!r}. Pass this SVM's, or none.")
     return solution

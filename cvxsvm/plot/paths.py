@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from cvxsvm._base.errors import InputError, NotApplicableError
-from cvxsvm._base.validation import as_array
+from cvxsvm._base.validation import as_array, require
 from cvxsvm.models import SVM, require_svm
 from cvxsvm.plot import style
 from cvxsvm.plot.lines import NEGLIGIBLE
@@ -124,8 +124,7 @@ def full_path(
         ax: Where to draw. The default is a new figure.
         feature_names: A name for each column of X, with ``"w"``.
     """
-    if not isinstance(path, FullPath):
-        raise InputError(f"Expected cvxsvm.full_path(svm), but got a {type(path).__name__}.")
+    require(path, FullPath, "Expected cvxsvm.full_path(svm)")
     others = {"alpha": _alphas, "kinds": _kinds, "nu": _nu}
     if not isinstance(show, str) or show not in ("w", *others):
         raise InputError(f"show must be 'w', 'alpha', 'kinds' or 'nu', not {show!r}.")

@@ -19,7 +19,7 @@ from matplotlib.patches import Patch
 from matplotlib.path import Path
 
 from cvxsvm._base.errors import InputError
-from cvxsvm._base.validation import listed, several
+from cvxsvm._base.validation import listed, require, several
 
 # Okabe and Ito's palette, which survives colour blindness. Shapes repeat what the colours say.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -49,9 +49,7 @@ def axes(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
         from matplotlib import pyplot
 
         ax = pyplot.figure(figsize=np.multiply(rcParams["figure.figsize"], [1, 1.2])).add_subplot()
-    if not isinstance(ax, Axes):
-        raise InputError(f"ax must be one Matplotlib Axes, not a {type(ax).__name__}.")
-    figure = ax.figure.figure
+    figure = require(ax, Axes, "ax must be one Matplotlib Axes").figure.figure
     if figure.get_layout_engine() is None and _is_one_grid(figure):
         figure.set_layout_engine("compressed")
     ax.set_xlabel(xlabel, **LITERAL)

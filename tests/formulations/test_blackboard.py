@@ -101,11 +101,11 @@ SHOWN = {
     "representer": "minimise ½ βᵀKβ + C " + HINGE("(Kβ)ᵢ"),
 }
 AS_TEXT = {
-    r"\tfrac12": "½", "^{-1}": "⁻¹", "_{ij}": "ᵢⱼ",
-    r"^\top": "ᵀ", r"^\dagger": "†", r"_\perp": "⊥", "^2": "²", "_{i}": "ᵢ", "_{j}": "ⱼ", "-": "−",
-    r"\lVert": "‖", r"\rVert": "‖", r"\sum": "Σ", r"\in ": "∈", r"\ge": "≥", r"\le": "≤",
+    r"\frac{1}{2}": "½", "^{-1}": "⁻¹", "_{ij}": "ᵢⱼ", r"\max": "max", r"^{\top}": "ᵀ",
+    r"^\dagger": "†", r"_\perp": "⊥", "^{2}": "²", "_{i}": "ᵢ", "_{j}": "ⱼ", "-": "−",
+    r"\Vert": "‖", r"\sum": "Σ", r"\in ": "∈", r"\ge": "≥", r"\le": "≤",
     r"\alpha": "α", r"\beta": "β", r"\gamma": "γ", r"\theta": "θ", r"\lambda": "λ", r"\mu": "μ",
-    r"\xi": "ξ", r"\phi": "φ",
+    r"\xi": "ξ", r"\varphi": "φ",
 }  # fmt: skip
 
 
@@ -117,7 +117,7 @@ def test_the_text_and_the_latex_say_what_is_solved(recipe):
     latex = form._repr_latex_().split(r"\\", 1)[1].split(r"\text{with}")[0]
     for command, symbol in AS_TEXT.items():
         latex = latex.replace(command, symbol)
-    latex = re.sub(r"\\(text|operatorname|quad|[,\\])|[&{}]", "", latex)
+    latex = re.sub(r"\\(text|quad|[,\\])|[&{}]", "", latex)
     assert "".join(text.split()) == "".join(latex.split()) == "".join(SHOWN[form.name].split())
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.text import Printable
-from cvxsvm._base.validation import as_path, as_table, as_vector, frozen
+from cvxsvm._base.validation import as_path, as_table, as_vector, frozen, require
 from cvxsvm.kernels.algebra import RBF, Linear, diagonal
 from cvxsvm.kernels.linear_maps import Identity
 from cvxsvm.models.solution import Expansion, Rule, Solution, predictions
@@ -68,8 +68,7 @@ def save_model(
         InputError: If another kind of file has that name. An earlier model is replaced.
         NotApplicableError: If the kernel is a function of your own, as the file holds no code.
     """
-    if not isinstance(solution, Solution):
-        raise InputError(f"Expected cvxsvm.optimum(svm), but got a {type(solution).__name__}.")
+    require(solution, Solution, "Expected cvxsvm.optimum(svm)")
     d, names = solution._n_inputs, solution._names
     numbers = list(range(1, d + 1))
     columns = list(names or (f"column {j}" for j in numbers))
