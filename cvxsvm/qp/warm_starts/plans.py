@@ -49,7 +49,7 @@ _SAMPLE_PER_ROOT = 5
 # All the rows seldom have more than this many times the sample's rank.
 _RANK_OVER_SAMPLED = 3
 # A first factor of K is made only to this over C‖φ‖², as Newton's method corrects the rest.
-_ROUGH_TOLERANCE = 1e-8
+_ROUGH_TOLERANCE = 1e-6
 # A smooth kernel's features shrink so fast that about this many of them place the margin.
 _EFFECTIVE_RANK = 8
 
@@ -194,7 +194,7 @@ def _on_factors(programme: Programme, rank: int, most: int, rough: float) -> Ite
     if factored := _factored(programme, min(_RANK_OVER_SAMPLED * (rank + 1), most), rough):
         beta, rank = _interior_point(factored, TOLERANCE), factored.features.coordinates.shape[1]
         del factored  # to free its memory
-        if programme.is_free(beta).sum() <= rank + len(programme.totals):  # or else w is near 0
+        if programme.is_free(beta).sum() <= 2 * rank:  # far more are free only if w is near 0
             yield from _corrected(programme, beta, budget(programme.space, rank))
     if not (factored := _factored(programme, most, FINEST_TOLERANCE)):
         return

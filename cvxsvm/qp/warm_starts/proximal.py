@@ -22,6 +22,8 @@ from cvxsvm.qp.warm_starts.budget import KKT_TOLERANCE, MAX_STEPS, sweep
 _DAMPING = 10
 # ρ changes by this factor at each step.
 _RHO_FACTOR = 2
+# It grows if the violations rise by this factor. A smaller rise is only a change of free rows.
+_SETBACK = 1.1
 # Each system is solved only this far, as the free rows are about to change.
 _CG_REDUCTION = 0.2
 # A system that needs more products than this is nearly singular, and a larger ρ will mend it.
@@ -58,7 +60,8 @@ def by_proximal_steps(programme: Programme, budget: float) -> tuple[np.ndarray, 
         if not budget > 0:
             break
         shrunk = rho / (_RHO_FACTOR**3 if same else _RHO_FACTOR)
-        rho = min(rho * _RHO_FACTOR, highest) if size >= last and rho < highest else shrunk
+        grows = size >= _SETBACK * last and rho < highest
+        rho = min(rho * _RHO_FACTOR, highest) if grows else shrunk
         last = size
     return state.beta, False
 
