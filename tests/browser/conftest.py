@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 import pytest
 from common import ROOT
 from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("driving")
+driving = import_module("driving")  # after that, so that its assertions explain themselves
 expect.set_options(timeout=30_000)
 
 
@@ -72,3 +74,14 @@ def tab(browser):
 
         yield tab
     assert [error for error in errors if "/static/lab/" not in error] == []
+
+
+@pytest.fixture(scope="module")
+def address(serve, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("page"), *driving.PLAY) as (_, found):
+        yield found
+
+
+@pytest.fixture
+def play(tab, address):
+    return driving.Playground(tab(address))

@@ -7,7 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from cvxsvm import optimum
+from cvxsvm.app.play.scene import presets
 
+FIRST = next(iter(presets().values())).svm()
+PLAY = ["cvxsvm", "play", "--no-browser"]
 NUMBER = r"[-−]?\d+\.?\d*(?:e[-−]?\d+)?"
 
 
@@ -96,3 +99,45 @@ class Playground:
             assert pane.locator(f".{kind}").count() == (best.kinds == kind).sum()
         assert best.decision_function(self.curve(".boundary")) == pytest.approx(0, abs=0.03)
         assert abs(best.decision_function(self.curve(".margins"))) == pytest.approx(1, abs=0.03)
+
+
+def with_point(svm, row, x):
+    X = svm.X.copy()
+    X[row] = x
+    return svm.replace(X=X)
+
+
+def assert_near(play, svm):
+    """It shows the optimum of this SVM, but for where a pixel put each point."""
+    found = play.exported()
+    np.testing.assert_allclose(found.X, svm.X, atol=0.03)
+    play.assert_shows(svm.replace(X=found.X))
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def swipe(play, start, end):
+    screen = play.page.context.new_cdp_session(play.page)
+    first, *rest = ([{"x": x, "y": y}] for x, y in np.linspace(play.at(start), play.at(end), 6))
+    for kind, touches in [("Start", first), *(("Move", one) for one in rest), ("End", [])]:
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+
+
+def open_points(play, folder, X, names=("no", "yes"), y=FIRST.y):
+    rows = [f"{u!r},{v!r},{names[int(k > 0)]}" for (u, v), k in zip(X.tolist(), y, strict=True)]
+    (folder / "points.csv").write_text("\n".join(["first,second,label", *rows]))
+    play["#file"].set_input_files(folder / "points.csv")
+    expect(play["#picture"]).to_contain_text("second")
+
+
+def asks_for(C):
+    return lambda request: f'"C":{C},' in (request.post_data or "")
+
+
+def type_in(play, selector, text):
+    play.page.evaluate("new Promise(requestAnimationFrame)")  # which draws the last entry
+    play[selector].fill(text)
+    play[selector].press("Enter")
