@@ -26,6 +26,11 @@ def visible(text: str, *, keep: str = "") -> str:
     return "".join(c if c.isprintable() or c == keep else ascii(c)[1:-1] for c in text)
 
 
+def counted(count: int, noun: str = "row") -> str:
+    """As in 1 row, or 2 rows."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def legible(text: str) -> str:
     """The text with each symbol spelled out that standard output cannot encode, as α is alpha."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"

@@ -7,6 +7,7 @@ import numpy as np
 
 from cvxsvm._base.errors import InputError
 from cvxsvm._base.progress import track
+from cvxsvm._base.text import counted
 from cvxsvm._base.validation import as_array, several
 from cvxsvm.equivalence import pair_battery, plain
 from cvxsvm.equivalence.catalogue import RECIPES, VARIANTS
@@ -108,7 +109,7 @@ def _result(
     if names[0] == names[1]:
         names = [f"the first {names[0]}", f"the second {names[1]}"]
     left = sorted((trial for trial in ran if not trial.agrees(sign)), key=lambda trial: trial.size)
-    subject, count = " and ".join(names), f"{len(ran)} {kind} problem{'s' * (len(ran) != 1)}"
+    subject, count = " and ".join(names), counted(len(ran), f"{kind} problem")
     agree = any(trial.numbers for trial in ran) and not left
     if failed:
         related = relation(names, ran)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import counted
 from cvxsvm._base.validation import dense, is_large_and_sparse
 from cvxsvm.app.files.advice import Fault, Remedy, Unusable
 from cvxsvm.app.files.cells import is_missing, notations
@@ -51,7 +52,7 @@ class Selection:
         self.table, self.kept = table, ~(unlabelled | others | dropped)
 
         counts = {"of other classes": others.sum(), "with missing values": dropped.sum()}
-        parts = [f"{count} rows {kind}" for kind, count in counts.items() if count]
+        parts = [f"{counted(count)} {kind}" for kind, count in counts.items() if count]
         self._left_out = f", leaving out {' and '.join(parts)}" if parts else ""
         self.faults = [labels.absence(unlabelled)] if labels and unlabelled[~dropped].any() else []
         bad = bad.loc[self.kept, bad[self.kept].any()]
@@ -75,14 +76,14 @@ class Selection:
 
     def account(self, features: list[int], *lines: str) -> list[str]:
         """What was read, with these lines on the labels."""
-        table, n, d = self.table, self.kept.sum(), len(features)
+        table = self.table
         if table.names:
             names = ", ".join(map(table.heading, features))
         elif table.indexed:
             names = f"{ranges(features)} (LIBSVM format, by the file's own indices)"
         else:
             names = f"columns {ranges(features)} (no header)"
-        size = f"{n} row{'s' * int(n != 1)} and {d} feature{'s' * (d != 1)}"
+        size = f"{counted(self.kept.sum())} and {counted(len(features), 'feature')}"
         read = f"Read {size} from {table.path}{self._left_out}."
         return [read, *lines, f"Features: {names}", *table.notes]
 

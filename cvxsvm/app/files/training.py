@@ -9,6 +9,7 @@ import numpy as np
 
 from cvxsvm._base.contents import read_bytes
 from cvxsvm._base.errors import InputError
+from cvxsvm._base.text import counted
 from cvxsvm.app.files import columns
 from cvxsvm.app.files.advice import Fault, advised
 from cvxsvm.app.files.cells import are_names
@@ -93,8 +94,8 @@ def _dataset(path: Path, data: bytes, reading: Reading) -> Dataset:
         classes = labels.ordered(kept)
         y = labels.signs(kept, classes)
         line = (
-            f"Label: {table.heading(label)}, with {classes[0]!r} as −1 ({np.sum(y < 0)} rows) "
-            f"and {classes[1]!r} as +1 ({np.sum(y > 0)} rows)"
+            f"Label: {table.heading(label)}, with {classes[0]!r} as −1 ({counted((y < 0).sum())}) "
+            f"and {classes[1]!r} as +1 ({counted((y > 0).sum())})"
         )
     else:
         use = f"used only to keep {', '.join(map(repr, sorted(chosen)))}" if chosen else "not used"
