@@ -10,7 +10,6 @@ from cvxsvm.models import SVM, require_svm
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import midpoints
 from cvxsvm.qp.solve import solve
-from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.reference.optimum import Reference, optimum, reference
 
 # A score this close to zero could fall on either side by rounding.
@@ -71,7 +70,7 @@ def _is_misclassified(svm: SVM, solved: Reference, scores: np.ndarray, i: int) -
         refit = solve(programme.subset(others), beta[others])
         if refit is None:
             raise SolveError("A refit did not settle. Standardise the features, or lower C.")
-        point = lift(programme.space, refit.point, others)
+        point = programme.space.lift(refit.point, others)
         score = programme.space.scores(point, np.array([i]))[0] + midpoints(refit.biases).sum()
         error = _SAFETY_FACTOR * refit.error_estimate.scores
         trusted = refit.gap <= CERTIFIED and error <= abs(score)

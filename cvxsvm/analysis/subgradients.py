@@ -14,6 +14,7 @@ from cvxsvm._base import limits
 from cvxsvm._base.errors import InputError, NotApplicableError, warn_inaccurate
 from cvxsvm._base.progress import track
 from cvxsvm._base.validation import as_count, as_vector, dense, frozen
+from cvxsvm.kernels.linear_maps import ImplicitMetricMap
 from cvxsvm.models import SVM, Solution, require_svm
 from cvxsvm.reference.answers import judge
 from cvxsvm.reference.optimum import reference
@@ -82,15 +83,15 @@ def subgradient_descent(
         seed: The seed of those draws.
     """
     _require_explicit_and_soft(svm)
+    if isinstance(svm._samples.map, ImplicitMetricMap):
+        raise NotApplicableError("Descent needs the features, so pass A in place of this metric.")
     limits.DENSE.check(as_count(steps, "steps"), "The history")
     if seed not in (None, 0):
         as_count(seed, "A seed other than 0")
     canonical, feature_map = reference(svm).canonical, svm._samples.map
     programme = canonical.programme  # its centred features keep b and w apart
-    F, y, cost = programme.space.coordinates, programme.targets, programme.upper - programme.lower
-    if F is None:
-        raise NotApplicableError("Descent needs the features, so pass A in place of this metric.")
-    F = dense(F, "X")
+    F, y = dense(programme.space.coordinates, "X"), programme.targets
+    cost = programme.upper - programme.lower
     n, random = len(y), np.random.default_rng(seed)
     size = n if batch_size is None else min(n, as_count(batch_size, "batch_size"))
     spread = float(np.average(np.square(F).mean(axis=1), weights=cost))

@@ -21,7 +21,7 @@ from cvxsvm.models.solution import Rule
 from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.programme import Programme, midpoints
 from cvxsvm.qp.solve import PrimalDual, prove
-from cvxsvm.qp.spaces.protocol import Number, lift
+from cvxsvm.qp.spaces.protocol import Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +57,13 @@ def canonicalise(model: Model, representation: Representation | None = None) -> 
     """The canonical problem in floats. Models of the same rows may share a representation."""
     rows, level = model._kept_rows, float(model._level(model._term))
     space, origin, inverse = representation or model._samples.represent(rows, centred=model.bias)
-    if model._COPIES == 1:
-        return Canonical(model._programme(space, model._term), origin, level, inverse)
     copies = _copies(model)
+    copied = space if model._COPIES == 1 else space.subset(copies)
     return Canonical(
-        model._programme(space.subset(copies), model._term),
-        origin[copies] if space.coordinates is None else origin,
+        model._programme(copied, model._term),
+        np.resize(origin, copied.width),  # as a point may have an entry for each copy
         level,
-        lambda point, bias, z: inverse(lift(space, point, copies), bias, z),
+        lambda point, bias, z: inverse(space.lift(point, copies), bias, z),
     )
 
 

@@ -9,7 +9,6 @@ from cvxsvm._base.validation import dense
 from cvxsvm.kernels import Linear
 from cvxsvm.qp.spaces.explicit import FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace, KernelSpace, Picked
-from cvxsvm.qp.spaces.protocol import lift
 from cvxsvm.qp.spaces.rational import RationalFeatures, RationalGram, as_stored
 from cvxsvm.qp.spaces.sparse import SparseSpace
 
@@ -99,7 +98,7 @@ def test_a_subset_may_repeat_rows_and_its_points_lift(space, numbers):
     part = space.subset(rows)
     same(part.gram(), K[np.ix_(rows, rows)])
     if space.precision:
-        same(space.scores(lift(space, part.combine(BETA[:3]), rows)), K[:, rows] @ BETA[:3])
+        same(space.scores(space.lift(part.combine(BETA[:3]), rows)), K[:, rows] @ BETA[:3])
 
 
 def test_a_ridge_goes_on_the_diagonal(space, numbers):

@@ -25,6 +25,7 @@ class Explicit(Space):
 
     def __init__(self, F: Any) -> None:
         self.F = self.coordinates = F
+        self.width = F.shape[1]
 
     def squared_norm(self, point: np.ndarray) -> float:
         return float(point @ point)

@@ -12,7 +12,7 @@ from cvxsvm.kernels.algebra import diagonal
 from cvxsvm.kernels.rank import EPS, KERNEL_ROUNDING, negligible
 from cvxsvm.qp.spaces.factors import factor_gram
 from cvxsvm.qp.spaces.low_rank import truncated_factor
-from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space, lift
+from cvxsvm.qp.spaces.protocol import ALL, KKTSolver, Rows, Space
 from cvxsvm.qp.spaces.ridged_kernel import RidgedKernel
 
 # Copying out some rows of K pays if they are under this fraction of them.
@@ -74,6 +74,9 @@ class Implicit(Space):
             return Picked(self, rows)
         return GramSpace(self.inner(rows, rows), self.rounding)
 
+    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return np.bincount(rows, point, len(self.squared_lengths))
+
     def ridged(self, ridge: np.ndarray) -> Space:
         return RidgedKernel(self, ridge)
 
@@ -128,7 +131,7 @@ class Picked(Implicit):
         self.squared_lengths = base.squared_lengths[rows]
 
     def scores(self, point: np.ndarray, rows: Rows = ALL) -> np.ndarray:
-        point = lift(self.base, point, self.rows)
+        point = self.base.lift(point, self.rows)
         if rows is ALL:
             return self.base.scores(point)[self.rows]
         return self.base.scores(point, self.rows[rows])

@@ -42,6 +42,11 @@ class Space:
         """Each ‖φᵢ‖², or more if the feature was computed from larger terms."""
         raise NotImplementedError
 
+    @cached_property
+    def width(self) -> int:
+        """The length of a point. Unless the features are explicit, it is the number of rows."""
+        return len(self.squared_lengths)
+
     def combine(self, beta: np.ndarray) -> np.ndarray:
         """The point Σ βᵢφᵢ."""
         raise NotImplementedError
@@ -74,7 +79,7 @@ class Space:
         """The squared norm that roundoff alone gives to ``combine(beta)``."""
         raise NotImplementedError
 
-    # The active set and the bounds need none of these three, and ``Ridged`` has none.
+    # The active set and the bounds need none of the rest, and ``Ridged`` has none.
 
     def gram(self) -> np.ndarray:
         """K, whole."""
@@ -84,12 +89,10 @@ class Space:
         """The space of these rows, which may repeat."""
         raise NotImplementedError
 
+    def lift(self, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A point of ``subset(rows)``, in floats, as a point of this space."""
+        return point
+
     def ridged(self, ridge: np.ndarray) -> "Space":
         """The space of K + diag(ridge). Its points are those of this space, maybe with β after."""
         raise NotImplementedError
-
-
-def lift(space: Space, point: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """A point of ``space.subset(rows)``, in floats, as a point of the space."""
-    n = len(space.squared_lengths)
-    return np.bincount(rows, point, n) if space.coordinates is None else point

@@ -74,8 +74,8 @@ def pivot_allowance(programme: Programme) -> int:
 def _affordable_pivots(programme: Programme) -> int:
     """As many as the budget pays for, if each takes a pass over the features or over K."""
     space, n = programme.features, len(programme)
-    width = min(n, limits.HELD) if space.coordinates is None else space.coordinates.shape[1]
-    return _POLISH_PIVOTS + int(budget(space) / (factorisation(space, 0) + sweep(n * width)))
+    pivot = factorisation(space, 0) + sweep(n * min(space.width, limits.HELD))
+    return _POLISH_PIVOTS + int(budget(space) / pivot)
 
 
 def _corrected(programme: Programme, guess: np.ndarray, work: float) -> Iterator[WarmStart]:

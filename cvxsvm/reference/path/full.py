@@ -32,7 +32,7 @@ from cvxsvm.qp.active_set import Unbounded
 from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.programme import Programme
 from cvxsvm.qp.solve import TARGET, solve
-from cvxsvm.qp.spaces.explicit import FeatureSpace
+from cvxsvm.qp.spaces.explicit import Explicit, FeatureSpace
 from cvxsvm.qp.spaces.gram import GramSpace
 from cvxsvm.qp.spaces.protocol import Space
 from cvxsvm.reference.canonical import Canonical, as_alpha, canonicalise, with_bounds_of
@@ -186,9 +186,8 @@ def _best_path(unit: SVM, limit: float) -> DualPath | None:
     """The path up to C = limit, or else the furthest that can be certified. ``unit`` has C = 1."""
     canonical = canonicalise(unit)
     floats = canonical.programme
-    paths, guess, F = [], floats.near_bound, floats.space.coordinates
-    entries = len(floats) ** 2 if F is None else math.prod(F.shape)
-    suspect = F is not None and entries <= _QUICK_EXACT_ENTRIES and _is_ill_conditioned(dense(F))
+    paths, guess, entries = [], floats.near_bound, len(floats) * floats.space.width
+    suspect = entries <= _QUICK_EXACT_ENTRIES and _is_ill_conditioned(floats.space)
     for space in _spaces(floats.space):
         programme = replace(floats, features=space)
         guess = _first_guess(programme)
@@ -236,8 +235,8 @@ def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -
     slopes, found = path.beta_over_C(math.inf), unit._samples
     if not slopes.any():
         return True
-    if space.coordinates is not None and not found.rounded_by_kernel:
-        return not _is_ill_conditioned(space.coordinates)
+    if isinstance(space, Explicit) and not found.rounded_by_kernel:
+        return not _is_ill_conditioned(space)
     if separates_all(unit.kernel):  # then only equal rows cancel
         return uncancelled(unit, slopes) <= CERTIFIED * float(np.abs(slopes).max())
     hard = unit.replace(C=math.inf)  # they must be a point in both classes' hulls (theorem 10)
@@ -246,12 +245,12 @@ def _truly_ends(unit: SVM, canonical: Canonical, space: Space, path: DualPath) -
     return isinstance(refused, NotSeparableError)
 
 
-def _is_ill_conditioned(F: np.ndarray) -> bool:
-    """Whether F has a tiny singular value, or a quarter of its rows are tiny beside the longest.
+def _is_ill_conditioned(space: Space) -> bool:
+    """Whether its features have a tiny singular value, or a quarter of the rows are tiny.
 
     Each column is taken in its own units, as a small one keeps its digits.
     """
-    if not F.any():
+    if not (isinstance(space, Explicit) and (F := dense(space.F)).any()):
         return False
     F = F / np.where(F.any(axis=0), np.abs(F).max(axis=0), 1)
     S, lengths = SVD.of(F).S, np.abs(F[F.any(axis=1)]).max(axis=1)
