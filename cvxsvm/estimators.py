@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -41,6 +42,7 @@ Pair = tuple[int, int, np.ndarray, Solution]
 _STEPS = 5
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class CertifiedSVC(ClassifierMixin, BaseEstimator):
     """A support vector classifier like ``sklearn.svm.SVC``, solved to a certified optimum.
 
@@ -80,48 +82,23 @@ class CertifiedSVC(ClassifierMixin, BaseEstimator):
         fit_status_: 0 if every pair is certified, and otherwise 1.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: Any = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        class_weight: Any = None,
-        A: Any = None,
-        fit_intercept: bool = True,
-        decision_function_shape: str = "ovr",
-        break_ties: bool = False,
-        tol: float = 1e-3,
-        max_iter: int = -1,
-        cache_size: float = 200,
-        random_state: Any = None,
-        shrinking: bool = True,
-        verbose: bool | int = False,
-        probability: bool | str = False,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.degree = degree
-        self.gamma = gamma
-        self.coef0 = coef0
-        self.class_weight = class_weight
-        self.A = A
-        self.fit_intercept = fit_intercept
-        self.decision_function_shape = decision_function_shape
-        self.break_ties = break_ties
-        self.tol = tol
-        self.max_iter = max_iter
-        self.cache_size = cache_size
-        self.random_state = random_state
-        self.shrinking = shrinking
-        self.verbose = verbose
-        self.probability = probability
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Any argument that a pickle lacks takes its default."""
-        super().__setstate__(CertifiedSVC().get_params() | state)
+    C: float = 1.0
+    kernel: Any = "rbf"
+    degree: int = 3
+    gamma: float | str = "scale"
+    coef0: float = 0.0
+    class_weight: Any = None
+    A: Any = None
+    fit_intercept: bool = True
+    decision_function_shape: str = "ovr"
+    break_ties: bool = False
+    tol: float = 1e-3
+    max_iter: int = -1
+    cache_size: float = 200
+    random_state: Any = None
+    shrinking: bool = True
+    verbose: bool | int = False
+    probability: bool | str = False
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "CertifiedSVC":
         """Solve one SVM for each pair of classes."""

@@ -90,6 +90,7 @@ def class_surface(full, cls):
     is_result = getattr(getattr(cls, "__dataclass_params__", None), "init", False) and all(
         field.kw_only for field in cls.__dataclass_fields__.values()
     )
+    is_result &= not hasattr(cls, "fit")
     built = "__init__" in vars(cls) and not is_result and not issubclass(cls, Exception)
     yield full + (signature(cls) if built else "")
     members = dict.fromkeys(getattr(cls, "__dataclass_fields__", [])) | dict(vars(cls))
