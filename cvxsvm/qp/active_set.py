@@ -112,7 +112,7 @@ def _entering(
     basis: Basis, beta: np.ndarray, point: np.ndarray, entries: np.ndarray
 ) -> tuple[int | None, int]:
     """The row to bring into the basis, and whether its β should rise (+1) or fall (−1)."""
-    programme, residuals = basis.programme, basis.residuals(point)
+    programme, residuals = basis.programme, basis.residuals(basis.space.scores(point))
     can_rise, can_fall = beta != programme.upper, beta != programme.lower
     rows = np.flatnonzero((residuals > 0) & can_rise | (residuals < 0) & can_fall)
     if programme.space.precision and rows.size:

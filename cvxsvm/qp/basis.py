@@ -63,10 +63,10 @@ class Basis:
         accompanied = self.programme.members[:, self.others].any(axis=1)
         return np.append(self.anchors[accompanied], self.others)
 
-    def residuals(self, point: np.ndarray) -> np.ndarray:
+    def residuals(self, scores: np.ndarray) -> np.ndarray:
         """t − score − bias for every row, with the biases that make it zero on the basis."""
         # Targets and scores are differenced separately, so that tiny scores keep their digits.
-        residuals = self.relative(self.programme.targets) - self.relative(self.space.scores(point))
+        residuals = self.relative(self.programme.targets) - self.relative(scores)
         residuals[self.rows] = 0
         return residuals
 

@@ -67,7 +67,9 @@ def estimate_error(
     random = np.random.default_rng(0)
     (score_roundoff, point_roundoff), in_scores = roundoffs, 0.0
     # The basis itself may be wrong, if violations that passed for roundoff rival the scores.
-    in_point = _worst_violation(basis, beta, scores) * space.squared_norm(vertex.point) ** 0.5
+    violation = programme.violations(beta, basis.residuals(scores)).max()
+    spread = np.abs(basis.relative(scores)).max() or np.inf
+    in_point = float(violation / spread) * space.squared_norm(vertex.point) ** 0.5
     total_roundoff = space.precision * np.linalg.norm(beta)
     missed = space.combine(beta) - vertex.point
     for _ in range(_DRAWS):
@@ -90,11 +92,3 @@ def estimate_error(
         in_point = max(in_point, space.squared_norm(moved) ** 0.5)
         in_scores = max(in_scores, score_error(errors, outputs, unit))
     return ErrorEstimate(in_point, in_scores)
-
-
-def _worst_violation(basis: Basis, beta: np.ndarray, scores: np.ndarray) -> float:
-    """The largest KKT violation, relative to the spread of the scores."""
-    programme, scores = basis.programme, basis.relative(scores)
-    residuals = basis.relative(programme.targets) - scores
-    residuals[basis.rows] = 0
-    return float(programme.violations(beta, residuals).max() / (np.abs(scores).max() or np.inf))

@@ -36,7 +36,7 @@ class Implicit(Space):
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """A block of K, as a new array."""
-        raise NotImplementedError
+        return self.gram()[rows].take(columns, axis=1)
 
     def combine(self, beta: np.ndarray) -> np.ndarray:
         return beta.copy()
@@ -95,8 +95,15 @@ class Implicit(Space):
         return self.rounding * float(beta**2 @ self.squared_lengths)
 
     def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
-        """(Kβ)[rows]."""
-        raise NotImplementedError
+        """(Kβ)[rows], reading as little of the symmetric K as it can."""
+        K = self.gram()
+        if len(K) <= _SMALL_ORDER:
+            return (K @ beta)[rows]
+        used = np.flatnonzero(beta)
+        asked = len(K) if isinstance(rows, slice) else len(rows)
+        if min(asked, len(used)) >= _MAX_COPIED_FRACTION * len(K):
+            return (K @ beta)[rows]
+        return K[rows] @ beta if asked < len(used) else (beta[used] @ K[used])[rows]
 
     def _is_no_smaller(self, rows: np.ndarray) -> bool:
         """Whether a subset is about as large, as with one row left out or each taken twice."""
@@ -112,12 +119,6 @@ class GramSpace(Implicit):
 
     def __init__(self, K: np.ndarray, rounding: float = EPS) -> None:
         self.K, self.rounding, self.squared_lengths = K, rounding, np.abs(K.diagonal())
-
-    def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
-        return _product(self.K, beta, rows)
-
-    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return self.K[rows].take(columns, axis=1)
 
     def gram(self) -> np.ndarray:
         return self.K
@@ -160,7 +161,7 @@ class KernelSpace(Implicit):
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         if self._holds_for(len(rows) * len(columns)):
-            return self.gram()[rows].take(columns, axis=1)
+            return super().inner(rows, columns)
         limits.GRAM.check(min(len(rows), len(columns)), "The Gram matrix of the free rows")
         some = self.Z[rows]
         return products.matrix(self.kernel, some, some if columns is rows else self.Z[columns])
@@ -180,7 +181,7 @@ class KernelSpace(Implicit):
     def _times(self, beta: np.ndarray, rows: Rows) -> np.ndarray:
         used = np.flatnonzero(beta)
         if self._holds_for(len(used) * len(beta[rows])):
-            return _product(self.gram(), beta, rows)
+            return super()._times(beta, rows)
         return products.times(
             self.kernel, self.Z if rows is ALL else self.Z[rows], self.Z[used], beta[used]
         )
@@ -192,17 +193,6 @@ class KernelSpace(Implicit):
         return self._held is not None or (
             n <= limits.HELD and self._computed > _COST_OF_HOLDING * n**2
         )
-
-
-def _product(K: np.ndarray, point: np.ndarray, rows: Rows) -> np.ndarray:
-    """(Kβ)[rows], reading as little of the symmetric K as it can."""
-    if len(K) <= _SMALL_ORDER:
-        return (K @ point)[rows]
-    used = np.flatnonzero(point)
-    asked = len(K) if isinstance(rows, slice) else len(rows)
-    if min(asked, len(used)) >= _MAX_COPIED_FRACTION * len(K):
-        return (K @ point)[rows]
-    return K[rows] @ point if asked < len(used) else (point[used] @ K[used])[rows]
 
 
 def squared_spread(space: Implicit) -> float:

@@ -87,9 +87,7 @@ class Direction(Combination):
 
     @cached_property
     def residuals(self) -> np.ndarray:
-        residuals = -self.basis.relative(self.scores)
-        residuals[self.basis.rows] = 0
-        return residuals
+        return self.basis.residuals(self.scores)  # its programme has no targets
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +159,7 @@ class Homotopy:
         beta, point, basis = _polished(programme, C * guess)
         per_C = np.where(beta == programme.upper, self.unit.upper, beta / C)
         per_C = np.where(beta == programme.lower, self.unit.lower, per_C)
-        return self._knot(C, per_C, point, basis.residuals(point))
+        return self._knot(C, per_C, point, basis.residuals(self.space.scores(point)))
 
     def _by_one_solve(self, knot: Knot, likely: np.ndarray) -> Direction | None:
         """The direction on the likely basis, if it is right. It is after a single event."""
@@ -193,7 +191,7 @@ class Homotopy:
         for group in np.flatnonzero(~tied[basis.anchors]):
             # No free row pins this bias, so it follows an end of its interval.
             ends = np.flatnonzero(tied & unit.members[group])
-            rows[group] = ends[np.abs(basis.residuals(point)[ends]).argmin()]
+            rows[group] = ends[np.abs(basis.residuals(self.space.scores(point))[ends]).argmin()]
         return self._on_basis(Basis(self._slopes, rows), slopes)
 
     def _room(self, knot: Knot) -> tuple[np.ndarray, np.ndarray]:
