@@ -3,11 +3,9 @@
 import csv
 import io
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -125,20 +123,21 @@ def _unquoted(cell: str) -> str:
 
 def _libsvm(path: Path, text: str, reading: Reading) -> DataTable:
     """The columns keep the file's own indices."""
+    from sklearn.datasets import load_svmlight_file
+
     # A test row of a precomputed kernel has no serial number, which LIBSVM's manual writes 0:?
     lines = re.sub(r"0:\?(?<=\s...)", "0:0", text).split("\n")[reading.skip_rows :]
     rows = [i for i, line in enumerate(lines, reading.skip_rows + 1) if line.split("#")[0].strip()]
-    if isinstance(loaded := _load_svmlight(lines), Exception):
-        # The library does not say where, so find the shortest start of the file that it refuses.
-        ends = range(len(lines))
-        end = bisect_left(
-            ends, True, key=lambda end: isinstance(_load_svmlight(lines[:end]), Exception)
-        )
+    stream = io.BytesIO("\n".join(lines).encode())
+    try:
+        X, labels = load_svmlight_file(stream, zero_based=True)
+    except (ValueError, OverflowError, IndexError) as error:
+        # The library does not say where, but it stops reading at the end of that line.
+        line = reading.skip_rows + 1 + stream.getvalue().count(b"\n", 0, stream.tell() - 1)
         raise InputError(
-            f"{path}, line {reading.skip_rows + end}: this is not LIBSVM format ({loaded}). Write "
+            f"{path}, line {line}: this is not LIBSVM format ({error}). Write "
             "'label index:value …', with rising indices. Pass --skip-rows for lines above the data."
-        )
-    X, labels = loaded
+        ) from None
     if not X.nnz:
         raise InputError(f"{path} has no rows with features.")
     _INDICES.check(X.shape[1], str(path))
@@ -147,13 +146,3 @@ def _libsvm(path: Path, text: str, reading: Reading) -> DataTable:
     columns = range(0) if stays_sparse else range(X.indices.min(initial=1), X.shape[1])
     values = pd.DataFrame(dense(X[:, columns.start : columns.stop], str(path)), rows, columns)
     return DataTable(path=path, values=values, sparse=X).with_labels(labels)
-
-
-def _load_svmlight(lines: list[str]) -> Any:
-    """The features and the labels, or the error."""
-    from sklearn.datasets import load_svmlight_file
-
-    try:
-        return load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
-    except (ValueError, OverflowError, IndexError) as error:
-        return error
