@@ -28,6 +28,7 @@ from cvxsvm.equivalence.comparison import Comparison, Group, Row
 from cvxsvm.equivalence.convexity import nodes
 from cvxsvm.equivalence.formulation import Formulation, stated
 from cvxsvm.models import SVM, Model, require_model
+from cvxsvm.qp.bounds import CERTIFIED
 from cvxsvm.qp.solve import TARGET
 from cvxsvm.reference.optimum import Reference, optimum, reference
 
@@ -75,8 +76,6 @@ def compare(
         judged(svm, name, form, names, tol, hard_margin, rescale=True)
         for name, form in track(forms, "Comparing")
     ]
-    if not best.certified:
-        groups = [tuple(map(_undecided, group)) for group in groups]
     solved = reference(svm)
     return Comparison(
         optimum=best,
@@ -141,6 +140,8 @@ def judged(
             return make(verdict="skipped", reason=reason)
         except SolveError as error:
             return make(verdict="failed", reason=str(error))
+        if not solved.best.gap <= CERTIFIED:
+            return make(verdict="failed", reason="The reference itself is not certified.")
         right = [] if made[0].refutes else [one for one in made if not _fault(one, solved, tol)]
         shown, rescaled = (right or made)[0], bool(right) and all(one.rescaled for one in right)
         note = _RESCALED if rescaled else NEGATED if shown.negated else ""
@@ -161,14 +162,6 @@ def judged(
     others = rows if known.SECOND_OPINION in solvers else [*rows, row(known.SECOND_OPINION)]
     witness = next((one.solver for one in others if one.verdict == "agrees"), None)
     return tuple(_excused(r, witness) if witness and r.verdict == "differs" else r for r in rows)
-
-
-def _undecided(row: Row) -> Row:
-    """The row, if there was no certified optimum to hold it against."""
-    if row.objective is None:
-        return row
-    reason = "The reference itself is not certified."
-    return Row(formulation=row.formulation, solver=row.solver, verdict="failed", reason=reason)
 
 
 def _excused(row: Row, witness: str) -> Row:

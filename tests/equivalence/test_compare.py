@@ -110,3 +110,13 @@ def test_a_quad_form_that_cvxpy_cannot_check_fails_with_the_remedy():
     dual = cp.Problem(cp.Maximize(cp.sum(alpha) - cp.quad_form(alpha, K) / 2), [alpha >= 0])
     rows = compare(svm, formulations=[Formulation(svm, dual, name="mine", alpha=alpha)]).rows
     assert all(row.verdict == "failed" and "sum_squares" in row.reason for row in rows)
+
+
+def test_nothing_agrees_with_a_reference_that_is_not_certified():
+    """The optimum underflows, so a value of 0 would seem right."""
+    model = cvxsvm.NuSVM(1e-170 * np.array([[1], [2], [4], [5]]), [-1, -1, 1, 1])
+    with pytest.warns(InaccurateWarning, match="0 to within rounding"):
+        result = compare(model, formulations=[cvxsvm.formulations.nu_dual], solvers=["CLARABEL"])
+    (row,) = result.rows
+    assert (row.verdict, row.reason) == ("failed", "The reference itself is not certified.")
+    assert not result
