@@ -5,7 +5,7 @@ import numpy as np
 from cvxsvm._base.errors import Error, SolveError
 from cvxsvm._base.validation import dense
 from cvxsvm.kernels.algebra import separates_all
-from cvxsvm.kernels.rank import negligible
+from cvxsvm.kernels.rank import TINY, negligible
 from cvxsvm.models import SVM, Model
 from cvxsvm.reference.canonical import Canonical, not_separable, per_user_row, prove_in_fractions
 
@@ -39,7 +39,9 @@ def refuse_contradiction(svm: Model) -> None:
     rows, found = svm._kept_rows, svm._samples
     X, y = found.kept(rows), svm.y[rows]
     X = found.inputs(X) if separates_all(svm.kernel) else X
-    keys = (X * np.random.default_rng(0).random(X.shape[1])).sum(axis=1)  # a hash of each row
+    # A hash of each row, in which no column is so large as to hide the others.
+    sizes = np.maximum(dense(abs(X).max(axis=0)).ravel(), TINY)
+    keys = (X * (np.random.default_rng(0).random(X.shape[1]) / sizes)).sum(axis=1)
     for key in np.intersect1d(keys[y < 0], keys[y > 0])[:1]:
         pair = [int(np.argmax((keys == key) & (y == sign))) for sign in (-1, 1)]
         if not np.ptp(dense(X[pair]), axis=0).any():

@@ -147,3 +147,11 @@ def test_a_row_repeated_unevenly_in_both_classes_is_a_witness_with_no_bias():
     with pytest.raises(cvxsvm.NotSeparableError) as refusal:
         optimum(svm)
     assert refusal.value.weights.tolist() == [0.5, 0.5, 0, 0]
+
+
+def test_a_row_in_both_classes_is_found_beside_a_huge_column():
+    """A time in nanoseconds dwarfs the column that tells the rows apart."""
+    X = [[1.7e18, 0], [1.7e18, 1], [1.7e18, 2], [1.7e18, 2]]
+    with pytest.raises(cvxsvm.NotSeparableError) as raised:
+        cvxsvm.optimum(cvxsvm.SVM(X, [-1, 1, -1, 1], C=np.inf, kernel=cvxsvm.kernels.RBF(1)))
+    assert raised.value.weights.tolist() == [0, 0, 1, 1]
