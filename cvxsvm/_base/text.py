@@ -9,7 +9,7 @@ _SPELLINGS = (
     {"−": "-", "–": "-", "─": "-", "‖": "||", "∣": "|", "′": "'", "…": "...", "\xa0": " "}
     | {"≤": "<=", "≥": ">=", "≈": "about", "∈": "in", "±": "+/-", "×": "x", "·": "*"}
     | {"Σ": "~sum~", "√": "~sqrt~", "∞": "~inf~", "½": "(1/2)", "⊥": "_perp~", "†": "^+"}
-    | {"ᵀ": "^T~", "²": "^2~", "⁻¹": "^-1~", "λ": "~lambda~"}
+    | {"ᵀ": "^T~", "²": "^2~", "⁻¹": "^-1~"}
 )
 # The other Greek letters are commands of their own names.
 _LATEX = (
@@ -49,7 +49,8 @@ def legible(text: str) -> str:
 def _spelling(symbol: str) -> str:
     if symbol in _SPELLINGS:
         return _SPELLINGS[symbol]
-    name, plain = unicodedata.name(symbol, ""), unicodedata.normalize("NFKC", symbol)
+    name = unicodedata.name(symbol, "").replace("LAMDA", "LAMBDA")
+    plain = unicodedata.normalize("NFKC", symbol)
     if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name):
         return f"~{greek[2].lower() if symbol.islower() else greek[2].title()}~"
     return f"_{plain}~" if "SUBSCRIPT" in name and plain.isascii() else ascii(symbol)[1:-1]

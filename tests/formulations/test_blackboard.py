@@ -6,10 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from common import RANK_CASES, A_of, features, loss, problem, stated, weights
+from matplotlib.mathtext import MathTextParser
 from numpy.testing import assert_allclose
 from scipy.linalg import null_space
 
 import cvxsvm
+from cvxsvm.equivalence import display
 
 
 def blackboard(name, svm, v):
@@ -137,3 +139,12 @@ def test_regularized_shows_its_lambda():
 def test_one_that_does_not_apply_says_which_to_use(recipe, changes, instead):
     with pytest.raises(cvxsvm.NotApplicableError, match=instead):
         recipe(problem().replace(**changes))
+
+
+def test_every_command_in_the_latex_is_one_that_tex_has():
+    """Matplotlib's parser refuses any other, such as Unicode's own spelling of lambda."""
+    forms = [getattr(cvxsvm.formulations, name) for name in cvxsvm.formulations.__all__]
+    latex = " ".join(display.as_latex(display.blackboard(form)) for form in forms)
+    assert latex.isascii()
+    for command in set(re.findall(r"\\[A-Za-z]+", latex)) - {r"\le", r"\ge"}:
+        MathTextParser("path").parse(f"${command}{{x}}{{x}}$")
