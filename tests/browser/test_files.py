@@ -30,8 +30,9 @@ def test_the_data_and_the_picture_are_saved_and_the_data_open_again(play, tmp_pa
     pixels = (255 * imread(tmp_path / "saved.png")).round()
     assert (pixels == [213, 94, 0, 255]).all(axis=2).sum() > 1000
     play["#clear"].click()
+    expect(play["#sentence"]).to_contain_text("no points")
     play["#file"].set_input_files(tmp_path / "saved.csv")
-    expect(play["#verdict"]).to_contain_text("Certified")
+    expect(play["[data-view]"].first.locator(".point")).to_have_count(len(svm.y))
     play.assert_shows(svm)
 
 
